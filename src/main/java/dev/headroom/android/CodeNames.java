@@ -1,6 +1,7 @@
 package dev.headroom.android;
 
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,6 +19,9 @@ public final class CodeNames {
             "com.android.org.",
             "dalvik.",
             "libcore.");
+
+    private static final Set<String> PRIMITIVES =
+            Set.of("boolean", "byte", "char", "short", "int", "long", "float", "double");
 
     private static final String LAMBDA = "$$Lambda";
     private static final String OLD_D8_LAMBDA = "-$$Lambda$";
@@ -37,6 +41,10 @@ public final class CodeNames {
         return !name.startsWith("android.support.")
                 && !name.startsWith("android.arch.")
                 && PLATFORM.stream().anyMatch(name::startsWith);
+    }
+
+    static boolean isPrimitive(String type) {
+        return PRIMITIVES.contains(type);
     }
 
     public static String simpleName(String className) {

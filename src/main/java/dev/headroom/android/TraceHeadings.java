@@ -29,6 +29,12 @@ final class TraceHeadings {
                 || KEY.matcher(line).find();
     }
 
+    /** Where the next heading starts in the text, or its length. */
+    static int startIn(String text) {
+        Matcher key = KEY.matcher(text);
+        return key.find() ? key.start() : text.length();
+    }
+
     static Heading read(List<String> above, String below) {
         Matcher trailer = TRAILER.matcher(below);
         if (trailer.lookingAt()) {

@@ -74,7 +74,11 @@ final class TraceLines {
     }
 
     private static List<String> rawLines(String text) {
-        String clean = text.replace('\u00a0', ' ').replace("\r\r\n", "\n");
+        String clean = LogPrefixes.COLOUR
+                .matcher(text)
+                .replaceAll("")
+                .replace('\u00a0', ' ')
+                .replace("\r\r\n", "\n");
         if (clean.indexOf('╰') < 0 || clean.indexOf('↓') < 0) {
             for (var garbled : GARBLED.entrySet()) {
                 clean = clean.replace(garbled.getKey(), garbled.getValue());
@@ -109,8 +113,13 @@ final class TraceLines {
                 case '╰' -> Mark.LEAKING_OBJECT;
                 default -> Mark.LEAKING_DETAIL;
             };
-            lines.add(new Line(
-                    mark, line.substring(start, next < 0 ? line.length() : next).strip()));
+            String text = line.substring(start, next < 0 ? line.length() : next);
+            boolean mayRunOn = at > first && (mark == Mark.LEAKING_OBJECT || mark == Mark.LEAKING_DETAIL);
+            int end = mayRunOn ? TraceHeadings.startIn(text) : text.length();
+            lines.add(new Line(mark, text.substring(0, end).strip()));
+            if (end < text.length()) {
+                lines.add(new Line(Mark.NONE, text.substring(end).strip()));
+            }
             at = next;
         }
     }

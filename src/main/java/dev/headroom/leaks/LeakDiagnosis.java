@@ -88,7 +88,8 @@ record LeakDiagnosis(LeakPattern pattern, String reference, String advice) {
                     leaking);
         }
         int own = last(steps, step -> !SuspectPath.isContainer(step) && !CodeNames.isPlatform(step.className()));
-        int cut = own >= 0 ? own : Math.max(0, first(steps, step -> !SuspectPath.isContainer(step)));
+        int first = Math.max(0, first(steps, step -> !SuspectPath.isContainer(step)));
+        int cut = own >= 0 ? own : first;
         if (steps.stream().anyMatch(Step::isStatic)
                 || heldBySingleton(path.trace().steps())) {
             return at(
@@ -99,12 +100,13 @@ record LeakDiagnosis(LeakPattern pattern, String reference, String advice) {
                     path.target(cut),
                     leaking);
         }
+        // The first suspect belongs to an object that is known to be alive for good reason.
         return at(
                 LeakPattern.OTHER,
-                steps.get(cut),
-                "This reference to %s outlives its use. Clear it when %s is destroyed, or move it to an owner that ends"
-                        + " at the same time.",
-                path.target(cut),
+                steps.get(first),
+                "This reference to %s outlives its use. Clear it when %s is destroyed (for a fragment's views, in"
+                        + " onDestroyView), or move it to an owner that ends at the same time.",
+                path.target(first),
                 leaking);
     }
 

@@ -27,7 +27,6 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
     private static final Pattern CARRIER =
             Pattern.compile("java\\..*|android\\.os\\.(?:Message|Handler|AsyncTask).*|android\\.animation\\..*");
 
-    /** Links that lead past other bugs' entries, or none, to the one that matters. */
     private static final int LONGEST_LOOP = 4;
 
     static SuspectPath of(LeakTrace trace) {
@@ -94,11 +93,16 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
                     && i + 1 < steps.size()
                     && steps.get(i + 1).className().equals(step.className());
             if (!isContainer(step) && !walksList) {
-                links.add(CodeNames.stableClass(step.className()) + "#" + CodeNames.withoutNumbers(step.reference()));
+                links.add(CodeNames.stableClass(step.className()) + "#" + stableField(step.reference()));
                 dropRepeat(links);
             }
         }
         return links;
+    }
+
+    /** Lambdas keep what they capture in f$0 or arg$1, depending on the compiler. */
+    private static String stableField(String name) {
+        return CodeNames.withoutNumbers(name).replace("arg$N", "f$N");
     }
 
     /** A path can go round the same few links once for each level of a view tree, or each leaked predecessor. */
