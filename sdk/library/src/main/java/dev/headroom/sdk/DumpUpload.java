@@ -1,0 +1,112 @@
+package dev.headroom.sdk;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLEncoder;
+import java.util.UUID;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request to upload a heap dump. The dump is too large for the spool, which holds only its path and the session
+ * that it came from, followed by one byte for each attempt.
+ */
+final class DumpUpload {
+    /** Only attempts that reached a server count. Each may cost the user the whole file in traffic. */
+    static final int MAX_ATTEMPTS = 5;
+
+    private final File dump;
+    private final String version;
+    private final String query;
+    private final boolean delete;
+    private final int attempts;
+
+    private DumpUpload(SpoolFile request) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(request.read()));
+        dump = new File(in.readUTF());
+        version = in.readUTF();
+        query = in.readUTF();
+        delete = in.readBoolean();
+        attempts = in.available();
+    }
+
+    static void spool(Session session, File dump, boolean delete) throws IOException {
+        if (!dump.isFile() || dump.length() == 0) {
+            Log.warn("There is no heap dump at " + dump);
+        } else if (session.sampled) {
+            ByteArrayOutputStream request = new ByteArrayOutputStream();
+            DataOutputStream out = new DataOutputStream(request);
+            out.writeUTF(dump.getAbsolutePath());
+            out.writeUTF(versionOf(dump));
+            out.writeUTF("appVersion=" + URLEncoder.encode(session.appVersion(), "UTF-8") + "&growthLimitBytes="
+                    + session.growthLimitBytes + "&sessionId=" + session.id());
+            out.writeBoolean(delete);
+            session.spool.add(UUID.randomUUID(), Spool.DUMP, request.toByteArray());
+        } else if (delete) {
+            dump.delete();
+        }
+    }
+
+    /** Returns once the request is settled, one way or the other. */
+    static void send(SpoolFile request, Server server) throws IOException {
+        DumpUpload upload = read(request);
+        if (upload == null) {
+            return;
+        }
+        if (upload.attempts < MAX_ATTEMPTS) {
+            server.postGzippedDump(upload.query, out -> {
+                request.append(new byte[1], 1);
+                upload.writeGzipped(out);
+            });
+        } else {
+            Log.warn("Gave up on uploading " + upload.dump);
+        }
+        abandon(request);
+    }
+
+    /** Deletes the dump, if the app asked for that. */
+    static void abandon(SpoolFile request) throws IOException {
+        DumpUpload upload = read(request);
+        if (upload != null && upload.delete) {
+            upload.dump.delete();
+        }
+    }
+
+    /** Null if the request is damaged or its dump is gone. A newer file at the same path is another session's. */
+    private static @Nullable DumpUpload read(SpoolFile request) {
+        try {
+            DumpUpload upload = new DumpUpload(request);
+            if (upload.version.equals(versionOf(upload.dump))) {
+                return upload;
+            }
+            Log.warn("The heap dump " + upload.dump + " has been deleted or replaced.");
+        } catch (IOException e) {
+            Log.failed(e);
+        }
+        return null;
+    }
+
+    private static String versionOf(File dump) {
+        return dump.length() + "@" + dump.lastModified();
+    }
+
+    private void writeGzipped(OutputStream body) throws IOException {
+        byte[] buffer = new byte[1 << 16];
+        try (InputStream in = new FileInputStream(dump)) {
+            int size = Streams.fill(in, buffer);
+            boolean gzipped = buffer[0] == 0x1f && buffer[1] == (byte) 0x8b;
+            OutputStream out = gzipped ? body : new GZIPOutputStream(body, buffer.length);
+            for (; size > 0; size = Streams.fill(in, buffer)) {
+                out.write(buffer, 0, size);
+            }
+            out.close();
+        }
+    }
+}

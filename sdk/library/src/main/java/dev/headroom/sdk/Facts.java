@@ -1,0 +1,27 @@
+package dev.headroom.sdk;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a session says of its app and device, as far as the platform knows. */
+final class Facts {
+    @Nullable
+    String appVersion;
+
+    @Nullable
+    String process;
+
+    @Nullable
+    String environment;
+
+    @Nullable
+    String manufacturer;
+
+    @Nullable
+    String model;
+
+    @Nullable
+    Boolean largeHeap;
+
+    long apiLevel = Line.UNKNOWN;
+    long ramBytes = Line.UNKNOWN;
+}

@@ -1,0 +1,129 @@
+package dev.headroom.sdk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder where batches and upload requests wait, each in a file named {@code <time>_<id><suffix>}. The processes
+ * of an app share it, through {@link SpoolFile}'s locks.
+ */
+final class Spool {
+    static final String BATCH = ".batch";
+    static final String DUMP = ".dump";
+    static final long MAX_BYTES = 8 << 20;
+    static final int MAX_FILES = 1_000;
+
+    private static final Pattern NAME = Pattern.compile("\\d+_[0-9a-f-]{36}\\.\\w+");
+    private static final int UUID_CHARS = 36;
+
+    private final @Nullable File chosenFolder;
+    private final Platform platform;
+
+    /** Does no I/O, which on Android even naming the default folder would. */
+    Spool(@Nullable File chosenFolder, Platform platform) {
+        this.chosenFolder = chosenFolder;
+        this.platform = platform;
+    }
+
+    /** Creates the folder if it is missing, for its owner alone. */
+    File folder() throws IOException {
+        File folder = chosenFolder != null ? chosenFolder : platform.folder();
+        if (folder.mkdirs()) {
+            folder.setReadable(false, false);
+            folder.setWritable(false, false);
+            folder.setReadable(true);
+            folder.setWritable(true);
+        }
+        if (!folder.isDirectory()) {
+            throw new IOException("Cannot create the spool folder " + folder);
+        }
+        return folder;
+    }
+
+    /** Starts a file, which nobody sends until the caller closes it. */
+    SpoolFile create(UUID id, String suffix, byte[] content) throws IOException {
+        makeRoom(content.length);
+        return SpoolFile.create(new File(folder(), System.currentTimeMillis() + "_" + id + suffix), content);
+    }
+
+    void add(UUID id, String suffix, byte[] content) throws IOException {
+        create(id, suffix, content).close();
+    }
+
+    /** The SDK's own files of one kind, oldest first. */
+    List<File> list(String suffix) throws IOException {
+        File[] files = folder().listFiles((folder, name) ->
+                name.endsWith(suffix) && NAME.matcher(name).matches());
+        List<File> sorted = files == null ? new ArrayList<>() : Arrays.asList(files);
+        Collections.sort(sorted);
+        return sorted;
+    }
+
+    static String idOf(File file) {
+        int start = file.getName().indexOf('_') + 1;
+        return file.getName().substring(start, start + UUID_CHARS);
+    }
+
+    /** A random id, drawn by the first process that asks. */
+    String installId() throws IOException {
+        synchronized (Spool.class) {
+            try (RandomAccessFile file = new RandomAccessFile(new File(folder(), "install-id"), "rw")) {
+                file.getChannel().lock();
+                String id = file.readLine();
+                if (id == null || id.length() != UUID_CHARS) {
+                    id = UUID.randomUUID().toString();
+                    file.setLength(0);
+                    file.write(id.getBytes(UTF_8));
+                }
+                return id;
+            }
+        }
+    }
+
+    /** Drops the oldest readings first. Rates are made of session starts, OOMs and exits, so those go last. */
+    private void makeRoom(long neededBytes) throws IOException {
+        List<File> files = list("");
+        long excessBytes = neededBytes - MAX_BYTES;
+        int excessFiles = files.size() + 1 - MAX_FILES;
+        for (File file : files) {
+            excessBytes += file.length();
+        }
+        for (boolean readingsOnly : new boolean[] {true, false}) {
+            for (File file : files) {
+                if (excessBytes <= 0 && excessFiles <= 0) {
+                    return;
+                }
+                long length = file.length();
+                if (evict(file, readingsOnly)) {
+                    excessBytes -= length;
+                    excessFiles--;
+                }
+            }
+        }
+    }
+
+    private static boolean evict(File file, boolean readingsOnly) throws IOException {
+        boolean batch = file.getName().endsWith(BATCH);
+        try (SpoolFile held = SpoolFile.claim(file)) {
+            if (held == null || (readingsOnly && !(batch && new Batch(held.read()).holdsOnlyReadings()))) {
+                return false;
+            }
+            if (!batch) {
+                DumpUpload.abandon(held);
+            }
+            held.discard();
+            Log.warn("The spool is full. Its oldest files are dropped.");
+            return true;
+        }
+    }
+}

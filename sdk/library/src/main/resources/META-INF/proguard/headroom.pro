@@ -1,0 +1,7 @@
+# The desktop layer names classes that Android lacks. An Android app never reaches it.
+-dontwarn java.lang.management.**
+-dontwarn javax.management.**
+-dontwarn com.sun.management.**
+
+# Annotations that only the SDK's own build reads.
+-dontwarn org.jspecify.annotations.**

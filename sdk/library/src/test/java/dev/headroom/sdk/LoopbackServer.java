@@ -1,0 +1,112 @@
+package dev.headroom.sdk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.zip.GZIPInputStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Stands in for Headroom: keeps each request, and accepts it unless a test has chosen another answer. */
+final class LoopbackServer implements AutoCloseable {
+    static final String KEY = "test-key";
+    static final JsonMapper JSON = new JsonMapper();
+
+    /** The body is unpacked. */
+    @SuppressWarnings("ArrayRecordComponent") // Requests are never compared.
+    record Request(URI uri, Headers headers, int wireBytes, byte[] body, int status) {
+        JsonNode json() {
+            return JSON.readTree(body);
+        }
+    }
+
+    /** A status of 0 drops the connection. */
+    record Answer(int status, String body, Map<String, String> headers) {
+        static final Answer STORED = new Answer(200, "{\"stored\":1,\"duplicate\":false,\"rejected\":[]}", Map.of());
+        static final Answer QUEUED = new Answer(202, "{\"id\":\"1\"}", Map.of());
+
+        static Answer of(int status) {
+            return new Answer(status, "{\"detail\":\"because\"}", Map.of());
+        }
+    }
+
+    static {
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
+    final List<Request> requests = new CopyOnWriteArrayList<>();
+    final Queue<Answer> nextAnswers = new ConcurrentLinkedQueue<>();
+    volatile boolean down;
+    volatile CountDownLatch gate = new CountDownLatch(0);
+
+    private final HttpServer http;
+
+    LoopbackServer() {
+        try {
+            http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        http.createContext("/", this::handle);
+        http.start();
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + http.getAddress().getPort();
+    }
+
+    /** The batches that were accepted. */
+    List<JsonNode> batches() {
+        return requests.stream()
+                .filter(request -> request.status() == 200)
+                .map(Request::json)
+                .toList();
+    }
+
+    List<JsonNode> events(String kind) {
+        return batches().stream()
+                .flatMap(batch -> batch.path(kind).valueStream())
+                .toList();
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            byte[] wire = exchange.getRequestBody().readAllBytes();
+            byte[] body = new GZIPInputStream(new ByteArrayInputStream(wire)).readAllBytes();
+            gate.await();
+            URI uri = exchange.getRequestURI();
+            Answer usual = uri.getPath().equals("/api/v1/heap-dumps") ? Answer.QUEUED : Answer.STORED;
+            Answer answer = down ? Answer.of(503) : requireNonNullElse(nextAnswers.poll(), usual);
+            requests.add(new Request(uri, exchange.getRequestHeaders(), wire.length, body, answer.status()));
+            if (answer.status() != 0) {
+                byte[] text = answer.body().getBytes(UTF_8);
+                answer.headers().forEach(exchange.getResponseHeaders()::set);
+                exchange.sendResponseHeaders(answer.status(), text.length);
+                exchange.getResponseBody().write(text);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        gate.countDown();
+        http.stop(0);
+    }
+}
