@@ -18,6 +18,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <skipTests>false</skipTests>
+    <!-- Failsafe does not read skipTests itself. -->
+    <skipITs>${skipTests}</skipITs>
     <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.headroom -XepOpt:NullAway:JSpecifyMode=true</errorprone.main>
     <errorprone.test>-Xplugin:ErrorProne -Xep:NullAway:OFF</errorprone.test>
   </properties>

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  */
 final class OverheadBenchmark {
     private static final int SNAPSHOTS_PER_HOUR = 360;
+    private static final int SNAPSHOTS_PER_BATCH = 30;
     private static final int WARM_UP_HOURS = 24;
     private static final int HOURS = 24;
 
@@ -62,7 +63,6 @@ final class OverheadBenchmark {
         long[] sender = cost("headroom-sender");
         Stream.of(bodyBytes, headerBytes, requests).forEach(counter -> counter.set(0));
         live(agent, phone, hours);
-        agent.flush(10_000);
         System.out.println(label);
         print("snapshot", sampler, cost("headroom-sampler"), (long) hours * SNAPSHOTS_PER_HOUR);
         print("batch", sender, cost("headroom-sender"), requests.get());
@@ -79,6 +79,10 @@ final class OverheadBenchmark {
             phone.clock.addAndGet(10_000);
             agent.sampling.wake();
             phone.taken.acquire();
+            // Five real minutes would let the sender finish.
+            if ((i + 1) % SNAPSHOTS_PER_BATCH == 0) {
+                agent.flush(10_000);
+            }
         }
     }
 
