@@ -76,7 +76,8 @@ final class LogFormats {
     @Nullable
     Entry read(String line, int from) {
         for (Format format : formats) {
-            if (format.startsAt(line, from)) {
+            // Android Studio's pattern is slow to fail, and its columns are two spaces apart.
+            if ((!format.equals(studio) || line.indexOf("  ") >= 0) && format.startsAt(line, from)) {
                 int start = format.matcher.end();
                 int end = format.equals(process) ? format.matcher.start("tag") - "  (".length() : line.length();
                 Writer writer = format.equals(studio) ? studioWriter() : format.writer();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class LogPrefixes {
     static final Pattern COLOUR = Pattern.compile("\u001b\\[[\\d;]{0,20}+m");
 
-    private static final Pattern QUOTE = Pattern.compile("\\ufeff?[ \\t>]*+(?:\\[ *+(?:\\+\\d++ ms)?+] )?");
+    private static final Pattern QUOTE = Pattern.compile("\\ufeff?[ \\t>,/]*+(?:\\[ *+(?:\\+\\d++ ms)?+] )?");
     private static final Pattern LOG_SECTION = Pattern.compile("------ (?:SYSTEM|MAIN|EVENT|CRASH) LOG");
     private static final Pattern STACK_LINE = Pattern.compile("at |Caused by: |java\\.|Process: |\\.\\.\\. ");
 
@@ -77,7 +77,8 @@ final class LogPrefixes {
 
     /** Android Studio prints a prefix on only the first line of a message. */
     private LogLine unprefixed(String line, int start, boolean hasTime) {
-        if (hasTime || (start == 0 && !STACK_LINE.matcher(line).lookingAt())) {
+        boolean indented = start > 0 && Cursor.isSpace(line.charAt(start - 1));
+        if (hasTime || !(indented || STACK_LINE.matcher(line).lookingAt())) {
             last = Writer.NOBODY;
         }
         return line(line);

@@ -99,12 +99,14 @@ final class LogProcesses {
         Matcher death = mayBeDeath ? match(DEATHS, message) : null;
         if (death != null) {
             int pid = Integer.parseInt(death.group("pid"));
+            ProcessRun run = runs.get(pid);
+            if (run != null) {
+                run.died(line);
+            }
             // Where lines have no pid, a crash has told whose they were.
-            for (int key : new int[] {pid, UNKNOWN}) {
-                ProcessRun run = runs.get(key);
-                if (run != null && run.mayHaveDied(pid, line)) {
-                    end(key);
-                }
+            ProcessRun unnumbered = runs.get(UNKNOWN);
+            if (unnumbered != null && unnumbered.hasPid(pid)) {
+                end(UNKNOWN);
             }
         }
         return death != null;

@@ -30,7 +30,7 @@ final class LoggedStack {
         this.first = first;
         this.fatal = fatal;
         lastAt = first.at();
-        append(first.message().strip(), true);
+        appendHeading(first.message().strip());
     }
 
     /** Takes the writer's next line if it goes on with this trace. */
@@ -48,7 +48,7 @@ final class LoggedStack {
             // Indentation is what sets a suppressed exception and its causes apart.
             append((message.startsWith("S") || line.message().startsWith("\t") ? "\t" : "") + message, true);
         } else if (fatal && frames == 0 && ++headingLines <= MAX_HEADING_LINES) {
-            append(message, true);
+            appendHeading(message);
         } else {
             return false;
         }
@@ -60,10 +60,14 @@ final class LoggedStack {
         return line.at() - lastAt > MAX_GAP_MILLIS;
     }
 
+    private void appendHeading(String line) {
+        append(line, !CRASH_HEADER.matcher(line).find());
+    }
+
     private void append(String line, boolean keep) {
         lines++;
         int room = line.contains("OutOfMemoryError") ? MAX_LENGTH + 4 * MAX_LINE : MAX_LENGTH;
-        if (keep && text.length() < room && !CRASH_HEADER.matcher(line).find()) {
+        if (keep && text.length() < room) {
             text.append(text.isEmpty() ? "" : "\n").append(line, 0, Math.min(line.length(), MAX_LINE));
         }
     }

@@ -3,8 +3,10 @@ package dev.headroom.android;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -22,10 +24,20 @@ final class MappedClass {
             + "(?:\\(([^)]*+)\\)(?::(\\d{1,9}+))?+(?::(\\d{1,9}+))?+)? ?-> ?(.++)");
     private static final Pattern SOURCE_FILE = Pattern.compile("fileName['\"]\\s?:\\s?['\"]([^'\"]++)");
 
+    private static final Pattern POSITION = Pattern.compile("['\"](\\d{1,9}+)['\"] ?: ?(\\d{1,9}+)");
+    private static final String SYNTHESIZED = "r8.synthesized";
+    private static final String OUTLINE = "r8.outline";
+
+    /** Lines that call an outline, which is code that R8 moved out of several methods to share it. */
+    private record OutlineCall(String method, int first, int last, Map<Integer, Integer> positions) {}
+
     final String original;
 
     private final String obfuscated;
     private final Set<String> fieldNames = new HashSet<>();
+    private final Set<String> synthesized = new HashSet<>();
+    private final Set<String> outlines = new HashSet<>();
+    private final List<OutlineCall> outlineCalls = new ArrayList<>();
 
     /** Fields, and the methods that a frame may mean if its line tells nothing. */
     private final FrameRemapper byName = new FrameRemapper();
@@ -42,21 +54,66 @@ final class MappedClass {
         byName.processClassMapping(original, obfuscated);
         byLine.processClassMapping(original, obfuscated);
         List<MatchResult> members = new ArrayList<>();
-        section.text().lines().skip(1).map(String::strip).forEach(line -> {
+        MatchResult last = null;
+        for (String text : (Iterable<String>) section.text().lines().skip(1)::iterator) {
+            String line = text.strip();
             if (line.startsWith("#")) {
-                SOURCE_FILE.matcher(line).results().forEach(found -> sourceFile = found.group(1));
-            } else if (line.indexOf('(') < 0
-                    || methods.contains(
-                            line.substring(line.lastIndexOf("->") + 2).strip())) {
-                Matcher member = MEMBER.matcher(line);
-                if (member.matches()) {
-                    members.add(member.toMatchResult());
-                }
+                note(line, last);
+                continue;
             }
-        });
-        for (int i = 0; i < members.size(); i++) {
-            load(members.get(i), i + 1 < members.size() && sameRange(members.get(i), members.get(i + 1)));
+            boolean wanted = line.indexOf('(') < 0
+                    || methods.contains(
+                            line.substring(line.lastIndexOf("->") + 2).strip());
+            Matcher member = MEMBER.matcher(line);
+            last = wanted && member.matches() ? member.toMatchResult() : null;
+            if (last != null) {
+                members.add(last);
+            }
         }
+        for (int i = 0; i < members.size(); i++) {
+            MatchResult member = members.get(i);
+            boolean inCaller = i + 1 < members.size()
+                    && sameRange(member, members.get(i + 1))
+                    && !isSynthesized(members.get(i + 1));
+            boolean holdsCallee = i > 0 && sameRange(members.get(i - 1), member);
+            // A method that R8 made to hold others has a half-obfuscated name, and is in no source.
+            if (!holdsCallee || !isSynthesized(member)) {
+                load(member, inCaller);
+            }
+        }
+    }
+
+    /** Whether a comment is one of those in which R8 tells what the lines cannot. */
+    static boolean needs(String comment) {
+        return comment.contains("sourceFile") || comment.contains(SYNTHESIZED) || comment.contains(OUTLINE);
+    }
+
+    /** A comment is about the member before it, or else the class. */
+    private void note(String comment, @Nullable MatchResult member) {
+        SOURCE_FILE.matcher(comment).results().forEach(found -> sourceFile = found.group(1));
+        if (member == null || member.group(5) == null) {
+            return;
+        }
+        if (comment.contains(SYNTHESIZED)) {
+            synthesized.add(signature(member));
+        } else if (comment.contains(OUTLINE + "Callsite")) {
+            Map<Integer, Integer> positions = new HashMap<>();
+            POSITION.matcher(comment)
+                    .results()
+                    .forEach(found -> positions.put(number(found, 1, 0), number(found, 2, 0)));
+            outlineCalls.add(new OutlineCall(member.group(8), number(member, 1, 0), number(member, 2, 0), positions));
+        } else if (comment.contains(OUTLINE)) {
+            outlines.add(member.group(8));
+        }
+    }
+
+    /** R8 marks only a method's first line. */
+    private boolean isSynthesized(MatchResult member) {
+        return synthesized.contains(signature(member));
+    }
+
+    private static String signature(MatchResult member) {
+        return member.group(3) + " " + member.group(4) + "(" + member.group(5) + ")";
     }
 
     private static boolean sameRange(MatchResult a, MatchResult b) {
@@ -106,6 +163,19 @@ final class MappedClass {
     /** The calls at that line, innermost first. Empty if the line is in none of the method's ranges. */
     List<FrameInfo> calls(String method, int line) {
         return line == 0 ? List.of() : known(byLine, new FrameInfo(obfuscated, "", line, null, null, method, null));
+    }
+
+    boolean isOutline(String method) {
+        return outlines.contains(method);
+    }
+
+    /** The line that stands for a position within the outline that {@code line} calls. */
+    int lineInOutline(String method, int line, int position) {
+        return outlineCalls.stream()
+                .filter(call -> call.method().equals(method) && call.first() <= line && line <= call.last())
+                .map(call -> call.positions().getOrDefault(position, line))
+                .findFirst()
+                .orElse(line);
     }
 
     List<FrameInfo> methods(String method) {

@@ -61,7 +61,7 @@ public final class Mapping {
                                 section.originalName(),
                                 section.text()
                                         .lines()
-                                        .filter(line -> line.indexOf('(') < 0)
+                                        .filter(line -> line.indexOf('(') < 0 && !line.startsWith("#"))
                                         .collect(Collectors.joining("\n")))));
         return new Mapping(
                 names -> names.stream()

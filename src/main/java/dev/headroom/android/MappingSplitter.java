@@ -58,7 +58,7 @@ public final class MappingSplitter {
 
     private void accept(String line) {
         boolean comment = line.startsWith("#");
-        if (line.isEmpty() || (comment && (seen.isEmpty() || file.tooLong() || !line.contains("sourceFile")))) {
+        if (line.isEmpty() || (comment && (seen.isEmpty() || file.tooLong() || !MappedClass.needs(line)))) {
             return;
         }
         if (file.tooLong()) {

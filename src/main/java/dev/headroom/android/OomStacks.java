@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,7 +15,7 @@ public final class OomStacks {
     private static final int BLAMED_FRAMES = 5;
 
     /** The frame's method. The class loader and module that a desktop JVM puts first are left out. */
-    static final Pattern FRAME = Pattern.compile(
+    private static final Pattern FRAME = Pattern.compile(
             "(?:^|[\\s:\\]\\u00a0])at[ \\u00a0](?:[\\w.@-]{0,80}+/){0,2}?([^\\s(/]++(?:/(?:0x)?+\\p{XDigit}++\\.[^\\s(]++)?+) ?\\(");
 
     private static final Pattern ERROR = Pattern.compile(
@@ -33,7 +34,7 @@ public final class OomStacks {
      * so they are taken only where there is nothing else. Empty if the error has no frames.
      */
     public static List<String> blamedFrames(String stackTrace) {
-        List<Thrown> chain = chain(stackTrace);
+        List<Thrown> chain = chain(stackTrace, true);
         List<String> frames = requireNonNullElse(oom(chain), chain.get(0)).frames().stream()
                 .filter(frame -> !CodeNames.isSyntheticMethod(frame))
                 .toList();
@@ -53,7 +54,7 @@ public final class OomStacks {
 
     /** The error's message, which may be empty, or null if there is no such error. */
     static @Nullable String message(String stackTrace) {
-        Thrown oom = oom(chain(stackTrace));
+        Thrown oom = oom(chain(stackTrace, false));
         return oom == null ? null : oom.oomMessage();
     }
 
@@ -67,7 +68,7 @@ public final class OomStacks {
         return null;
     }
 
-    private static List<Thrown> chain(String stackTrace) {
+    private static List<Thrown> chain(String stackTrace, boolean withFrames) {
         List<Thrown> chain = new ArrayList<>(List.of(new Thrown(null, new ArrayList<>())));
         int suppressedColumn = -1;
         for (String line : (Iterable<String>) stackTrace.lines()::iterator) {
@@ -79,11 +80,15 @@ public final class OomStacks {
             if (suppressedColumn >= 0) {
                 continue;
             }
+            boolean mayNameError = line.toLowerCase(Locale.ROOT).contains("outofmemoryerror");
+            if (!mayNameError && !withFrames) {
+                continue;
+            }
             List<String> frames = chain.get(chain.size() - 1).frames();
             Matcher error = ERROR.matcher(line);
             Matcher frame = FRAME.matcher(line);
             Matcher elided = ELIDED.matcher(line);
-            if (error.find()) {
+            if (mayNameError && error.find()) {
                 // A trace that lost its line breaks has its frames on the same line.
                 int end = frame.find(error.end()) ? frame.start() : line.length();
                 var oom = new Thrown(line.substring(error.end(), end).strip(), new ArrayList<>());

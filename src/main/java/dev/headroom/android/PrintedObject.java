@@ -110,16 +110,19 @@ record PrintedObject(
         if (text.endsWith(LOCAL) || (type.equals("thread") && text.endsWith("."))) {
             return new Reference(isStatic, owner(text.replace(LOCAL, "")), LOCAL, underlined);
         }
-        int dot = text.lastIndexOf('.');
-        String field = text.substring(dot + 1).strip();
+        // People add remarks after the field.
+        String name = text.split(" ", 2)[0];
+        int dot = name.lastIndexOf('.');
+        String field = name.substring(dot + 1);
         return dot < 0 || field.isEmpty()
                 ? null
-                : new Reference(isStatic, owner(text.substring(0, dot)), field, underlined);
+                : new Reference(isStatic, owner(name.substring(0, dot)), field, underlined);
     }
 
     private static String owner(String text) {
-        return CodeNames.simpleName(text.endsWith(".") ? text.substring(0, text.length() - 1) : text)
+        String name = CodeNames.simpleName(text.endsWith(".") ? text.substring(0, text.length() - 1) : text)
                 .strip();
+        return name.substring(name.lastIndexOf(' ') + 1);
     }
 
     /** {@code YES}, {@code NO} or {@code UNKNOWN}; null where Shark printed the bare path. */

@@ -18,6 +18,9 @@ final class ProcessRun {
     /** Other threads can go on crashing for this long. A later crash is that of a new process. */
     private static final long DYING_MILLIS = 60_000;
 
+    /** Threads go on logging for a moment after the line that announces a kill. */
+    private static final long LAST_WORDS_MILLIS = 500;
+
     private static final Pattern CRASHED = Pattern.compile("\\s*+Process: ([\\w.:-]{1,200}+), PID: (\\d{1,7}+)");
     private static final String CLAMP = "Clamp target GC heap from";
 
@@ -32,6 +35,7 @@ final class ProcessRun {
     private @Nullable Long growthLimit;
     private @Nullable Long startedAt;
     private @Nullable Long crashedAt;
+    private long goneAt = Long.MAX_VALUE;
     private long firstAt = Long.MAX_VALUE;
     private long lastAt = Long.MIN_VALUE;
 
@@ -78,6 +82,9 @@ final class ProcessRun {
 
     /** Whether the line must be from a later process with the same pid, or with none. */
     boolean isOver(LogLine line) {
+        if (line.at() > goneAt) {
+            return true;
+        }
         String column = line.writer().processName();
         // The column can hold the package, where the process is package:service.
         if (namedByColumn
@@ -100,6 +107,9 @@ final class ProcessRun {
     }
 
     boolean mayHaveStartedAt(LogLine start) {
+        if (start.at() > goneAt - LAST_WORDS_MILLIS) {
+            return false;
+        }
         long first = Math.min(firstAt, requireNonNullElse(crashedAt, Long.MAX_VALUE));
         if (first == Long.MAX_VALUE) {
             return !ooms.holdsAny() && !leaks.holdsAny();
@@ -113,9 +123,15 @@ final class ProcessRun {
         startedAt = start.timed() ? start.at() : null;
     }
 
-    /** A dump repeats the deaths of earlier processes in its later sections. */
-    boolean mayHaveDied(int deadPid, LogLine death) {
-        return pid == deadPid && death.at() >= lastAt;
+    /** The run stays, since a dump can tell its end again in a later section. It can also repeat earlier deaths. */
+    void died(LogLine death) {
+        if (death.at() >= lastAt) {
+            goneAt = death.at() + (death.timed() ? LAST_WORDS_MILLIS : 0);
+        }
+    }
+
+    boolean hasPid(int other) {
+        return pid == other;
     }
 
     /** Decides on all that is held. */

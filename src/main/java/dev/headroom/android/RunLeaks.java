@@ -65,6 +65,7 @@ final class RunLeaks {
                         || message.contains(" retained")
                         || message.contains("Signature: ")
                         || message.indexOf('┬') >= 0
+                        || message.contains("├─ ")
                 : tag.equals("LeakCanary");
         return likely
                 ? START.matcher(message).find()

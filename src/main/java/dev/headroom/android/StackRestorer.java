@@ -23,6 +23,8 @@ final class StackRestorer {
     /** Past this many, a frame without a usable line says nothing. */
     private static final int MAX_ALTERNATIVES = 8;
 
+    private static final int NO_OUTLINE = -1;
+
     private StackRestorer() {}
 
     /** @param loader hands over the sections of the named classes */
@@ -46,23 +48,34 @@ final class StackRestorer {
                         section.obfuscatedName(),
                         new MappedClass(section, wanted.getOrDefault(section.obfuscatedName(), Set.of()))));
         var restored = new StringJoiner("\n");
+        int outlinePosition = NO_OUTLINE;
         for (int i = 0; i < texts.length; i++) {
             Matcher line = lines.get(i);
             MappedClass mapped = line.matches() ? classes.get(line.group(2)) : null;
+            int position = outlinePosition;
+            outlinePosition = NO_OUTLINE;
             if (mapped == null) {
                 restored.add(texts[i]);
             } else if (line.pattern().equals(HEADING)) {
                 restored.add(line.group(1) + mapped.original + line.group(3));
             } else {
-                frames(line, mapped).forEach(frame -> restored.add(line.group(1) + frame + line.group(6)));
+                String method = line.group(3);
+                int number = line.group(5) == null ? 0 : Integer.parseInt(line.group(5));
+                if (mapped.isOutline(method)) {
+                    outlinePosition = mapped.calls(method, number).stream()
+                            .mapToInt(FrameInfo::getLineNumber)
+                            .findFirst()
+                            .orElse(NO_OUTLINE);
+                } else {
+                    frames(mapped, method, line.group(4), mapped.lineInOutline(method, number, position))
+                            .forEach(frame -> restored.add(line.group(1) + frame + line.group(6)));
+                }
             }
         }
         return restored.toString();
     }
 
-    private static List<String> frames(Matcher frame, MappedClass mapped) {
-        String method = frame.group(3);
-        int line = frame.group(5) == null ? 0 : Integer.parseInt(frame.group(5));
+    private static List<String> frames(MappedClass mapped, String method, String printedFile, int line) {
         List<FrameInfo> calls = mapped.calls(method, line);
         if (!calls.isEmpty()) {
             return calls.stream()
@@ -81,7 +94,7 @@ final class StackRestorer {
                 methods.stream().map(FrameInfo::getClassName).distinct().toList();
         String owner = owners.size() == 1 ? owners.get(0) : mapped.original;
         String name = names.isEmpty() || names.size() > MAX_ALTERNATIVES ? method : String.join("|", names);
-        String file = frame.group(4).equals("Native Method") ? frame.group(4) : mapped.sourceFile(owner);
+        String file = printedFile.equals("Native Method") ? printedFile : mapped.sourceFile(owner);
         return List.of(owner + "." + name + place(file, line));
     }
 

@@ -89,7 +89,9 @@ record LeakDiagnosis(LeakPattern pattern, String reference, String advice) {
         }
         int own = last(steps, step -> !SuspectPath.isContainer(step) && !CodeNames.isPlatform(step.className()));
         int first = Math.max(0, first(steps, step -> !SuspectPath.isContainer(step)));
-        int cut = own >= 0 ? own : first;
+        int cut = own >= 0
+                ? own
+                : last(steps, step -> step.className().equals(steps.get(first).className()));
         if (steps.stream().anyMatch(Step::isStatic)
                 || heldBySingleton(path.trace().steps())) {
             return at(

@@ -1,19 +1,23 @@
 package dev.headroom.android;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Oom;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -79,6 +83,38 @@ class CorpusTest {
                 }
             }
         });
+    }
+
+    @Test
+    void aLogOfAllTheseGivesTheSame() throws IOException {
+        List<String> lines = Files.readAllLines(corpus.resolve("gc-lines.jsonl")).stream()
+                .map(row -> JsonMapper.shared().readTree(row).get("line").asString())
+                .toList();
+        assertThat(asLog(String.join("\n", lines)).gcs)
+                .map(gc -> gc.movedTo(0))
+                .isEqualTo(lines.stream()
+                        .flatMap(line -> GcLines.parse(line, 0).stream())
+                        .toList());
+        try (var files = Files.newDirectoryStream(corpus.resolve("leak-traces"), "*.txt")) {
+            for (Path file : files) {
+                String text = Files.readString(file);
+                assertThat(asLog(text).analyses.get(0).traces())
+                        .as(file.toString())
+                        .extracting(LeakTrace::leakCanarySignature)
+                        .isEqualTo(LeakCanaryText.parse(text).stream()
+                                .map(LeakTrace::leakCanarySignature)
+                                .toList());
+            }
+        }
+    }
+
+    private static Heard asLog(String text) throws IOException {
+        var heard = new Heard();
+        LogcatReader.read(
+                new ByteArrayInputStream(text.getBytes(UTF_8)),
+                LogTimes.defaults(Instant.parse("2027-01-01T00:00:00Z")),
+                heard);
+        return heard;
     }
 
     private interface Check {

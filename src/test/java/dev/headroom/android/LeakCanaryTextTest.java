@@ -63,6 +63,7 @@ class LeakCanaryTextTest {
         pastes.put("fenced", text -> "My leak:\n~~~\n" + text + "\n~~~\nAny idea?");
         pastes.put("tildes eaten", text -> text.replace("~", ""));
         pastes.put("code page", text -> new String(text.getBytes(UTF_8), Charset.forName("IBM437")));
+        pastes.put("remark", text -> text.replace("↓ Shop.carts", "↓ Shop.carts <-- this one."));
         pastes.put("fingerprint", text -> text.replace("Signature:", "Leak fingerprint:"));
         pastes.put("process format", text -> text.replaceAll("(?m)^(.*)$", "D(  12) $1  (LeakCanary)"));
         pastes.put(

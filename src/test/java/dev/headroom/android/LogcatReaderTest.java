@@ -18,7 +18,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -31,18 +30,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.json.JsonMapper;
 
-class LogcatReaderTest implements LogcatListener {
+class LogcatReaderTest {
     private static final Instant NOW = Instant.parse("2025-06-01T12:00:00Z");
     private static final String THROWING = "Throwing OutOfMemoryError \"" + FULL_HEAP + "\" (VmSize 5 kB)";
     private static final String ERROR =
             "java.lang.OutOfMemoryError: " + FULL_HEAP + "\n\tat com.example.Shop.open(Shop.java:1)";
     private static final String CRASH = "FATAL EXCEPTION: main\nProcess: com.example, PID: 12\n" + ERROR;
 
-    private final List<GcEvent> gcs = new ArrayList<>();
-    private final List<Oom> ooms = new ArrayList<>();
-    private final List<LeakAnalysis> analyses = new ArrayList<>();
-    private final List<Integer> owners = new ArrayList<>();
-    private final List<LogProcess> processes = new ArrayList<>();
+    private final Heard heard = new Heard();
+    private final List<GcEvent> gcs = heard.gcs;
+    private final List<Oom> ooms = heard.ooms;
+    private final List<LeakAnalysis> analyses = heard.analyses;
+    private final List<LogProcess> processes = heard.processes;
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', ignoreLeadingAndTrailingWhitespace = false, textBlock = """
@@ -170,6 +169,16 @@ class LogcatReaderTest implements LogcatListener {
     }
 
     @Test
+    void aCrashThatADumpRepeatsAfterTheDeathIsStillOne() throws IOException {
+        String crash = at(3, 12, "AndroidRuntime", CRASH);
+        read(crash + at(3, 12, "Process", "Sending signal. PID: 12 SIG: 9") + at(3, 12, "art", THROWING)
+                + at(4, 1, "ActivityManager", "Process com.example (pid 12) has died")
+                + "--------- beginning of crash\n" + crash);
+        assertThat(ooms).extracting(Oom::fatal).containsExactly(true);
+        assertThat(processes).hasSize(1);
+    }
+
+    @Test
     void aCrashOfAnotherKindLeavesAnErrorCaught() throws IOException {
         read(at(0, 12, "art", THROWING)
                 + at(0, 12, "AndroidRuntime", "FATAL EXCEPTION: main\njava.lang.NullPointerException\n\tat a.b(c)"));
@@ -211,7 +220,7 @@ class LogcatReaderTest implements LogcatListener {
                 + at(100, 12, "AndroidRuntime", CRASH));
 
         processes.sort(Comparator.comparing(LogProcess::number));
-        assertThat(owners).containsExactly(0, 1, 2, 3, 4);
+        assertThat(heard.owners).containsExactly(0, 1, 2, 3, 4);
         assertThat(processes)
                 .extracting(LogProcess::name)
                 .containsExactly("com.one", null, "com.two", "com.example", "com.example");
@@ -304,28 +313,6 @@ class LogcatReaderTest implements LogcatListener {
     }
 
     private LogcatSummary read(byte[] file, LogTimes times) throws IOException {
-        return LogcatReader.read(new ByteArrayInputStream(file), times, this);
-    }
-
-    @Override
-    public void gc(int process, GcEvent event) {
-        owners.add(process);
-        gcs.add(event);
-    }
-
-    @Override
-    public void oom(int process, Oom oom) {
-        owners.add(process);
-        ooms.add(oom);
-    }
-
-    @Override
-    public void leaks(int process, LeakAnalysis analysis) {
-        analyses.add(analysis);
-    }
-
-    @Override
-    public void ended(LogProcess process) {
-        processes.add(process);
+        return LogcatReader.read(new ByteArrayInputStream(file), times, heard);
     }
 }

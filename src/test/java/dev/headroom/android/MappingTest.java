@@ -27,6 +27,7 @@ class MappingTest {
                 1:3:void open():10:12 -> a
                 4:4:byte[] com.example.Images.load(int):77:77 -> a
                 4:4:void open():14 -> a
+                4:4:void a.Shop.open$bridge():0 -> a
                   # {"id":"com.android.tools.r8.synthesized"}
                 5:6:void close():30:31 -> a
                 void save() -> b
@@ -113,6 +114,23 @@ class MappingTest {
                 \tat android.os.Looper.loop(Looper.java:7)
                 """);
         assertThat(lookups).containsExactly(Set.of("f", "a.a", "java.lang.OutOfMemoryError", "android.os.Looper"));
+    }
+
+    @Test
+    void putsSharedCodeBackWhereItWasWritten() throws IOException {
+        Mapping mapping = stored("""
+                com.example.Shop$$ExternalSyntheticOutline0 -> o:
+                    1:2:void m():0:0 -> a
+                      # {"id":"com.android.tools.r8.outline"}
+                    3:4:void m():1:1 -> a
+                com.example.Shop -> s:
+                    5:5:void open():0:0 -> b
+                      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"0":8,"1":9}}
+                    8:8:void open():20:20 -> b
+                    9:9:void open():21:21 -> b
+                """);
+        assertThat(mapping.restoreStack("at o.a(SourceFile:3)\nat s.b(SourceFile:5)"))
+                .isEqualTo("at com.example.Shop.open(Shop.java:21)");
     }
 
     @Test

@@ -25,6 +25,9 @@ public final class AndroidTextBenchmark implements LogcatListener {
                     + " objects, 3% free, 185MB/203MB, paused 412us,1.250ms total 102.692ms";
     private static final String NOISE = "Displayed the feed for request 4711 after 312 ms, 24 items from the cache";
 
+    private static final String CRASH = "FATAL EXCEPTION: main\njava.lang.OutOfMemoryError: Java heap space"
+            + "\n\tat com.example.shop.FeedAdapter.onBindViewHolder(FeedAdapter.java:120)".repeat(30);
+
     private long events;
 
     private AndroidTextBenchmark() {}
@@ -49,6 +52,12 @@ public final class AndroidTextBenchmark implements LogcatListener {
                     "{\"logcatMessages\": [",
                     i -> json + (i % 100 == 0 ? GC : NOISE) + "\"},",
                     "{}]}");
+            log(
+                    file,
+                    "threadtime, only crashes",
+                    "",
+                    i -> CRASH.replaceAll("(?m)^", threadtime.replace("4711", "" + i % 30_000)),
+                    "");
             write(file, "", AndroidTextBenchmark::mappedClass, "");
             time("mapping", file, in -> MappingSplitter.split(in, section -> {}) + " classes");
         } finally {
