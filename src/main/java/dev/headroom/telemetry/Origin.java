@@ -6,11 +6,17 @@ import java.util.Locale;
 public enum Origin {
     SDK,
     OTLP,
-    /** An uploaded log. People upload only their bad ones, so these sessions join no fleet figure. */
+    /** Stands in for the unknown session of an uploaded heap dump. */
+    DUMP,
     LOGCAT;
 
     public static Origin of(String label) {
         return valueOf(label.toUpperCase(Locale.ROOT));
+    }
+
+    /** Whether its sessions are a fair sample. People upload dumps and logs only of their bad ones. */
+    public boolean inFleet() {
+        return this == SDK || this == OTLP;
     }
 
     @Override

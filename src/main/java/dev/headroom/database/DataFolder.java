@@ -1,0 +1,60 @@
+package dev.headroom.database;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.function.Supplier;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Where Headroom keeps the embedded database and the secrets that it makes. Only their owner can read them. */
+@Component
+public class DataFolder {
+    private static final boolean POSIX =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
+
+    private final Path root;
+
+    public DataFolder(Environment settings) {
+        String standard = Path.of(System.getProperty("user.home"), ".headroom").toString();
+        root = Path.of(
+                        settings.getProperty("headroom.data-dir", standard),
+                        settings.getProperty("headroom.data-subfolder", ""))
+                .toAbsolutePath();
+    }
+
+    /** A path in the folder, which is created on first use: a service with its own database and token needs none. */
+    public Path resolve(String name) throws IOException {
+        if (!Files.isDirectory(root)) {
+            restrict(Files.createDirectories(root), "rwx------");
+        }
+        return root.resolve(name);
+    }
+
+    /** The secret in the named file, made first if there is none. */
+    public String secret(String name, Supplier<String> maker) throws IOException {
+        Path file = resolve(name);
+        if (!Files.exists(file) || Files.readString(file).isBlank()) {
+            writePrivate(name, maker.get() + "\n");
+        }
+        return Files.readString(file).strip();
+    }
+
+    void writePrivate(String name, String text) throws IOException {
+        Path target = resolve(name);
+        // A temporary file is born readable by its owner alone.
+        Path draft = Files.createTempFile(root, name, ".tmp");
+        Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    static void restrict(Path path, String permissions) throws IOException {
+        if (POSIX) {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
+        }
+    }
+}

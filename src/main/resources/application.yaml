@@ -1,0 +1,55 @@
+# Headroom's own settings, and their defaults, are in docs/configuration.md.
+spring:
+  application.name: headroom
+  main.banner-mode: off
+  datasource.hikari:
+    maximum-pool-size: 16
+    # While the database is away, callers should hear 503 soon.
+    connection-timeout: 2000
+    validation-timeout: 1000
+    # A 200 promises a durable commit, whatever the server's default. JIT only slows queries this short.
+    connection-init-sql: >-
+      set jit = off; set time zone 'UTC'; set idle_in_transaction_session_timeout = '5min';
+      select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'
+    data-source-properties:
+      socketTimeout: 120
+      tcpKeepAlive: true
+  jdbc.template.fetch-size: 1000
+  jpa.open-in-view: false
+  jackson.default-property-inclusion: non_null
+  task.scheduling.pool.size: 4
+  # curl labels every upload as a form. These would consume it.
+  mvc.formcontent.filter.enabled: false
+  servlet:
+    multipart.enabled: false
+    encoding.enabled: false
+  autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+
+server:
+  compression.enabled: true
+  tomcat:
+    max-connections: 4096
+    max-keep-alive-requests: -1
+    connection-timeout: 20s
+    keep-alive-timeout: 75s
+
+management:
+  endpoints.web.exposure.include: health, prometheus
+  endpoint.health:
+    probes.enabled: true
+    group.readiness.include: readinessState, db
+  # Their names break Prometheus's conventions.
+  observations.enable.spring.security: false
+  metrics.enable:
+    jvm.compilation: false
+    process.cpu.time: false
+    system.cpu.count: false
+
+springdoc:
+  api-docs.enabled: true
+  swagger-ui.enabled: true
+  default-produces-media-type: application/json
+
+logging.level:
+  root: warn
+  dev.headroom: info
