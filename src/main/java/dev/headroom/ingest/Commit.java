@@ -1,0 +1,113 @@
+package dev.headroom.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.database.Retention;
+import dev.headroom.leaks.LeakWriter;
+import dev.headroom.rollup.Changes;
+import dev.headroom.rollup.RollupQueue;
+import dev.headroom.store.Arrival;
+import dev.headroom.store.BatchIds;
+import dev.headroom.store.EventReader;
+import dev.headroom.store.EventWriter;
+import dev.headroom.store.Sessions;
+import dev.headroom.store.StoredSession;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** One transaction: stores the new batches of a group, their sessions, and what they change in the rollups. */
+@Component
+class Commit {
+    private final JdbcTemplate jdbc;
+    private final TransactionTemplate transaction;
+    private final Sessions sessions;
+    private final EventWriter events;
+    private final EventReader earlierEvents;
+    private final LeakWriter leaks;
+    private final RollupQueue rollups;
+    private final Retention retention;
+
+    Commit(
+            JdbcTemplate jdbc,
+            TransactionTemplate transaction,
+            Sessions sessions,
+            EventWriter events,
+            EventReader earlierEvents,
+            LeakWriter leaks,
+            RollupQueue rollups,
+            Retention retention) {
+        this.jdbc = jdbc;
+        this.transaction = transaction;
+        this.sessions = sessions;
+        this.events = events;
+        this.earlierEvents = earlierEvents;
+        this.leaks = leaks;
+        this.rollups = rollups;
+        this.retention = retention;
+    }
+
+    /** Says, for each batch, whether it was new. */
+    boolean[] run(List<Arrival> arrivals) {
+        boolean[] isNew = new boolean[arrivals.size()];
+        transaction.executeWithoutResult(status -> store(arrivals, isNew));
+        return isNew;
+    }
+
+    private void store(List<Arrival> arrivals, boolean[] isNew) {
+        Map<UUID, StoredSession> before =
+                sessions.lock(arrivals.stream().map(Arrival::sessionKey).toList());
+        Map<UUID, StoredSession> after = new HashMap<>();
+        var ids = new BatchIds(jdbc, arrivals, before);
+        List<Arrival> fresh = new ArrayList<>();
+        for (int i = 0; i < isNew.length; i++) {
+            Arrival arrival = arrivals.get(i);
+            StoredSession session = after.getOrDefault(arrival.sessionKey(), before.get(arrival.sessionKey()));
+            if (session == null) {
+                session = StoredSession.open(arrival, retention);
+            }
+            isNew[i] = ids.claim(session, arrival.batchId());
+            if (isNew[i]) {
+                after.put(session.key(), session.plus(arrival));
+                fresh.add(arrival);
+            }
+        }
+        rollups.add(changes(before, after, fresh));
+        sessions.save(after.values());
+        ids.save();
+        events.write(fresh);
+        leaks.write(fresh);
+    }
+
+    /** Reads earlier batches, so it must run before the fresh ones are written. */
+    private Changes changes(Map<UUID, StoredSession> before, Map<UUID, StoredSession> after, List<Arrival> fresh) {
+        var changes = new Changes();
+        List<StoredSession> cameToForeground = new ArrayList<>();
+        for (StoredSession now : after.values()) {
+            StoredSession then = before.get(now.key());
+            if (then == null) {
+                changes.session(now, 1);
+            } else if (!then.outcome().equals(now.outcome())) {
+                changes.session(then, -1);
+                changes.session(now, 1);
+                if (then.outcome().foreground() != now.outcome().foreground()) {
+                    cameToForeground.add(then);
+                }
+            }
+        }
+        // Foreground is the one dimension that can change, and then only once.
+        earlierEvents.forEachBatch(cameToForeground, (key, earlier) -> {
+            changes.events(requireNonNull(before.get(key)), earlier, -1);
+            changes.events(requireNonNull(after.get(key)), earlier, 1);
+        });
+        for (Arrival arrival : fresh) {
+            changes.events(requireNonNull(after.get(arrival.sessionKey())), arrival.events(), 1);
+        }
+        return changes;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.headroom.ingest;
+
+import dev.headroom.apps.Credentials;
+import dev.headroom.http.MemoryBudget;
+import java.util.function.Function;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Gives each {@link Door} its path. */
+@Configuration(proxyBeanMethods = false)
+class Doors {
+    private final Function<Door, DoorServlet> servlet;
+
+    Doors(Credentials credentials, RateLimits rateLimits, MemoryBudget budget, IngestMeters meters) {
+        servlet = door -> new DoorServlet(door, credentials, rateLimits, budget, meters);
+    }
+
+    @Bean
+    ServletRegistrationBean<DoorServlet> batchServlet(BatchDoor door) {
+        return new ServletRegistrationBean<>(servlet.apply(door), "/api/v1/batches");
+    }
+}

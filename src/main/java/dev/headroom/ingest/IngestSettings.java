@@ -1,0 +1,28 @@
+package dev.headroom.ingest;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How ingest is paced, on each replica.
+ *
+ * @param batchesPerSecond the rate limit of an app that has none of its own
+ * @param writers transactions at once; 0 for one to every four cores
+ */
+@ConfigurationProperties("headroom.ingest")
+record IngestSettings(
+        @DefaultValue("30000") int batchesPerSecond,
+        @DefaultValue("0") int writers) {
+    IngestSettings {
+        if (batchesPerSecond < 1 || writers < 0) {
+            throw new IllegalArgumentException(
+                    "headroom.ingest.batches-per-second must be at least 1, and writers at least 0");
+        }
+    }
+
+    int writerThreads() {
+        return writers > 0
+                ? writers
+                : Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 4));
+    }
+}

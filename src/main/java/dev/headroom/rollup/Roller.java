@@ -1,0 +1,96 @@
+package dev.headroom.rollup;
+
+import dev.headroom.database.Lock;
+import dev.headroom.database.Retention;
+import dev.headroom.database.Rows;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Keeps the rollups up to date. Every replica tries, and one at a time does it. */
+@Component
+public class Roller {
+    private static final Logger log = LoggerFactory.getLogger(Roller.class);
+    private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(4);
+
+    private final JdbcTemplate jdbc;
+    private final JdbcClient client;
+    private final TransactionTemplate transaction;
+    private final RollupQueue queue;
+    private final Retention retention;
+    private final Clock clock;
+    private long nextRun = System.nanoTime();
+
+    Roller(
+            JdbcTemplate jdbc,
+            JdbcClient client,
+            TransactionTemplate transaction,
+            RollupQueue queue,
+            Retention retention,
+            Clock clock,
+            MeterRegistry meters) {
+        this.jdbc = jdbc;
+        this.client = client;
+        this.transaction = transaction;
+        this.queue = queue;
+        this.retention = retention;
+        this.clock = clock;
+        Gauge.builder("headroom.rollup.lag", () -> queue.lag().toMillis() / 1000.0)
+                .baseUnit("seconds")
+                .description("How long the oldest stored batch has waited to show in reports")
+                .register(meters);
+    }
+
+    /** Applies all that is queued, and waits for its turn if it must. */
+    public void catchUp() {
+        while (pass(true)) {}
+    }
+
+    @Scheduled(fixedDelay = 250)
+    void tick() {
+        long start = System.nanoTime();
+        if (start - nextRun < 0) {
+            return;
+        }
+        boolean more = false;
+        try {
+            more = pass(false);
+        } catch (RuntimeException e) {
+            log.warn("Rollup failed, and will be tried again: {}", e.toString());
+        }
+        // A pass costs by the rows it touches, hardly by the events in them. Under load, fewer passes are cheaper.
+        long end = System.nanoTime();
+        nextRun = end + (more ? 0 : Math.min(10 * (end - start), LONGEST_REST_NANOS));
+    }
+
+    @Scheduled(initialDelay = 1, fixedDelay = 24, timeUnit = TimeUnit.HOURS)
+    void expire() {
+        jdbc.update(
+                "delete from dimension_values where day < ?", Rows.timestamp(retention.rollupStart(clock.instant())));
+    }
+
+    /** Says whether more is waiting. */
+    private boolean pass(boolean wait) {
+        return Boolean.TRUE.equals(transaction.execute(status -> {
+            if (wait) {
+                Lock.ROLLUP.take(client);
+            } else if (!Lock.ROLLUP.tryTake(client)) {
+                return false;
+            }
+            // These tables grow faster than their statistics.
+            jdbc.execute("set local enable_seqscan = off");
+            var changes = new Changes();
+            boolean more = queue.take(changes);
+            RollupWriter.apply(jdbc, changes, retention.rollupStart(clock.instant()));
+            return more;
+        }));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.headroom.rollup;
+
+import java.time.Duration;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.stereotype.Component;
+
+/**
+ * Carries changes from the commits that make them to the rollups. A row is deleted in the transaction that applies
+ * it, so each counts once however late it commits.
+ */
+@Component
+public class RollupQueue {
+    /** Bounds the memory of one pass. */
+    private static final int MAX_CELLS = 20_000;
+
+    private final JdbcTemplate jdbc;
+
+    RollupQueue(JdbcTemplate jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Call it in the transaction that stores the events. */
+    public void add(Changes changes) {
+        if (!changes.cells.isEmpty()) {
+            jdbc.update(
+                    "insert into rollup_queue (cells, changes) values (?, ?)",
+                    changes.cells.size(),
+                    Encoding.bytes(changes::writeTo));
+        }
+    }
+
+    /** How long the oldest change has waited. */
+    public Duration lag() {
+        Long millis = jdbc.queryForObject(
+                "select (select extract(epoch from clock_timestamp() - queued_at) * 1000 from rollup_queue order by id limit 1)::bigint",
+                Long.class);
+        return millis == null ? Duration.ZERO : Duration.ofMillis(Math.max(1, millis));
+    }
+
+    /** Moves the oldest changes into {@code taken}, and says whether it had to leave some. */
+    boolean take(Changes taken) {
+        // Without an end, steady ingest would keep this going.
+        Long end = jdbc.queryForObject("select max(id) from rollup_queue", Long.class);
+        long[] last = {0};
+        while (end != null && last[0] < end) {
+            if (taken.cells.size() >= MAX_CELLS) {
+                return true;
+            }
+            long after = last[0];
+            jdbc.query(
+                    """
+                    delete from rollup_queue where id = any(array(
+                        select id from (
+                            select id, sum(cells) over (order by id) - cells as before
+                            from rollup_queue where id > ? order by id limit 200) oldest
+                        where before < ?))
+                    returning id, changes""",
+                    (RowCallbackHandler) row -> {
+                        last[0] = Math.max(last[0], row.getLong(1));
+                        taken.addFrom(row.getBytes(2));
+                    },
+                    after,
+                    MAX_CELLS);
+            if (last[0] == after) {
+                break;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.headroom.rollup;
+
+import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.ObjectLongHashMap;
+import com.carrotsearch.hppc.cursors.IntLongCursor;
+import com.carrotsearch.hppc.cursors.ObjectLongCursor;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Counts by histogram bucket and by name. Tallies add up without loss. Unlike in HdrHistogram, a count can be negative,
+ * which is how a session takes back its old peak.
+ */
+public final class Tally {
+    private final IntLongHashMap buckets = new IntLongHashMap();
+    private ObjectLongHashMap<String> names = new ObjectLongHashMap<>();
+
+    public void add(int bucket, long count) {
+        buckets.addTo(bucket, count);
+    }
+
+    public void add(String name, long count) {
+        names.addTo(name, count);
+    }
+
+    public void add(Tally other) {
+        for (IntLongCursor entry : other.buckets) {
+            add(entry.key, entry.value);
+        }
+        for (ObjectLongCursor<String> entry : other.names) {
+            add(entry.key, entry.value);
+        }
+    }
+
+    public long count(String name) {
+        return names.get(name);
+    }
+
+    /** The named counts, largest first. */
+    public Map<String, Long> counts() {
+        List<Map.Entry<String, Long>> entries = new ArrayList<>();
+        for (ObjectLongCursor<String> entry : names) {
+            if (entry.value != 0) {
+                entries.add(Map.entry(entry.key, entry.value));
+            }
+        }
+        entries.sort(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()));
+        Map<String, Long> sorted = new LinkedHashMap<>();
+        entries.forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
+        return sorted;
+    }
+
+    /** How many values the histogram holds. */
+    public long total() {
+        return countOver(-1);
+    }
+
+    public long countOver(int bucket) {
+        long count = 0;
+        for (IntLongCursor entry : buckets) {
+            count += entry.key > bucket ? entry.value : 0;
+        }
+        return count;
+    }
+
+    /** The buckets of some percentiles, by nearest rank. They must rise, and the histogram must not be empty. */
+    public int[] percentiles(int... percents) {
+        long total = total();
+        int[] found = new int[percents.length];
+        int next = 0;
+        long seen = 0;
+        for (int bucket : usedBuckets()) {
+            seen += buckets.get(bucket);
+            while (next < percents.length && seen * 100 >= total * percents[next]) {
+                found[next++] = bucket;
+            }
+        }
+        return found;
+    }
+
+    boolean isEmpty() {
+        for (IntLongCursor entry : buckets) {
+            if (entry.value != 0) {
+                return false;
+            }
+        }
+        for (ObjectLongCursor<String> entry : names) {
+            if (entry.value != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Roughly how much memory it takes, in entries. */
+    int size() {
+        return 8 + buckets.size() + names.size();
+    }
+
+    void rename(UnaryOperator<String> newName) {
+        ObjectLongHashMap<String> old = names;
+        names = new ObjectLongHashMap<>();
+        for (ObjectLongCursor<String> entry : old) {
+            add(newName.apply(entry.key), entry.value);
+        }
+    }
+
+    /** Writes varints: each bucket as its distance from the last, then each name, and a zero after either list. */
+    void writeTo(CodedOutputStream out) throws IOException {
+        int last = -1;
+        for (int bucket : usedBuckets()) {
+            out.writeUInt32NoTag(bucket - last);
+            out.writeSInt64NoTag(buckets.get(bucket));
+            last = bucket;
+        }
+        out.writeUInt32NoTag(0);
+        for (ObjectLongCursor<String> entry : names) {
+            if (entry.value != 0) {
+                out.writeSInt64NoTag(entry.value);
+                out.writeStringNoTag(entry.key);
+            }
+        }
+        out.writeSInt64NoTag(0);
+    }
+
+    /** Adds what {@link #writeTo} wrote. */
+    void addFrom(CodedInputStream in) {
+        try {
+            int bucket = -1;
+            for (int step; (step = in.readUInt32()) != 0; ) {
+                bucket += step;
+                add(bucket, in.readSInt64());
+            }
+            for (long count; (count = in.readSInt64()) != 0; ) {
+                add(in.readString(), count);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private int[] usedBuckets() {
+        int[] used = new int[buckets.size()];
+        int count = 0;
+        for (IntLongCursor entry : buckets) {
+            if (entry.value != 0) {
+                used[count++] = entry.key;
+            }
+        }
+        Arrays.sort(used, 0, count);
+        return count == used.length ? used : Arrays.copyOf(used, count);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.headroom.store;
+
+import dev.headroom.database.Rows;
+import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.Exit;
+import dev.headroom.telemetry.GcEvent;
+import dev.headroom.telemetry.HeapSnapshot;
+import dev.headroom.telemetry.Oom;
+import dev.headroom.telemetry.OomKind;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.stereotype.Component;
+
+/** Reads stored events back. */
+@Component
+public class EventReader {
+    /** The bounds on arrival spare all but a partition or two. */
+    private static final String OF_SESSIONS =
+            "session_key = any(?) and received_at between from_millis(?) and from_millis(?)";
+
+    private static final int PAGE_EVENTS = 50_000;
+    private static final int MAX_REPORTS = 200;
+
+    private final JdbcTemplate jdbc;
+
+    EventReader(JdbcTemplate jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** Passes on the sessions' snapshots and GC events, a batch at a time. It streams within a transaction. */
+    public void forEachBatch(Collection<StoredSession> sessions, BiConsumer<UUID, Events> action) {
+        if (!sessions.isEmpty()) {
+            jdbc.query(
+                    "select * from batches where " + OF_SESSIONS,
+                    (RowCallbackHandler) row -> action.accept(
+                            row.getObject("session_key", UUID.class),
+                            PackedEvents.fromRow(row).unpack()),
+                    arguments(sessions));
+        }
+    }
+
+    /**
+     * Part of a session.
+     *
+     * @param more whether another page follows
+     */
+    public record Page(Events events, boolean more) {}
+
+    /** A session's events in time order, about 50,000 a page. The first page has the OOMs and exits. */
+    public Page page(StoredSession session, int number) {
+        Events events = Events.collector();
+        boolean[] more = {false};
+        String sql = """
+                select * from (
+                    select *, (sum(snapshot_count + gc_count) over (order by first_at, received_at rows unbounded preceding) - 1) / %d as page,
+                           (sum(snapshot_count + gc_count) over () - 1) / %d as last_page
+                    from batches where %s) paged
+                where page = %d""".formatted(PAGE_EVENTS, PAGE_EVENTS, OF_SESSIONS, number);
+        jdbc.query(
+                sql,
+                (RowCallbackHandler) row -> {
+                    Events batch = PackedEvents.fromRow(row).unpack();
+                    events.heapSnapshots().addAll(batch.heapSnapshots());
+                    events.gcEvents().addAll(batch.gcEvents());
+                    more[0] = row.getInt("last_page") > number;
+                },
+                arguments(List.of(session)));
+        events.heapSnapshots().sort(Comparator.comparingLong(HeapSnapshot::at));
+        events.gcEvents().sort(Comparator.comparingLong(GcEvent::at));
+        if (number == 0) {
+            // An app that catches OOMs in a loop can report thousands. The fatal ones matter most.
+            events.ooms()
+                    .addAll(jdbc.query(
+                            "select * from ooms where session_key = ? order by fatal desc, at, position limit ?",
+                            (row, i) -> oom(row),
+                            session.key(),
+                            MAX_REPORTS));
+            events.ooms().sort(Comparator.comparingLong(Oom::at));
+            events.exits()
+                    .addAll(jdbc.query(
+                            "select * from exits where session_key = ? order by at, position limit ?",
+                            (row, i) -> exit(row),
+                            session.key(),
+                            MAX_REPORTS));
+        }
+        return new Page(events, more[0]);
+    }
+
+    private static Object[] arguments(Collection<StoredSession> sessions) {
+        return new Object[] {
+            sessions.stream().map(StoredSession::key).toArray(UUID[]::new),
+            sessions.stream().mapToLong(StoredSession::firstReceivedAt).min().orElseThrow(),
+            sessions.stream().mapToLong(StoredSession::lastReceivedAt).max().orElseThrow()
+        };
+    }
+
+    private static Oom oom(ResultSet row) throws SQLException {
+        return new Oom(
+                Rows.millis(row, "at"),
+                OomKind.of(row.getString("kind")),
+                Rows.optionalLong(row, "requested_bytes"),
+                Rows.optionalLong(row, "growth_limit_bytes"),
+                row.getString("message"),
+                row.getString("stack_trace"),
+                row.getBoolean("fatal"),
+                row.getString("screen"));
+    }
+
+    private static Exit exit(ResultSet row) throws SQLException {
+        return new Exit(
+                Rows.millis(row, "at"),
+                Rows.optionalInt(row, "reason"),
+                Rows.optionalInt(row, "status"),
+                Rows.optionalInt(row, "importance"),
+                row.getString("description"));
+    }
+}

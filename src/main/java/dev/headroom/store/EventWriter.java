@@ -1,0 +1,66 @@
+package dev.headroom.store;
+
+import dev.headroom.database.BulkInsert;
+import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.Exit;
+import dev.headroom.telemetry.Oom;
+import java.util.List;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** Stores snapshots, GC events, OOMs and exits, in the caller's transaction. */
+@Component
+public class EventWriter {
+    private static final BulkInsert.Statement<Arrival> BATCHES = batches();
+
+    private static final BulkInsert.Statement<Numbered<Oom>> OOMS = Numbered.<Oom>insertInto("ooms")
+            .integer("app_number", row -> row.arrival().app().number())
+            .time("received_at", row -> row.arrival().receivedAt())
+            .time("at", row -> row.event().at())
+            .text("kind", row -> row.event().kind())
+            .bigint("requested_bytes", row -> row.event().requestedBytes())
+            .bigint("growth_limit_bytes", row -> row.event().growthLimitBytes())
+            .bool("fatal", row -> row.event().fatal())
+            .text("screen", row -> row.event().screen())
+            .text("message", row -> row.event().message())
+            .text("stack_trace", row -> row.event().stackTrace())
+            .build();
+
+    private static final BulkInsert.Statement<Numbered<Exit>> EXITS = Numbered.<Exit>insertInto("exits")
+            .time("at", row -> row.event().at())
+            .integer("reason", row -> row.event().reason())
+            .integer("status", row -> row.event().status())
+            .integer("importance", row -> row.event().importance())
+            .text("description", row -> row.event().description())
+            .build();
+
+    private final JdbcTemplate jdbc;
+
+    EventWriter(JdbcTemplate jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public void write(List<Arrival> arrivals) {
+        BATCHES.run(
+                jdbc,
+                arrivals.stream()
+                        .filter(arrival -> !arrival.packed().columns.isEmpty())
+                        .toList());
+        OOMS.run(jdbc, Numbered.all(arrivals, Events::ooms));
+        EXITS.run(jdbc, Numbered.all(arrivals, Events::exits));
+    }
+
+    private static BulkInsert.Statement<Arrival> batches() {
+        var insert = new BulkInsert<Arrival>("batches")
+                .uuid("session_key", Arrival::sessionKey)
+                .time("received_at", Arrival::receivedAt)
+                .time("first_at", arrival -> arrival.packed().firstAt)
+                .integer("snapshot_count", arrival -> arrival.packed().snapshotCount)
+                .integer("gc_count", arrival -> arrival.packed().gcCount)
+                .text("names", arrival -> arrival.packed().names);
+        for (PackedEvents.Field field : PackedEvents.Field.values()) {
+            insert.bytes(field.column(), arrival -> arrival.packed().columns.get(field));
+        }
+        return insert.build();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.headroom.store;
+
+import dev.headroom.apps.App;
+import dev.headroom.database.BulkInsert;
+import dev.headroom.database.Rows;
+import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.OomKind;
+import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.Session;
+import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.stereotype.Component;
+
+/** The sessions table. */
+@Component
+public class Sessions {
+    private static final BulkInsert.Statement<StoredSession> SAVE = new BulkInsert<StoredSession>("sessions")
+            .uuid("key", StoredSession::key)
+            .integer("app_number", StoredSession::appNumber)
+            .text("id", s -> s.session().id())
+            .time("started_at", s -> s.session().startedAt())
+            .text("origin", s -> s.session().origin())
+            .text("app_version", s -> s.session().appVersion())
+            .text("process", s -> s.session().process())
+            .text("environment", s -> s.session().environment())
+            .bigint("growth_limit_bytes", s -> s.session().growthLimitBytes())
+            .text("device_class", s -> s.session().deviceClass())
+            .bool("large_heap", s -> s.session().largeHeap())
+            .text("install_id", s -> s.session().device().installId())
+            .text("manufacturer", s -> s.session().device().manufacturer())
+            .text("model", s -> s.session().device().model())
+            .integer("api_level", s -> s.session().device().apiLevel())
+            .bigint("ram_bytes", s -> s.session().device().ramBytes())
+            .text("ram_tier", s -> DeviceClass.ramTier(s.session().device().ramBytes()))
+            .bool("counted", StoredSession::counted)
+            .time("first_received_at", StoredSession::firstReceivedAt)
+            .time("last_received_at", StoredSession::lastReceivedAt)
+            .bigint("peak_bytes", s -> s.outcome().peakBytes())
+            .time("oom_at", s -> s.outcome().oomAt())
+            .text("oom_kind", s -> s.outcome().oomKind())
+            .bool("foreground", s -> s.outcome().foreground())
+            .bool("memory_kill", s -> s.outcome().memoryKill())
+            .bool("has_reports", s -> s.outcome().hasReports())
+            .bytes("batch_ids", StoredSession::batchIds)
+            .upsert(
+                    "key",
+                    "first_received_at",
+                    "last_received_at",
+                    "peak_bytes",
+                    "oom_at",
+                    "oom_kind",
+                    "foreground",
+                    "memory_kill",
+                    "has_reports",
+                    "batch_ids");
+
+    private final JdbcTemplate jdbc;
+
+    Sessions(JdbcTemplate jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** The app is part of the key, so no app can reach another's sessions. */
+    public static UUID key(App app, String sessionId) {
+        ByteBuffer hash = ByteBuffer.wrap(DigestUtils.sha256(app.number() + "/" + sessionId));
+        return new UUID(hash.getLong(), hash.getLong());
+    }
+
+    /**
+     * Locks sessions until the transaction ends, and reads those that exist. Unlike row locks, advisory ones cover a
+     * session that has no row yet, and work across shards. Taking them in order rules out deadlock.
+     */
+    public Map<UUID, StoredSession> lock(Collection<UUID> keys) {
+        long[] locks =
+                keys.stream().mapToLong(UUID::getMostSignificantBits).sorted().toArray();
+        // A plan that was cached while the table was empty would go on scanning it as it grows.
+        jdbc.query(
+                "select count(pg_advisory_xact_lock(k)), set_config('enable_seqscan', 'off', true) from unnest(?::bigint[]) k",
+                statement -> statement.setObject(1, locks),
+                (RowCallbackHandler) row -> {});
+        return read(keys);
+    }
+
+    public Optional<StoredSession> find(App app, String sessionId) {
+        return read(List.of(key(app, sessionId))).values().stream().findAny();
+    }
+
+    public void save(Collection<StoredSession> sessions) {
+        SAVE.run(jdbc, sessions);
+    }
+
+    private Map<UUID, StoredSession> read(Collection<UUID> keys) {
+        Map<UUID, StoredSession> found = new HashMap<>();
+        jdbc.query(
+                "select * from sessions where key = any(?)",
+                statement -> statement.setObject(1, keys.toArray(UUID[]::new)),
+                (RowCallbackHandler) row -> {
+                    StoredSession session = fromRow(row);
+                    found.put(session.key(), session);
+                });
+        return found;
+    }
+
+    /** Reads a row that has all the table's columns. */
+    public static StoredSession fromRow(ResultSet row) throws SQLException {
+        var device = new Device(
+                row.getString("install_id"),
+                row.getString("manufacturer"),
+                row.getString("model"),
+                Rows.optionalInt(row, "api_level"),
+                Rows.optionalLong(row, "ram_bytes"));
+        var session = new Session(
+                row.getString("id"),
+                Rows.millis(row, "started_at"),
+                Origin.of(row.getString("origin")),
+                row.getString("app_version"),
+                row.getString("process"),
+                row.getString("environment"),
+                Rows.optionalLong(row, "growth_limit_bytes"),
+                row.getObject("large_heap", Boolean.class),
+                device);
+        String kind = row.getString("oom_kind");
+        var outcome = new Outcome(
+                Rows.optionalLong(row, "peak_bytes"),
+                kind == null ? null : Rows.millis(row, "oom_at"),
+                kind == null ? null : OomKind.of(kind),
+                row.getBoolean("foreground"),
+                row.getBoolean("memory_kill"),
+                row.getBoolean("has_reports"));
+        return new StoredSession(
+                row.getObject("key", UUID.class),
+                row.getInt("app_number"),
+                session,
+                row.getBoolean("counted"),
+                Rows.millis(row, "first_received_at"),
+                Rows.millis(row, "last_received_at"),
+                outcome,
+                row.getBytes("batch_ids"));
+    }
+}
