@@ -1,0 +1,136 @@
+package dev.headroom.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.apps.App;
+import dev.headroom.apps.Apps;
+import dev.headroom.apps.Credentials;
+import dev.headroom.database.DataFolder;
+import dev.headroom.database.Rows;
+import dev.headroom.ingest.BatchDoor;
+import dev.headroom.rollup.Roller;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.annotation.Profile;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** The demo profile: posts two weeks of a simulated fleet through the batch door, and keeps it going. */
+@Component
+@Profile("demo")
+class Demo {
+    private static final String APP = "simulated.shop";
+    private static final int IN_FLIGHT = 500;
+
+    private final Apps apps;
+    private final Credentials credentials;
+    private final BatchDoor door;
+    private final Roller roller;
+    private final JdbcClient jdbc;
+    private final Environment settings;
+    private final DataFolder folder;
+    private final Clock clock;
+    private volatile @Nullable App app;
+
+    Demo(
+            Apps apps,
+            Credentials credentials,
+            BatchDoor door,
+            Roller roller,
+            JdbcClient jdbc,
+            Environment settings,
+            DataFolder folder,
+            Clock clock) {
+        this.apps = apps;
+        this.credentials = credentials;
+        this.door = door;
+        this.roller = roller;
+        this.jdbc = jdbc;
+        this.settings = settings;
+        this.folder = folder;
+        this.clock = clock;
+    }
+
+    @EventListener(ApplicationReadyEvent.class)
+    void start() throws IOException {
+        App simulated = apps.find(APP).orElseGet(() -> apps.create(APP));
+        System.out.println("Loading two weeks of a simulated fleet...");
+        postUntilNow(simulated);
+        roller.catchUp();
+        app = simulated;
+        System.out.println(welcome(simulated));
+    }
+
+    @Scheduled(fixedDelay = 10_000)
+    void trickle() {
+        App simulated = app;
+        if (simulated != null) {
+            postUntilNow(simulated);
+        }
+    }
+
+    /** Goes on from the last simulated session, so a restart fills the gap and repeats nothing. */
+    private void postUntilNow(App simulated) {
+        Instant now = clock.instant();
+        Instant firstRun = jdbc.sql("select created_at from apps where id = ?")
+                .param(APP)
+                .query(OffsetDateTime.class)
+                .single()
+                .toInstant();
+        long last = jdbc.sql(
+                        "select last_received_at from sessions where app_number = ? and id like ? order by started_at desc limit 1")
+                .params(simulated.number(), SimulatedFleet.ID_PREFIX + "%")
+                .query((row, i) -> Rows.millis(row, "last_received_at"))
+                .optional()
+                .orElse(0L);
+        var fleet = new SimulatedFleet(firstRun);
+        Deque<CompletableFuture<?>> posted = new ArrayDeque<>();
+        long first = Math.max(last, now.minus(SimulatedFleet.HISTORY).toEpochMilli()) / SimulatedFleet.SLOT_MILLIS + 1;
+        for (long slot = first; slot * SimulatedFleet.SLOT_MILLIS <= now.toEpochMilli(); slot++) {
+            byte[] json = fleet.batch(slot);
+            posted.add(door.store(simulated, json, json.length, slot * SimulatedFleet.SLOT_MILLIS));
+            if (posted.size() > IN_FLIGHT) {
+                posted.remove().join();
+            }
+        }
+        posted.forEach(CompletableFuture::join);
+    }
+
+    private String welcome(App simulated) throws IOException {
+        String url = "http://localhost:" + settings.getProperty("local.server.port");
+        // The demo's own admin token opens nothing real. One that the operator set might, so it is never printed.
+        boolean ownToken = settings.getProperty("headroom.admin-token", "").isBlank();
+        String token = ownToken
+                ? Files.readString(folder.resolve("admin-token")).strip()
+                : requireNonNull(credentials.create(null, "demo").secret());
+        String key = requireNonNull(credentials.create(simulated, "demo").secret());
+        long now = clock.millis();
+        return """
+
+                The demo is ready. Its fleet is simulated, and release %6$s has a leak that %7$s has not.
+
+                Look:
+                  %1$s/#token=%3$s
+
+                Ask for the OOM rate of each device class:
+                  curl -H 'Authorization: Bearer %3$s' '%1$s/api/v1/apps/%2$s/oom-rate'
+
+                Post a session that dies, on a new class of device, then ask again:
+                  curl -H 'Authorization: Bearer %4$s' -H 'Content-Type: application/json' %1$s/api/v1/batches -d '{"batchId": "1", "app": {"version": "%6$s"}, "session": {"id": "mine-%5$s", "startedAt": %5$s, "growthLimitBytes": 134217728}, "ooms": [{"at": %5$s, "message": "Java heap space"}]}'
+
+                For the README's examples:
+                  export URL=%1$s APP=%2$s TOKEN=%3$s KEY=%4$s
+                """.formatted(url, APP, token, key, now, SimulatedFleet.REGRESSED, SimulatedFleet.BASELINE);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.headroom.reports;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.headroom.apps.App;
+import dev.headroom.http.Refusal;
+import dev.headroom.http.Text;
+import dev.headroom.rollup.Parameters;
+import dev.headroom.rollup.Query;
+import dev.headroom.store.EventReader;
+import dev.headroom.store.Sessions;
+import dev.headroom.store.StoredSession;
+import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.Exit;
+import dev.headroom.telemetry.GcEvent;
+import dev.headroom.telemetry.HeapSnapshot;
+import dev.headroom.telemetry.Oom;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/apps/{app}/sessions")
+@Tag(name = "Sessions")
+class SessionsResource {
+    record SessionList(
+            Instant from,
+            Instant to,
+            List<SessionFacts> sessions,
+            @Nullable String next) {}
+
+    record StalledGc(@JsonUnwrapped GcEvent event, long stallMicros) {}
+
+    record SessionDetail(
+            @JsonUnwrapped SessionFacts session,
+            List<HeapSnapshot> heapSnapshots,
+            List<StalledGc> gcEvents,
+            List<Oom> ooms,
+            List<Exit> exits,
+            List<Leaks.Sighting> leaks,
+            @Nullable Integer nextPage) {}
+
+    private final SessionSearch search;
+    private final Sessions sessions;
+    private final EventReader reader;
+    private final Leaks leaks;
+    private final Clock clock;
+
+    SessionsResource(SessionSearch search, Sessions sessions, EventReader reader, Leaks leaks, Clock clock) {
+        this.search = search;
+        this.sessions = sessions;
+        this.reader = reader;
+        this.leaks = leaks;
+        this.clock = clock;
+    }
+
+    @Operation(summary = "Search sessions by their start, newest first")
+    @GetMapping
+    @Report({
+        "installId: One install's sessions",
+        "oom: Whether it had a fatal OOM",
+        "killed: Whether the system killed it for memory",
+        "minPeak: The least utilization at its peak, as in 0.8",
+        "leak: A leak group's signature",
+        "limit: Sessions a page, up to 1000. Default: 50",
+        "cursor: The `next` of the page before"
+    })
+    SessionList sessions(App app, HttpServletRequest request) {
+        var parameters = new Parameters(request);
+        var criteria = new SessionSearch.Criteria(
+                parameters.text("installId"),
+                parameters.flag("oom"),
+                parameters.flag("killed"),
+                parameters.decimal("minPeak", 0, 16),
+                parameters.text("leak"),
+                parameters.integer("limit", 1, 1000, 50),
+                parameters.text("cursor"));
+        Query query = parameters.query(app, clock.instant());
+        SessionSearch.Page page = search.find(query, criteria);
+        return new SessionList(
+                query.window().from(),
+                query.window().to(),
+                page.sessions().stream().map(SessionFacts::of).toList(),
+                page.next());
+    }
+
+    @Operation(summary = "One session's events, in time order. Past 50,000 of them, ask for ?page=nextPage")
+    @GetMapping("/{id}")
+    SessionDetail session(App app, @PathVariable String id, HttpServletRequest request) {
+        var parameters = new Parameters(request);
+        int number = parameters.integer("page", 0, 1_000_000, 0);
+        parameters.end();
+        StoredSession session = sessions.find(app, Text.name(id))
+                .orElseThrow(() -> Refusal.notFound("There is no session " + id + "."));
+        EventReader.Page page = reader.page(session, number);
+        Events events = page.events();
+        return new SessionDetail(
+                SessionFacts.of(session),
+                events.heapSnapshots(),
+                events.gcEvents().stream()
+                        .map(gc -> new StalledGc(gc, gc.stallMicros()))
+                        .toList(),
+                events.ooms(),
+                events.exits(),
+                number == 0 ? leaks.ofSession(session) : List.of(),
+                page.more() ? number + 1 : null);
+    }
+}
