@@ -1,0 +1,94 @@
+package dev.headroom.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.headroom.testing.Api;
+import dev.headroom.testing.JarServer;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EmbeddedPostgresIT {
+    @Test
+    void itIsPrivateDurableAndRecoversUnaided(@TempDir Path folder) throws Exception {
+        Map<String, String> noToken = Map.of("HEADROOM_ADMIN_TOKEN", "");
+        Path data = folder.resolve("data");
+        TestApp app;
+        try (var first = new JarServer(folder, noToken)) {
+            app = new Api(
+                            first.api().url(),
+                            Files.readString(data.resolve("admin-token")).strip())
+                    .newApp();
+            assertThat(first.log())
+                    .contains(data.resolve("admin-token").toString())
+                    .doesNotContain(app.api().adminToken());
+            checkPrivateAndDurable(data);
+            try (var second = new JarServer(folder, noToken)) {
+                assertThat(second.process().waitFor()).isNotZero();
+                assertThat(second.log()).contains("Another Headroom is using");
+            }
+            app.store(new TestBatch().oom());
+            first.kill();
+        }
+
+        try (var restarted = new JarServer(folder, noToken)) {
+            TestApp again = app.on(new Api(restarted.api().url(), app.api().adminToken()));
+            await().untilAsserted(() -> assertThat(
+                            again.groups("oom-rate").at("/0/oomSessions").asInt(0))
+                    .isOne());
+
+            postmaster(data).destroyForcibly();
+            var batch = new TestBatch();
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> again.post(batch).status() == 200
+                            && again.api().get(again.path("oom-rate")).body().contains("\"sessions\":2"));
+        }
+        assertThat(data.resolve("postgres/postmaster.pid"))
+                .as("it stops with Headroom")
+                .doesNotExist();
+    }
+
+    private static void checkPrivateAndDurable(Path data) throws IOException, SQLException {
+        for (String secret : List.of("admin-token", "postgres-password", "postgres.env")) {
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve(secret))))
+                    .isEqualTo("rw-------");
+        }
+        assertThat(postmaster(data).info().user()).isNotEqualTo(Optional.of("root"));
+        String url = "jdbc:postgresql://127.0.0.1:"
+                + Files.readAllLines(data.resolve("postgres/postmaster.pid")).get(3) + "/postgres";
+        assertThatThrownBy(() ->
+                        DriverManager.getConnection(url, "headroom", "postgres").close())
+                .hasMessageContaining("password authentication failed");
+        try (Connection connection = DriverManager.getConnection(
+                        url,
+                        "headroom",
+                        Files.readString(data.resolve("postgres-password")).strip());
+                var statement = connection.prepareStatement(
+                        "select concat_ws(' ', current_setting('fsync'), current_setting('synchronous_commit'), version())");
+                ResultSet row = statement.executeQuery()) {
+            row.next();
+            assertThat(row.getString(1)).startsWith("on on PostgreSQL " + PostgresPrograms.VERSION + ".");
+        }
+    }
+
+    private static ProcessHandle postmaster(Path data) throws IOException {
+        return ProcessHandle.of(Long.parseLong(Files.readAllLines(data.resolve("postgres/postmaster.pid"))
+                        .get(0)))
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.headroom.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.database.Partitions;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestDatabase;
+import dev.headroom.testing.TestServer;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class RetentionTest {
+    @Test
+    void rawDataGoesAfterThirtyDaysAndTheRestAfterThirteenMonths() {
+        try (var server = new TestServer(TestDatabase.create())) {
+            TestApp app = server.newApp();
+            long start = System.currentTimeMillis() - 1000;
+            app.store(
+                    new TestBatch("healthy").startedAt(start).snapshotMib(128),
+                    new TestBatch("dead")
+                            .startedAt(start)
+                            .snapshotMib(250)
+                            .oom()
+                            .set("device.installId", "a"));
+            server.rollUp();
+
+            pass(server, 29);
+            assertThat(app.get("sessions/healthy").get("heapSnapshots")).hasSize(1);
+
+            pass(server, 3);
+            assertThat(server.jdbc()
+                            .sql("select count(*) from batches")
+                            .query(Long.class)
+                            .single())
+                    .isZero();
+            app.api().get(app.path("sessions/healthy")).problem(404);
+            assertThat(app.get("sessions/dead").get("ooms")).hasSize(1);
+            // A straggler must not count its expired session again.
+            app.store(new TestBatch("healthy")
+                    .startedAt(start)
+                    .event("heapSnapshots", "at", server.clock().millis(), "usedBytes", 1));
+            server.rollUp();
+            JsonNode rate = app.groups("oom-rate?from=0").get(0);
+            assertThat(List.of("sessions", "oomSessions", "affectedInstalls"))
+                    .map(field -> rate.get(field).asInt())
+                    .containsExactly(2, 1, 1);
+            assertThat(app.groups("heap-utilization?from=0").at("/0/snapshots").asInt())
+                    .isEqualTo(3);
+
+            pass(server, 440);
+            assertThat(app.groups("oom-rate?from=0")).isEmpty();
+            assertThat(server.jdbc()
+                            .sql("select (select count(*) from sessions) + (select count(*) from ooms)")
+                            .query(Long.class)
+                            .single())
+                    .isZero();
+        }
+    }
+
+    private static void pass(TestServer server, int days) {
+        server.clock().advance(Duration.ofDays(days));
+        server.bean(Partitions.class).maintain();
+        server.bean(Expiry.class).run();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.headroom.testing;
+
+import dev.headroom.database.DataFolder;
+import dev.headroom.database.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.mock.env.MockEnvironment;
+import org.springframework.util.FileSystemUtils;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.postgresql.PostgreSQLContainer;
+
+/**
+ * An empty schema in a real PostgreSQL: the one that {@code headroom.test.database-url} names, else a container where
+ * Docker runs, else the embedded one.
+ */
+public record TestDatabase(String url, String schema) {
+    private static final List<AutoCloseable> CLEAN_UP = new ArrayList<>();
+    private static String serverUrl;
+
+    public static synchronized TestDatabase create() {
+        if (serverUrl == null) {
+            serverUrl = startServer();
+            Runtime.getRuntime().addShutdownHook(new Thread(TestDatabase::cleanUp));
+        }
+        String schema = "test_" + UUID.randomUUID().toString().replace("-", "");
+        var database =
+                new TestDatabase(serverUrl + (serverUrl.contains("?") ? "&" : "?") + "currentSchema=" + schema, schema);
+        database.jdbc().sql("create schema " + schema).update();
+        if (System.getProperty("headroom.test.database-url") != null) {
+            onExit(() ->
+                    database.jdbc().sql("drop schema " + schema + " cascade").update());
+        }
+        return database;
+    }
+
+    /** Closes something at the end of the test run, before the database goes. */
+    public static synchronized void onExit(AutoCloseable resource) {
+        CLEAN_UP.add(0, resource);
+    }
+
+    /** A new connection for each statement. */
+    public JdbcClient jdbc() {
+        return JdbcClient.create(new DriverManagerDataSource(url));
+    }
+
+    private static String startServer() {
+        String named = System.getProperty("headroom.test.database-url");
+        if (named != null) {
+            return named;
+        }
+        if (DockerClientFactory.instance().isDockerAvailable()) {
+            var container = new PostgreSQLContainer("postgres:15");
+            container.start();
+            return container.getJdbcUrl() + "&user=" + container.getUsername() + "&password=" + container.getPassword();
+        }
+        try {
+            Path folder = Files.createTempDirectory("headroom-test");
+            onExit(() -> FileSystemUtils.deleteRecursively(folder));
+            var server = new EmbeddedPostgres(
+                    new DataFolder(new MockEnvironment().withProperty("headroom.data-dir", folder.toString())));
+            onExit(server);
+            return server.getJdbcUrl() + "?user=" + server.getUsername() + "&password=" + server.getPassword();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static synchronized void cleanUp() {
+        for (AutoCloseable resource : CLEAN_UP) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                System.err.println("Could not clean up: " + e);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.headroom.testing;
+
+import dev.headroom.Headroom;
+import dev.headroom.rollup.Roller;
+import java.time.Clock;
+import java.util.stream.Stream;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Headroom in the test's own JVM, on a schema of its own. Most tests share one, each with its own app. */
+public final class TestServer implements AutoCloseable {
+    private static TestServer shared;
+
+    private final TestClock clock = new TestClock();
+    private final TestDatabase database;
+    private final ConfigurableApplicationContext context;
+
+    /** Settings come as {@code name=value}. */
+    public TestServer(TestDatabase database, String... settings) {
+        this.database = database;
+        Stream<String> standard = Stream.of(
+                "server.port=0",
+                "server.address=127.0.0.1",
+                "headroom.admin-token=" + Api.ADMIN_TOKEN,
+                "spring.datasource.url=" + database.url(),
+                "spring.datasource.hikari.minimum-idle=1");
+        context = new SpringApplicationBuilder(Headroom.class)
+                .registerShutdownHook(false)
+                .initializers((GenericApplicationContext beans) ->
+                        beans.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)))
+                .run(Stream.concat(standard, Stream.of(settings))
+                        .map(setting -> "--" + setting)
+                        .toArray(String[]::new));
+    }
+
+    public static synchronized TestServer shared() {
+        if (shared == null) {
+            shared = new TestServer(TestDatabase.create());
+            TestDatabase.onExit(shared);
+        }
+        return shared;
+    }
+
+    public Api api() {
+        return new Api(
+                "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"), Api.ADMIN_TOKEN);
+    }
+
+    public TestApp newApp() {
+        return api().newApp();
+    }
+
+    /** Brings the reports up to date with all that is stored. */
+    public void rollUp() {
+        bean(Roller.class).catchUp();
+    }
+
+    public <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    public JdbcClient jdbc() {
+        return bean(JdbcClient.class);
+    }
+
+    public TestDatabase database() {
+        return database;
+    }
+
+    /** Leave the shared server's alone. */
+    public TestClock clock() {
+        return clock;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}
