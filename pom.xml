@@ -122,6 +122,22 @@
       <groupId>com.squareup.leakcanary</groupId>
       <artifactId>shark-android</artifactId>
       <version>${shark.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.squareup.okio</groupId>
+          <artifactId>okio</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Shark's interfaces name types of these two. This Okio replaces Shark's old one, which OkHttp cannot use. -->
+    <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+      <version>3.18.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
     </dependency>
     <dependency>
       <groupId>com.guardsquare</groupId>

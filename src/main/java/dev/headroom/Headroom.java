@@ -1,16 +1,21 @@
 package dev.headroom;
 
+import dev.headroom.hprof.AnalyzeCommand;
+import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/** Starts the service. */
+/** Starts the service, or analyses a heap dump without it. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 @EnableScheduling
 public class Headroom {
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals(AnalyzeCommand.NAME)) {
+            System.exit(AnalyzeCommand.runInProcess(List.of(args).subList(1, args.length)));
+        }
         SpringApplication.run(Headroom.class, args);
     }
 }

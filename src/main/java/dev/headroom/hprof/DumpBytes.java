@@ -1,0 +1,78 @@
+package dev.headroom.hprof;
+
+import java.nio.ByteBuffer;
+
+/** The mapped file, and where things are within its object records. A record's position is that of its object's id. */
+final class DumpBytes {
+    static final byte CLASS = 0x20;
+    static final byte INSTANCE = 0x21;
+    static final byte OBJECT_ARRAY = 0x22;
+    static final byte PRIMITIVE_ARRAY = 0x23;
+
+    static final int TYPE_REFERENCE = 2;
+    static final int TYPE_CHAR = 5;
+    static final int TYPE_INT = 10;
+    static final int TYPE_LONG = 11;
+
+    /** By type code: boolean, char, float, double, byte, short, int and long are 4 to 11. */
+    private static final int[] PRIMITIVE_SIZES = {0, 0, 0, 0, 1, 2, 4, 8, 1, 2, 4, 8};
+
+    final ByteBuffer buffer;
+    final int idSize;
+    final boolean android;
+
+    DumpBytes(ByteBuffer buffer) {
+        DumpHeader header = DumpHeader.read(buffer);
+        this.buffer = buffer;
+        idSize = header.idSize();
+        android = header.android();
+    }
+
+    /** Sign-extended, as Shark reads ids. */
+    long id(int position) {
+        return idSize == 4 ? buffer.getInt(position) : buffer.getLong(position);
+    }
+
+    void putId(ByteBuffer target, long id) {
+        if (idSize == 4) {
+            target.putInt((int) id);
+        } else {
+            target.putLong(id);
+        }
+    }
+
+    long unsignedInt(int position) {
+        return Integer.toUnsignedLong(buffer.getInt(position));
+    }
+
+    /** Zero if there is no such type. */
+    int sizeOf(int type) {
+        return type == TYPE_REFERENCE ? idSize : primitiveSize(type);
+    }
+
+    static int primitiveSize(int type) {
+        return type >= 0 && type < PRIMITIVE_SIZES.length ? PRIMITIVE_SIZES[type] : 0;
+    }
+
+    /** The bytes of an instance's or an array's record that come before its fields or elements. */
+    int headerSize(byte tag) {
+        return tag == PRIMITIVE_ARRAY ? idSize + 9 : 2 * idSize + 8;
+    }
+
+    /** The bytes of its fields or elements, as the record states them. */
+    long contentSize(byte tag, int record) {
+        return switch (tag) {
+            case INSTANCE -> unsignedInt(record + 2 * idSize + 4);
+            case OBJECT_ARRAY -> unsignedInt(record + idSize + 4) * idSize;
+            default -> unsignedInt(record + idSize + 4) * primitiveSize(elementType(record));
+        };
+    }
+
+    long classId(byte tag, int record) {
+        return id(record + idSize + (tag == INSTANCE ? 4 : 8));
+    }
+
+    int elementType(int primitiveArrayRecord) {
+        return buffer.get(primitiveArrayRecord + idSize + 8);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.headroom.hprof;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A class of the dump, with its names as the source code has them. */
+final class DumpClass {
+    /** For an instance field, the offset is into an instance's values. For a static one, it is into the file. */
+    record Field(String owner, String name, int type, int offset) {
+        boolean isReference() {
+            return type == DumpBytes.TYPE_REFERENCE;
+        }
+    }
+
+    /** Its place in {@link DumpClasses#all}. */
+    final int index;
+
+    final ClassRecord record;
+    final String name;
+    final @Nullable DumpClass superclass;
+    final List<Field> statics;
+    final List<Field> declaredFields;
+
+    /** The bytes that an instance's values take: those of its own class first, then each superclass's. */
+    final long valueBytes;
+
+    final int depth;
+    private @Nullable List<Field> fields;
+
+    DumpClass(
+            int index,
+            ClassRecord record,
+            String name,
+            @Nullable DumpClass superclass,
+            List<Field> statics,
+            List<Field> declaredFields,
+            int declaredBytes) {
+        this.index = index;
+        this.record = record;
+        this.name = name;
+        this.superclass = superclass;
+        this.statics = statics;
+        this.declaredFields = declaredFields;
+        valueBytes = declaredBytes + (superclass == null ? 0 : superclass.valueBytes);
+        depth = superclass == null ? 0 : superclass.depth + 1;
+    }
+
+    /** Declared and inherited. */
+    List<Field> fields() {
+        if (fields == null) {
+            fields = new ArrayList<>();
+            for (DumpClass type = this; type != null; type = type.superclass) {
+                int start = (int) (valueBytes - type.valueBytes);
+                for (Field field : type.declaredFields) {
+                    fields.add(new Field(field.owner(), field.name(), field.type(), start + field.offset()));
+                }
+            }
+        }
+        return fields;
+    }
+
+    /** Where a subclass hides a field, this is the superclass's. Those asked for are the platform's own. */
+    @Nullable
+    Field field(String fieldName) {
+        List<Field> all = fields();
+        for (int i = all.size() - 1; i >= 0; i--) {
+            if (all.get(i).name().equals(fieldName)) {
+                return all.get(i);
+            }
+        }
+        return null;
+    }
+
+    boolean isA(String className) {
+        return isA(className::equals);
+    }
+
+    /** Whether its name or a superclass's passes. */
+    boolean isA(Predicate<String> className) {
+        for (DumpClass type = this; type != null; type = type.superclass) {
+            if (className.test(type.name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.headroom.hprof;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.headroom.android.Mapping;
+import dev.headroom.hprof.ClassRecord.Member;
+import dev.headroom.hprof.DumpClass.Field;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the classes their names and superclasses. Obfuscated names are restored here, before anything reads them. */
+final class DumpClasses {
+    private static final int MAX_DEPTH = 500;
+
+    /** In the order of their type codes, from 4. */
+    private static final List<String> PRIMITIVES =
+            List.of("boolean", "char", "float", "double", "byte", "short", "int", "long");
+
+    private static final String PRIMITIVE_LETTERS = "ZCFDBSIJ";
+    private static final int FIRST_PRIMITIVE = 4;
+
+    /** First a type for each kind of primitive array, which has no class in its record, then the real classes. */
+    final List<DumpClass> all = new ArrayList<>();
+
+    private final LongObjectHashMap<DumpClass> byId = new LongObjectHashMap<>();
+    private final LongObjectHashMap<String> memberNames = new LongObjectHashMap<>();
+    private final LongObjectHashMap<ClassRecord> stated = new LongObjectHashMap<>();
+    private final DumpBytes bytes;
+    private final DumpRecords records;
+    private final @Nullable Mapping mapping;
+
+    DumpClasses(DumpBytes bytes, DumpRecords records, @Nullable Mapping mapping) {
+        this.bytes = bytes;
+        this.records = records;
+        this.mapping = mapping;
+        for (String primitive : PRIMITIVES) {
+            all.add(new DumpClass(all.size(), ClassRecord.missing(0), primitive + "[]", null, List.of(), List.of(), 0));
+        }
+        records.classes.forEach(record -> stated.put(record.id(), record));
+        records.classes.forEach(record -> byId(record.id()));
+    }
+
+    DumpClass ofPrimitiveArray(int elementType) {
+        return all.get(elementType - FIRST_PRIMITIVE);
+    }
+
+    DumpClass byId(long id) {
+        return byId(id, 0);
+    }
+
+    private DumpClass byId(long id, int subclasses) {
+        DumpClass known = byId.get(id);
+        if (known != null) {
+            return known;
+        }
+        ClassRecord record = stated.getOrDefault(id, ClassRecord.missing(id));
+        DumpClass superclass =
+                record.superId() == 0 || subclasses > MAX_DEPTH ? null : byId(record.superId(), subclasses + 1);
+        if (subclasses > MAX_DEPTH || (superclass != null && superclass.depth >= MAX_DEPTH)) {
+            throw BadDumpException.damaged("a class extends itself, or more than " + MAX_DEPTH + " others");
+        }
+        String dumpedName = sourceName(records.className(id));
+        String name = mapping == null ? dumpedName : mapping.className(dumpedName);
+        List<Field> statics = new ArrayList<>();
+        for (Member member : record.statics()) {
+            statics.add(new Field(name, nameOf(dumpedName, member), member.type(), member.valuePosition()));
+        }
+        List<Field> fields = new ArrayList<>();
+        int offset = 0;
+        for (Member member : record.fields()) {
+            fields.add(new Field(name, nameOf(dumpedName, member), member.type(), offset));
+            offset += bytes.sizeOf(member.type());
+        }
+        var type = new DumpClass(all.size(), record, name, superclass, statics, fields, offset);
+        all.add(type);
+        byId.put(id, type);
+        return type;
+    }
+
+    private String nameOf(String dumpedClassName, Member member) {
+        String name = memberNames.get(member.nameId());
+        if (name == null) {
+            name = records.name(member.nameId());
+            memberNames.put(member.nameId(), name);
+        }
+        return mapping == null ? name : mapping.fieldName(dumpedClassName, name);
+    }
+
+    /** A desktop JVM writes {@code [[Ljava/lang/String;} for {@code java.lang.String[][]}. */
+    private static String sourceName(String dumped) {
+        String name = dumped.replace('/', '.');
+        int dimensions = name.startsWith("[") ? name.lastIndexOf('[') + 1 : 0;
+        if (dimensions == 0) {
+            return name;
+        }
+        String element = name.substring(dimensions);
+        if (element.length() == 1 && PRIMITIVE_LETTERS.contains(element)) {
+            element = PRIMITIVES.get(PRIMITIVE_LETTERS.indexOf(element));
+        } else if (element.startsWith("L") && element.endsWith(";")) {
+            element = element.substring(1, element.length() - 1);
+        }
+        return element + "[]".repeat(dimensions);
+    }
+}

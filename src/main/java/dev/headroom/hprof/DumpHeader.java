@@ -1,0 +1,77 @@
+package dev.headroom.hprof;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
+
+/** The first bytes of a dump. Files that people take for an hprof are refused here, by name. */
+record DumpHeader(boolean android, int idSize) {
+    /** The version with its terminator, the size of an id, and a timestamp. */
+    static final int BYTES = 19 + 4 + 8;
+
+    private static final String ANDROID = "JAVA PROFILE 1.0.3\0";
+    private static final List<String> VERSIONS = List.of(ANDROID, "JAVA PROFILE 1.0.2\0", "JAVA PROFILE 1.0.1\0");
+    private static final String TAILOR = "JAVA PROFILE 6.0.1";
+
+    static DumpHeader read(ByteBuffer bytes) {
+        String version = ISO_8859_1
+                .decode(bytes.slice(0, Math.min(bytes.limit(), ANDROID.length())))
+                .toString();
+        if (version.isEmpty()) {
+            throw new BadDumpException("The file is empty");
+        }
+        if (VERSIONS.stream().noneMatch(known -> known.startsWith(version))) {
+            throw new BadDumpException(whatElse(version, bytes));
+        }
+        if (bytes.limit() < BYTES) {
+            throw BadDumpException.cutOff("it ends within its header");
+        }
+        int idSize = bytes.getInt(ANDROID.length());
+        if (idSize != 4 && idSize != 8) {
+            throw BadDumpException.damaged("its header gives ids " + idSize + " bytes, where 4 or 8 are possible");
+        }
+        return new DumpHeader(version.equals(ANDROID), idSize);
+    }
+
+    private static String whatElse(String start, ByteBuffer bytes) {
+        if (start.startsWith(TAILOR) || inflatedStart(bytes).startsWith(TAILOR)) {
+            return "This dump was trimmed by Tailor: restore it to an hprof with Tailor's decode script first";
+        }
+        if (isPerfettoPacket(bytes)) {
+            return "This looks like a Perfetto heap dump, not an hprof: convert it first, or open it in Perfetto";
+        }
+        if (start.startsWith("PK\3\4")) {
+            return "This is a zip archive, not an hprof: unpack it first";
+        }
+        return "The file is not an hprof heap dump: it does not start with JAVA PROFILE 1.0.2 or 1.0.3";
+    }
+
+    private static String inflatedStart(ByteBuffer bytes) {
+        var inflater = new Inflater();
+        try {
+            byte[] start = new byte[TAILOR.length()];
+            inflater.setInput(bytes.duplicate());
+            return new String(start, 0, inflater.inflate(start), ISO_8859_1);
+        } catch (DataFormatException notZlib) {
+            return "";
+        } finally {
+            inflater.end();
+        }
+    }
+
+    /** A Perfetto trace is protobuf's field 1 over and over: the byte 0x0a, a varint length, a packet. */
+    private static boolean isPerfettoPacket(ByteBuffer bytes) {
+        long length = 0;
+        for (int at = 1; bytes.get(0) == 0x0a && at < Math.min(bytes.limit(), 6); at++) {
+            length |= (bytes.get(at) & 0x7fL) << (7 * (at - 1));
+            if (bytes.get(at) >= 0) {
+                long next = at + 1 + length;
+                return next == bytes.limit() || (next < bytes.limit() && bytes.get((int) next) == 0x0a);
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.headroom.hprof;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.RootPath.Step;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts the shortest path to an object into words. */
+final class PathNames {
+    private static final int ROOT_END_STEPS = 10;
+    private static final int OBJECT_END_STEPS = 30;
+
+    private final Heap heap;
+    private final ShortestPaths paths;
+    private final RetainedSizes retained;
+    private final IntObjectHashMap<Root.Kind> rootKinds = new IntObjectHashMap<>();
+
+    PathNames(Heap heap, ShortestPaths paths, RetainedSizes retained) {
+        this.heap = heap;
+        this.paths = paths;
+        this.retained = retained;
+        for (Root root : heap.roots) {
+            int object = heap.find(root.id());
+            Root.Kind known = rootKinds.get(object);
+            if (known == null || known == Root.Kind.JAVA_FRAME || !known.knownToShark()) {
+                rootKinds.put(object, root.kind());
+            }
+        }
+    }
+
+    RootPath to(int object) {
+        var way = new IntArrayList();
+        for (int step = object; step != Heap.NONE; step = paths.holder(step)) {
+            way.add(step);
+        }
+        List<Step> steps = new ArrayList<>();
+        int omitted = 0;
+        for (int i = way.size() - 1; i > 0; i--) {
+            if (steps.size() >= ROOT_END_STEPS && i > OBJECT_END_STEPS) {
+                omitted++;
+            } else {
+                Step step = step(way.get(i), way.get(i - 1));
+                if (steps.isEmpty() || !step.sameReference(steps.get(steps.size() - 1))) {
+                    steps.add(step);
+                }
+            }
+        }
+        if (heap.tag(object) == DumpBytes.CLASS) {
+            String name = heap.type(object).name;
+            steps.add(new Step(name, name, RootPath.STATICS, true, retained.bytes(object)));
+        }
+        return new RootPath(rootKinds.get(way.get(way.size() - 1)).description, steps, omitted);
+    }
+
+    private Step step(int holder, int held) {
+        DumpClass type = heap.type(holder);
+        boolean isStatic = heap.tag(holder) == DumpBytes.CLASS;
+        if (heap.tag(holder) == DumpBytes.OBJECT_ARRAY) {
+            return new Step(type.name, type.name, RootPath.ENTRY, false, retained.bytes(holder));
+        }
+        Field field = heap.fieldHolding(holder, held);
+        String implied = type.name.equals(GraphBuilder.ANIMATOR) ? "mTarget" : RootPath.LOCAL;
+        return new Step(
+                type.name,
+                field == null ? type.name : field.owner(),
+                field == null ? implied : field.name(),
+                isStatic,
+                retained.bytes(holder));
+    }
+}

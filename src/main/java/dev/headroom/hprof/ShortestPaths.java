@@ -1,0 +1,58 @@
+package dev.headroom.hprof;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A shortest way from a root to each object. Like Shark, it goes through a local variable only as a last resort. */
+final class ShortestPaths {
+    private static final int UNSEEN = -2;
+
+    private final int[] holders;
+    private int queued;
+    private int visited;
+
+    ShortestPaths(Graph graph) {
+        holders = new int[graph.count()];
+        Arrays.fill(holders, UNSEEN);
+        int[] queue = new int[graph.count()];
+        var postponed = new IntArrayList();
+        for (int[] roots : List.of(graph.roots(), graph.spareRoots())) {
+            for (int root : roots) {
+                offer(queue, Heap.NONE, root);
+            }
+            while (visited < queued) {
+                while (visited < queued) {
+                    visit(graph, queue, postponed);
+                }
+                for (int i = 0; i < postponed.size(); i += 2) {
+                    offer(queue, postponed.get(i), postponed.get(i + 1));
+                }
+                postponed.clear();
+            }
+        }
+    }
+
+    /** The object before this reachable one, or {@link Heap#NONE} for a root. */
+    int holder(int object) {
+        return holders[object];
+    }
+
+    private void visit(Graph graph, int[] queue, IntArrayList postponed) {
+        int holder = queue[visited++];
+        for (int i = graph.starts()[holder]; i < graph.starts()[holder + 1]; i++) {
+            if (graph.lastResort().get(i)) {
+                postponed.add(holder, graph.targets()[i]);
+            } else {
+                offer(queue, holder, graph.targets()[i]);
+            }
+        }
+    }
+
+    private void offer(int[] queue, int holder, int object) {
+        if (holders[object] == UNSEEN) {
+            holders[object] = holder;
+            queue[queued++] = object;
+        }
+    }
+}

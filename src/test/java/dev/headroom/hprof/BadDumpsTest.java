@@ -1,0 +1,161 @@
+package dev.headroom.hprof;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.android.LeakCanaryText;
+import dev.headroom.telemetry.LeakTrace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.zip.DeflaterOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class BadDumpsTest {
+    private static final byte[] MARK = "pixels and more pixels".getBytes(UTF_8);
+
+    @TempDir
+    Path folder;
+
+    private byte[] good;
+
+    @BeforeEach
+    void writeGoodDump() throws IOException {
+        good = Files.readAllBytes(Dumps.write(folder, 28, dump -> dump.list(dump.bytes(MARK), dump.string("after"))));
+    }
+
+    @Test
+    void namesFilesThatAreNoHprof() throws IOException {
+        var tailor = new ByteArrayOutputStream();
+        try (var out = new DeflaterOutputStream(tailor)) {
+            out.write("JAVA PROFILE 6.0.1\0".getBytes(UTF_8));
+        }
+        byte[] perfetto = {0x0a, 2, 0x50, 1, 0x0a, 2, 0x50, 1};
+
+        assertRefused(new byte[0], "empty");
+        assertRefused("<html>Not found</html>".getBytes(UTF_8), "not an hprof");
+        assertRefused(Dumps.gzip(new byte[1 << 20]), "not an hprof");
+        assertRefused("PK\3\4".getBytes(UTF_8), "zip archive");
+        assertRefused(tailor.toByteArray(), "Tailor");
+        assertRefused(perfetto, "Perfetto");
+        assertRefused(Dumps.gzip(perfetto), "Perfetto");
+    }
+
+    @Test
+    void namesKoomWhereAnArrayHasLostItsContents() throws IOException {
+        int start = indexOfMark();
+        ByteBuffer stripped = ByteBuffer.allocate(good.length - MARK.length)
+                .put(good, 0, start)
+                .put(good, start + MARK.length, good.length - start - MARK.length);
+        int record = DumpHeader.BYTES;
+        while (record + 9 + stripped.getInt(record + 5) < start) {
+            record += 9 + stripped.getInt(record + 5);
+        }
+        stripped.putInt(record + 5, stripped.getInt(record + 5) - MARK.length);
+
+        assertRefused(stripped.array(), "KOOM");
+    }
+
+    @Test
+    void noticesWhereItIsCutOff() throws IOException {
+        for (int length : new int[] {5, 25, DumpHeader.BYTES, good.length - 30, good.length - 1}) {
+            assertRefused(Arrays.copyOf(good, length), "cut off");
+        }
+        byte[] zipped = Dumps.gzip(good);
+        assertRefused(Arrays.copyOf(zipped, zipped.length / 2), "cut off");
+        // Whole segments, but no record that ends them.
+        ByteBuffer segment = ByteBuffer.allocate(good.length + 9).put(good).put((byte) 0x1c);
+        assertRefused(segment.array(), "cut off");
+    }
+
+    @Test
+    void refusesCountsThatTheFileCannotHold() throws IOException {
+        for (int count : new int[] {Integer.MAX_VALUE, -1, 100_000}) {
+            assertRefused(
+                    ByteBuffer.wrap(good.clone())
+                            .putInt(indexOfMark() - 5, count)
+                            .array(),
+                    "count or length");
+        }
+        assertRefused(ByteBuffer.wrap(good.clone()).putInt(19, 3).array(), "ids 3 bytes");
+    }
+
+    @Test
+    void refusesMoreThanTheLimitPlainOrInflated() throws IOException {
+        for (byte[] content : List.of(good, Dumps.gzip(good))) {
+            Path file = Files.write(folder.resolve("big"), content);
+            assertThat(DumpFile.map(file, good.length).limit()).isEqualTo(good.length);
+            assertThatThrownBy(() -> DumpFile.map(file, good.length - 1)).hasMessageContaining("too large");
+        }
+    }
+
+    /** Whatever the damage, the end is an analysis or a one-line refusal. The timeout only catches endless loops. */
+    @Test
+    @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void survivesFuzzing() throws IOException {
+        var random = new SplittableRandom(4);
+        int analysed = 0;
+        int refused = 0;
+        for (int seed = 0; seed < Integer.getInteger("headroom.test.fuzz-dumps", 15); seed++) {
+            Path file = folder.resolve("fuzz.hprof");
+            RandomDump.write(file, seed);
+            byte[] original = Files.readAllBytes(file);
+            for (int round = 0; round < 150; round++) {
+                try {
+                    DumpAnalysis analysis = Dumps.analyze(mutated(original, random));
+                    assertThat(TextReport.of(analysis)).doesNotContain("\0");
+                    analysis.leaks()
+                            .forEach(leak -> assertThat(LeakCanaryText.parse(leak.trace()))
+                                    .extracting(LeakTrace::leakCanarySignature)
+                                    .containsExactly(leak.leakCanarySignature()));
+                    analysed++;
+                } catch (BadDumpException e) {
+                    assertThat(e.getMessage()).hasLineCount(1);
+                    refused++;
+                }
+            }
+        }
+        assertThat(Math.min(analysed, refused)).isGreaterThan(300);
+    }
+
+    private static byte[] mutated(byte[] original, SplittableRandom random) {
+        ByteBuffer bytes = ByteBuffer.wrap(original.clone());
+        for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
+            int at = random.nextInt(original.length - 8);
+            switch (random.nextInt(4)) {
+                case 0 -> bytes.put(at, (byte) random.nextInt(256));
+                case 1 ->
+                    bytes.putInt(
+                            at,
+                            List.of(0, -1, Integer.MAX_VALUE, Integer.MIN_VALUE).get(random.nextInt(4)));
+                case 2 -> bytes.putInt(at, bytes.getInt(random.nextInt(original.length - 4)));
+                // Often turns an id into a neighbour's.
+                default -> bytes.put(at, (byte) (bytes.get(at) ^ (8 << random.nextInt(4))));
+            }
+        }
+        return bytes.array();
+    }
+
+    private int indexOfMark() {
+        return new String(good, ISO_8859_1).indexOf(new String(MARK, ISO_8859_1));
+    }
+
+    private void assertRefused(byte[] content, String cause) throws IOException {
+        Path file = Files.write(folder.resolve(UUID.randomUUID().toString()), content);
+        assertThatThrownBy(() -> Dumps.analyze(file))
+                .isInstanceOf(BadDumpException.class)
+                .hasMessageContaining(cause);
+    }
+}
