@@ -42,6 +42,7 @@ create table sessions (
 create index on sessions (app_number, started_at);
 create index on sessions (app_number, install_id) where install_id is not null;
 create index on sessions (app_number, started_at) where oom_kind is not null;
+create index on sessions (app_number, started_at) where origin = 'logcat';
 
 create table later_batch_ids (
     session_key uuid,

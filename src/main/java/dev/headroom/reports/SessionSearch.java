@@ -2,6 +2,7 @@ package dev.headroom.reports;
 
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
+import dev.headroom.rollup.Dimension;
 import dev.headroom.rollup.Query;
 import dev.headroom.rollup.SessionSql;
 import dev.headroom.store.Sessions;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -53,7 +55,7 @@ public class SessionSearch {
 
     public Page find(Query query, Criteria criteria) {
         var sql = new SessionSql(jdbc, query);
-        var where = new StringJoiner(" and ").add(sql.where("s.started_at"));
+        var where = new StringJoiner(" and ").add(inWindow(sql, query));
         Map<String, Object> values = new HashMap<>();
         BiConsumer<String, @Nullable Object> condition = (text, value) -> {
             if (value != null) {
@@ -89,5 +91,13 @@ public class SessionSearch {
         }
         StoredSession last = found.get(criteria.limit() - 1);
         return new Page(found.subList(0, criteria.limit()), last.session().startedAt() + "_" + last.key());
+    }
+
+    /** A log can be years old, so its sessions are also found by when it was uploaded. */
+    private static String inWindow(SessionSql sql, Query query) {
+        String started = sql.where("s.started_at");
+        return Set.of("logcat").equals(query.filters().get(Dimension.ORIGIN))
+                ? "s.origin = 'logcat' and (%s or %s)".formatted(started, sql.where("s.first_received_at"))
+                : started;
     }
 }
