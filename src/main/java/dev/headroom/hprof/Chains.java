@@ -26,6 +26,11 @@ final class Chains {
 
     private Chains() {}
 
+    /** Whether Shark may step over such an object, straight from a collection to an element. */
+    static boolean mayBeSkipped(DumpClass type) {
+        return type.isA(name -> Containers.isContainer(name) || UNCHECKED_LINKS.containsKey(name));
+    }
+
     /** A race in a HashMap can close such a loop in a real app. The link that closes it then reads as null. */
     static void cutLoops(Heap heap, SharkRecords records) {
         int[] links = heap.classes.stream().mapToInt(Chains::linkOffset).toArray();

@@ -2,10 +2,15 @@ package dev.headroom.hprof;
 
 import java.util.List;
 
-/** Tells collections, whose insides say nothing about an app, from the objects that own them. */
+/** Tells collections and buffers, whose insides say nothing about an app, from the objects that own them. */
 final class Containers {
     private static final List<String> PREFIXES = List.of(
             "java.util.",
+            "java.lang.String",
+            "java.lang.AbstractStringBuilder",
+            "java.io.ByteArrayOutputStream",
+            "java.nio.",
+            "android.graphics.Bitmap",
             "android.util.",
             "androidx.collection.",
             "android.support.v4.util.",

@@ -51,8 +51,8 @@ final class DepthFirstOrder {
         return ranks[object] > 0 && ranks[object] < firstSpare;
     }
 
-    /** These objects, and all from which references lead to one of them. */
-    BitSet leadingTo(int[] targets) {
+    /** These objects, and all from which references lead to one of them without passing a closed one. */
+    BitSet leadingTo(int[] targets, BitSet closed) {
         var found = new BitSet(ranks.length);
         var pending = new IntArrayList();
         for (int target : targets) {
@@ -62,8 +62,9 @@ final class DepthFirstOrder {
         while (!pending.isEmpty()) {
             int rank = pending.removeLast();
             for (int i = holderStarts[rank]; i < holderStarts[rank + 1]; i++) {
-                if (holders[i] != 0 && !found.get(objects[holders[i]])) {
-                    found.set(objects[holders[i]]);
+                int holder = objects[holders[i]];
+                if (holders[i] != 0 && !found.get(holder) && !closed.get(holder)) {
+                    found.set(holder);
                     pending.add(holders[i]);
                 }
             }

@@ -33,44 +33,42 @@ final class DumpAnalyzer {
     DumpAnalysis analyze(ByteBuffer file) {
         progress.accept("Finding objects");
         var heap = new Heap(file, mapping);
-        progress.accept("Following references");
-        var ignored = new IgnoredReferences();
-        Walks walks = Walks.of(GraphBuilder.build(heap, ignored));
-        progress.accept("Computing retained sizes");
-        var natives = new NativeSizes(heap);
-        var retained = new RetainedSizes(heap, walks.order(), natives);
-        progress.accept("Finding what fills the heap");
         AndroidBuild build = AndroidBuild.of(heap);
+        var natives = new NativeSizes(heap);
         var census = new Census(heap);
-        var paths = new PathNames(heap, walks.paths(), retained);
-        var retainers = Retainers.find(heap, retained, paths);
+        var ignored = new IgnoredReferences();
+        progress.accept("Following references");
+        // The JVM collects each of these large structures after its last use, so none is used later than it must be.
+        Graph graph = GraphBuilder.build(heap, ignored);
+        var paths = new ShortestPaths(graph);
+        var order = new DepthFirstOrder(graph);
+        progress.accept("Computing retained sizes");
+        int[] dominators = Dominators.of(order);
+        var retained = new RetainedSizes(heap, order, dominators, natives);
+        var names = new PathNames(heap, paths, retained);
+        var retainers = Retainers.find(heap, order, dominators, retained, names);
+        var caches = caches(heap, retained, names);
         progress.accept("Tracing leaks");
-        var leaks = new LeakSearch(heap, build, ignored);
+        var search = new LeakSearch(heap, build, ignored);
+        LeakSearch.Targets targets = search.findTargets(order, paths);
         return new DumpAnalysis(
                 build == null ? null : build.apiLevel(),
                 growthLimitBytes,
                 heap.count(),
                 census.bytes(),
                 retained.reachableHeapBytes(),
-                leaks.find(retained, walks.paths()),
+                targets == null ? List.of() : search.trace(targets, retained),
                 retainers,
                 census.classes(),
                 census.spaces(heap.bytes.android || build != null),
                 BitmapCensus.of(heap, natives, build != null && build.stripped()),
-                caches(heap, retained, paths),
-                leaks.notes());
-    }
-
-    /** All that needs the graph itself, which can then be collected. */
-    private record Walks(ShortestPaths paths, DepthFirstOrder order) {
-        static Walks of(Graph graph) {
-            return new Walks(new ShortestPaths(graph), new DepthFirstOrder(graph));
-        }
+                caches,
+                search.notes());
     }
 
     private List<LruCache> caches(Heap heap, RetainedSizes retained, PathNames paths) {
         return Arrays.stream(heap.instances(type -> type.isA(Containers::isLruCache)))
-                .filter(cache -> retained.order.ranks[cache] != 0)
+                .filter(retained::isReachable)
                 .boxed()
                 .sorted(Comparator.comparingLong(retained::bytes).reversed())
                 .limit(LISTED_CACHES)

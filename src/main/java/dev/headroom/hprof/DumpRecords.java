@@ -70,7 +70,8 @@ final class DumpRecords {
         for (int i = 0; i < name.length; i++) {
             name[i] = Character.isISOControl(name[i]) ? '?' : name[i];
         }
-        return new String(name);
+        String printable = new String(name);
+        return printable.isBlank() ? "unknown" : printable;
     }
 
     String className(long classId) {

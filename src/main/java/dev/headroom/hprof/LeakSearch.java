@@ -7,7 +7,6 @@ import dev.headroom.hprof.DumpAnalysis.Leak;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,36 +63,35 @@ final class LeakSearch {
         this.ignored = ignored;
     }
 
-    /** The worst first. */
-    List<Leak> find(RetainedSizes retained, ShortestPaths paths) {
+    /** The ids of the leaking objects, and the view in which to search for them. */
+    record Targets(Set<Long> ids, SharkView view) {}
+
+    /** Null if nothing leaks. */
+    @Nullable
+    Targets findTargets(DepthFirstOrder order, ShortestPaths paths) {
         int[] watchers = heap.instances(type -> WATCHERS.contains(type.name));
         int[] candidates = Arrays.stream(heap.instances(type -> type.isA(FILTERED::contains)))
-                .filter(retained.order::isRooted)
+                .filter(order::isRooted)
                 .toArray();
         if (watchers.length + candidates.length == 0) {
-            return List.of();
+            return null;
         }
         var records = new SharkRecords(heap);
         var index = new SharkIndex(heap, records);
-        try {
-            var unpruned = new SharkView(heap, index.openGraph(), records.blankId, new BitSet(), watchers);
-            int[] leaks = IntStream.concat(watched(unpruned), filtered(unpruned, candidates))
-                    .filter(retained.order::isRooted)
-                    .distinct()
-                    .toArray();
-            if (leaks.length == 0) {
-                return List.of();
-            }
-            Chains.cutLoops(heap, records);
-            shortened = Chains.shorten(heap, paths, leaks, records);
-            var view =
-                    new SharkView(heap, index.openGraph(), records.blankId, retained.order.leadingTo(leaks), watchers);
-            return trace(view, leaks, new LeakWriter(heap, retained));
-        } catch (BadDumpException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw untraceable(e);
+        var rootless =
+                new SharkView(heap, index.openGraph(), records.blankId, new Leads(heap, order, new int[0]), watchers);
+        int[] leaks = IntStream.concat(watched(rootless), filtered(rootless, candidates))
+                .filter(order::isRooted)
+                .distinct()
+                .toArray();
+        if (leaks.length == 0) {
+            return null;
         }
+        Chains.cutLoops(heap, records);
+        shortened = Chains.shorten(heap, paths, leaks, records);
+        return new Targets(
+                Arrays.stream(leaks).mapToObj(heap::id).collect(Collectors.toSet()),
+                new SharkView(heap, index.openGraph(), records.blankId, new Leads(heap, order, leaks), watchers));
     }
 
     List<String> notes() {
@@ -110,9 +108,13 @@ final class LeakSearch {
     }
 
     private IntStream watched(HeapGraph graph) {
-        return KeyedWeakReferenceFinder.INSTANCE.findLeakingObjectIds(graph).stream()
-                .mapToInt(heap::find)
-                .filter(object -> object != Heap.NONE);
+        try {
+            return KeyedWeakReferenceFinder.INSTANCE.findLeakingObjectIds(graph).stream()
+                    .mapToInt(heap::find)
+                    .filter(object -> object != Heap.NONE);
+        } catch (RuntimeException e) {
+            throw untraceable(e);
+        }
     }
 
     private IntStream filtered(HeapGraph graph, int[] candidates) {
@@ -133,7 +135,9 @@ final class LeakSearch {
         });
     }
 
-    private List<Leak> trace(SharkView view, int[] leaks, LeakWriter writer) {
+    /** The worst first. */
+    List<Leak> trace(Targets targets, RetainedSizes retained) {
+        SharkView view = targets.view();
         if (build != null) {
             // Shark fails on a Build class that lacks a field.
             view.getContext()
@@ -141,12 +145,11 @@ final class LeakSearch {
                             AndroidBuildMirror.class.getName(),
                             new AndroidBuildMirror(build.manufacturer(), build.apiLevel(), build.id()));
         }
-        Set<Long> ids = Arrays.stream(leaks).mapToObj(heap::id).collect(Collectors.toSet());
         HeapAnalysis analysis = new HeapAnalyzer(view::onStep)
                 .analyze(
                         new File(""),
                         view,
-                        graph -> ids,
+                        graph -> targets.ids(),
                         build == null ? ignored.matchers : AndroidReferenceMatchers.Companion.getAppDefaults(),
                         false,
                         List.<ObjectInspector>of(
@@ -157,15 +160,17 @@ final class LeakSearch {
         }
         var success = (HeapAnalysisSuccess) analysis;
         return Stream.<shark.Leak>concat(success.getApplicationLeaks().stream(), success.getLibraryLeaks().stream())
-                .map(writer::write)
+                .map(new LeakWriter(heap, retained)::write)
                 .sorted(Comparator.comparingLong(Leak::retainedBytes).reversed())
                 .toList();
     }
 
     /** Shark's own message may quote the dump. */
     private static BadDumpException untraceable(Throwable cause) {
-        if (cause instanceof OutOfMemoryError outOfMemory) {
-            throw outOfMemory;
+        for (Throwable inner = cause; inner != null; inner = inner.getCause()) {
+            if (inner instanceof OutOfMemoryError outOfMemory) {
+                throw outOfMemory;
+            }
         }
         var bad = new BadDumpException(
                 "Shark cannot trace this dump's leaks (" + cause.getClass().getSimpleName()

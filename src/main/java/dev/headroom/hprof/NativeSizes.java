@@ -25,10 +25,6 @@ final class NativeSizes {
         }
     }
 
-    boolean isEmpty() {
-        return sizes.isEmpty();
-    }
-
     long of(int object) {
         return sizes.get(object);
     }

@@ -1,40 +1,46 @@
 package dev.headroom.hprof;
 
+import com.carrotsearch.hppc.IntLongHashMap;
+import java.util.BitSet;
+
 /** What would be freed with each object: itself, all that it dominates, and their native allocations. */
 final class RetainedSizes {
-    final DepthFirstOrder order;
-
-    /** By rank. */
-    final int[] dominators;
-
+    private final int[] ranks;
     private final long[] bytes;
     private final int[] counts;
-    private final long[] nativeBytes;
 
-    RetainedSizes(Heap heap, DepthFirstOrder order, NativeSizes natives) {
-        this.order = order;
-        dominators = Dominators.of(order);
+    /** By rank, for the few that have any. */
+    private final IntLongHashMap nativeBytes = new IntLongHashMap();
+
+    RetainedSizes(Heap heap, DepthFirstOrder order, int[] dominators, NativeSizes natives) {
+        ranks = order.ranks;
         bytes = new long[order.count];
         counts = new int[order.count];
-        nativeBytes = new long[natives.isEmpty() ? 0 : order.count];
         for (int object = 0; object < heap.count(); object++) {
-            if (order.ranks[object] != 0) {
-                bytes[order.ranks[object]] = heap.size(object);
+            if (isReachable(object)) {
+                bytes[ranks[object]] = heap.size(object);
             }
         }
+        var hasNative = new BitSet();
         natives.forEach((object, size) -> {
-            if (order.ranks[object] != 0) {
-                bytes[order.ranks[object]] += size;
-                nativeBytes[order.ranks[object]] = size;
+            if (isReachable(object)) {
+                bytes[ranks[object]] += size;
+                nativeBytes.put(ranks[object], size);
+                hasNative.set(ranks[object]);
             }
         });
         for (int rank = order.count - 1; rank > 0; rank--) {
             counts[dominators[rank]] += ++counts[rank];
             bytes[dominators[rank]] += bytes[rank];
-            if (nativeBytes.length > 0) {
-                nativeBytes[dominators[rank]] += nativeBytes[rank];
+            if (hasNative.get(rank)) {
+                nativeBytes.addTo(dominators[rank], nativeBytes.get(rank));
+                hasNative.set(dominators[rank]);
             }
         }
+    }
+
+    boolean isReachable(int object) {
+        return ranks[object] != 0;
     }
 
     /** With rank 0, of all that is reachable. */
@@ -43,19 +49,19 @@ final class RetainedSizes {
     }
 
     long reachableHeapBytes() {
-        return bytes[0] - (nativeBytes.length == 0 ? 0 : nativeBytes[0]);
+        return bytes[0] - nativeBytes.get(0);
     }
 
     long bytes(int reachable) {
-        return bytes[order.ranks[reachable]];
+        return bytes[ranks[reachable]];
     }
 
     /** The part of {@link #bytes} that is outside the Java heap. */
     long nativeBytes(int reachable) {
-        return nativeBytes.length == 0 ? 0 : nativeBytes[order.ranks[reachable]];
+        return nativeBytes.get(ranks[reachable]);
     }
 
     int objects(int reachable) {
-        return counts[order.ranks[reachable]];
+        return counts[ranks[reachable]];
     }
 }

@@ -35,24 +35,24 @@ final class Retainers {
     private final Map<DumpClass, Boolean> containerTypes = new HashMap<>();
     private final List<Integer> picked = new ArrayList<>();
 
-    private Retainers(Heap heap, RetainedSizes retained) {
+    private Retainers(Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained) {
         this.heap = heap;
         this.retained = retained;
         bigBytes = Math.max(1, retained.bytesAtRank(0) / BIG);
-        for (int rank = 1; rank < retained.order.count; rank++) {
+        for (int rank = 1; rank < order.count; rank++) {
             if (retained.bytesAtRank(rank) >= bigBytes) {
-                int above =
-                        retained.dominators[rank] == 0 ? Heap.NONE : retained.order.objects[retained.dominators[rank]];
+                int above = dominators[rank] == 0 ? Heap.NONE : order.objects[dominators[rank]];
                 if (!bigChildren.containsKey(above)) {
                     bigChildren.put(above, new IntArrayList(1));
                 }
-                bigChildren.get(above).add(retained.order.objects[rank]);
+                bigChildren.get(above).add(order.objects[rank]);
             }
         }
     }
 
-    static List<Retainer> find(Heap heap, RetainedSizes retained, PathNames paths) {
-        var retainers = new Retainers(heap, retained);
+    static List<Retainer> find(
+            Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained, PathNames paths) {
+        var retainers = new Retainers(heap, order, dominators, retained);
         for (int top : retainers.childrenOf(Heap.NONE)) {
             retainers.descend(top, new ArrayList<>());
         }

@@ -2,7 +2,6 @@ package dev.headroom.hprof;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import kotlin.sequences.Sequence;
 import org.jspecify.annotations.Nullable;
@@ -24,26 +23,27 @@ final class SharkView implements HeapGraph {
     private final Heap heap;
     private final HeapGraph graph;
     private final HeapObject deadEnd;
-    private final BitSet leading;
+    private final Leads leads;
     private final int[] watchers;
     private final List<GcRoot> roots = new ArrayList<>();
     private boolean searching;
+    private int lookups;
 
     /**
      * Makes a view.
      *
-     * @param leading the objects that lead to a leak
      * @param watchers LeakCanary's weak references, the only instances that the analyser lists
      */
-    SharkView(Heap heap, HeapGraph graph, long deadEndId, BitSet leading, int[] watchers) {
+    SharkView(Heap heap, HeapGraph graph, long deadEndId, Leads leads, int[] watchers) {
         this.heap = heap;
         this.graph = graph;
-        this.leading = leading;
+        this.leads = leads;
         this.watchers = watchers;
         deadEnd = graph.findObjectById(deadEndId);
         for (Root root : heap.roots) {
             // Every thread stays, since a local variable without its thread would become a root of its own.
-            if (root.kind().knownToShark() && (root.kind() == Root.Kind.THREAD_OBJECT || leads(root.id()))) {
+            if (root.kind().knownToShark()
+                    && (root.kind() == Root.Kind.THREAD_OBJECT || leads.contains(heap.find(root.id())))) {
                 roots.add(sharkRoot(root));
             }
         }
@@ -55,7 +55,16 @@ final class SharkView implements HeapGraph {
 
     @Override
     public HeapObject findObjectById(long id) {
-        return searching && !leads(id) ? deadEnd : graph.findObjectById(id);
+        if (!searching) {
+            return graph.findObjectById(id);
+        }
+        int object = heap.find(id);
+        boolean worthVisiting = leads.contains(object);
+        // Shark looks each root up once to sort them. Every later lookup is a visit.
+        if (++lookups > roots.size() && worthVisiting) {
+            leads.visited(object);
+        }
+        return worthVisiting ? graph.findObjectById(id) : deadEnd;
     }
 
     @Override
@@ -70,15 +79,10 @@ final class SharkView implements HeapGraph {
                 .iterator();
     }
 
-    /** Shark sizes its set of visited objects by this. */
+    /** Shark sizes its set of visited objects by this. Most searches end early, and the set can grow. */
     @Override
     public int getInstanceCount() {
-        return leading.cardinality();
-    }
-
-    private boolean leads(long id) {
-        int object = heap.find(id);
-        return object != Heap.NONE && leading.get(object);
+        return roots.size();
     }
 
     private static GcRoot sharkRoot(Root root) {

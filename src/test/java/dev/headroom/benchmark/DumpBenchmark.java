@@ -30,11 +30,11 @@ public final class DumpBenchmark {
     private static final int CLASSES = 5_000;
     private static final int ITEMS_PER_PAGE = 500;
 
-    /** Items that point back at their owner all lead to the leak, which leaves nothing to prune. */
+    /** In an entangled heap the only way to the leak is through the items, so nothing can be pruned. */
     private record Shape(String name, int pages, boolean entangled) {}
 
     private static final List<Shape> SHAPES = List.of(
-            new Shape("small", 290, false), new Shape("large", 2_400, false), new Shape("entangled", 1_200, true));
+            new Shape("small", 290, false), new Shape("large", 2_400, false), new Shape("entangled", 1_600, true));
 
     private DumpBenchmark() {}
 
@@ -119,10 +119,11 @@ public final class DumpBenchmark {
             for (int i = 0; i < CLASSES; i++) {
                 dump.statics("com.example.feature.Class" + i, Map.of("TAG", dump.string("Class" + i)));
             }
-            dump.type("com.example.Item", OBJECT, "title", "author", "thumbnail", "owner", "long id", "long createdAt");
+            dump.type("com.example.Item", OBJECT, "title", "author", "thumbnail", "long id", "long createdAt");
             dump.type("com.example.Feed", OBJECT, "pages", "listener");
             dump.space("app");
-            long feed = dump.newId();
+            // Deeper than any item, so that a search from the roots comes to the leak last.
+            long listener = dump.chain(12, dump.watch(dump.destroyedActivity(dump.bytes(500_000)), "it was destroyed"));
             long[] authors = LongStream.range(0, 20_000)
                     .map(i -> dump.string("Author " + i))
                     .toArray();
@@ -130,26 +131,22 @@ public final class DumpBenchmark {
             for (int page = 0; page < pages.length; page++) {
                 long[] entries = new long[2 * ITEMS_PER_PAGE];
                 for (int i = 0; i < entries.length; i += 2) {
-                    long item = dump.newId();
-                    long back = shape.entangled() ? feed : 0;
-                    entries[i] = shape.entangled() ? dump.chain(2, back) : dump.string("item-" + page + "-" + i);
-                    entries[i + 1] = dump.objectAt(
-                            item,
+                    entries[i] = shape.entangled() ? dump.chain(2, listener) : dump.string("item-" + page + "-" + i);
+                    entries[i + 1] = dump.object(
                             "com.example.Item",
                             "title",
-                            shape.entangled() ? dump.chain(2, back) : dump.string("x".repeat(random.nextInt(20, 200))),
+                            shape.entangled()
+                                    ? dump.chain(2, listener)
+                                    : dump.string("x".repeat(random.nextInt(20, 200))),
                             "author",
                             authors[random.nextInt(authors.length)],
                             "thumbnail",
-                            random.nextInt(100) == 0 ? dump.bytes(2_000) : 0,
-                            "owner",
-                            back);
+                            random.nextInt(100) == 0 ? dump.bytes(2_000) : 0);
                 }
                 pages[page] = dump.map(entries);
             }
-            // Deeper than any item, so that a search from the roots comes to it last.
-            long listener = dump.chain(12, dump.watch(dump.destroyedActivity(dump.bytes(500_000)), "it was destroyed"));
-            dump.objectAt(feed, "com.example.Feed", "pages", dump.list(pages), "listener", listener);
+            long feed = dump.object(
+                    "com.example.Feed", "pages", dump.list(pages), "listener", shape.entangled() ? 0 : listener);
             long[] images = LongStream.range(0, 400)
                     .map(i -> i % 2 == 0 ? dump.string("image-" + i) : dump.bitmap(256, 256, 0))
                     .toArray();

@@ -28,7 +28,7 @@ class LeaksTest {
     @Test
     void equalStockSharksOnRandomHeaps() throws IOException {
         List<Leak> seen = new ArrayList<>();
-        for (int seed = 0; seed < 250; seed++) {
+        for (int seed = 0; seed < Integer.getInteger("headroom.test.random-heaps", 250); seed++) {
             Path file = folder.resolve(seed + ".hprof");
             RandomDump.write(file, seed);
             DumpAnalysis analysis = analyze(file);
