@@ -40,6 +40,15 @@ public record TestDatabase(String url, String schema) {
         return database;
     }
 
+    /** The URL, with credentials, of the embedded database that runs in a data folder. */
+    public static String embeddedUrl(Path data) throws IOException {
+        return "jdbc:postgresql://127.0.0.1:%s/postgres?user=headroom&password=%s"
+                .formatted(
+                        Files.readAllLines(data.resolve("postgres/postmaster.pid"))
+                                .get(3),
+                        Files.readString(data.resolve("postgres-password")).strip());
+    }
+
     /** Closes something at the end of the test run, before the database goes. */
     public static synchronized void onExit(AutoCloseable resource) {
         CLEAN_UP.add(0, resource);
@@ -66,7 +75,7 @@ public record TestDatabase(String url, String schema) {
             var server = new EmbeddedPostgres(
                     new DataFolder(new MockEnvironment().withProperty("headroom.data-dir", folder.toString())));
             onExit(server);
-            return server.getJdbcUrl() + "?user=" + server.getUsername() + "&password=" + server.getPassword();
+            return embeddedUrl(folder);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,0 +1,55 @@
+package dev.headroom.benchmark;
+
+import dev.headroom.testing.JarServer;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The real jar on its embedded database, with default settings and a 512 MiB heap. */
+final class HeadroomTarget extends BatchTarget {
+    final JarServer server;
+    final TestApp app;
+    private final Path folder;
+
+    HeadroomTarget(Path folder) throws IOException {
+        this.folder = folder;
+        server = new JarServer(folder, Map.of(), List.of("-Xmx512m"));
+        app = server.api().newApp();
+    }
+
+    @Override
+    public String name() {
+        return "Headroom";
+    }
+
+    @Override
+    public String url() {
+        return app.api().url();
+    }
+
+    @Override
+    public String authorization() {
+        return "Bearer " + app.key();
+    }
+
+    @Override
+    public OptionalLong visibleEvents() {
+        return OptionalLong.of(
+                app.groups("heap-utilization?groupBy=").at("/0/snapshots").asLong(0)
+                        + app.groups("gc?groupBy=").at("/0/collections").asLong(0));
+    }
+
+    JdbcClient jdbc() throws IOException {
+        return new TestDatabase(TestDatabase.embeddedUrl(folder.resolve("data")), "public").jdbc();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}
