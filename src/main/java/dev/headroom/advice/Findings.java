@@ -1,0 +1,41 @@
+package dev.headroom.advice;
+
+import dev.headroom.rollup.Dimension;
+import dev.headroom.rollup.Group;
+import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Query;
+import dev.headroom.rollup.Rollups;
+import java.util.Comparator;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Runs every rule, and ranks what they find. */
+@Component
+class Findings {
+    private static final List<Measure> MEASURES = List.of(
+            Measure.SESSIONS, Measure.PEAK, Measure.SCREENS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
+
+    static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
+            .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
+            .thenComparing(Finding::kind);
+
+    private final Rollups rollups;
+    private final List<Rules> rules;
+
+    Findings(Rollups rollups, List<Rules> rules) {
+        this.rollups = rollups;
+        this.rules = rules;
+    }
+
+    List<Finding> ranked(Query query) {
+        List<Scope> classes = rollups
+                .read(query, MEASURES, (key, summary) -> new Scope(query, key.value(Dimension.DEVICE_CLASS), summary))
+                .stream()
+                .map(Group::figures)
+                .toList();
+        return rules.stream()
+                .flatMap(some -> some.find(query, classes).stream())
+                .sorted(RANK)
+                .toList();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.headroom.advice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.rollup.Dimension;
+import dev.headroom.rollup.GroupKey;
+import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Query;
+import dev.headroom.rollup.Rollups;
+import dev.headroom.rollup.SessionSql;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Reads a {@link Trial}: sessions from the rollups, and deaths from their rows, which know the install. */
+@Component
+class Trials {
+    /** The sessions of one install on one day. A session without an install id stands alone. */
+    static final String INSTALL = "coalesce(s.install_id, s.key::text)";
+
+    static final String DAY = "date_trunc('day', s.started_at, 'UTC')";
+
+    /** {@code anonymousOoms} have no install id, so a crash loop among them can't be seen. */
+    record Loaded(Trial trial, long anonymousOoms) {}
+
+    private record Deaths(long first, long repeats, long installDays, long anonymous) {}
+
+    private final Rollups rollups;
+    private final JdbcClient jdbc;
+
+    Trials(Rollups rollups, JdbcClient jdbc) {
+        this.rollups = rollups;
+        this.jdbc = jdbc;
+    }
+
+    /** The query must be filtered to the two versions. */
+    Loaded read(Query versions, String candidate) {
+        Query query = versions.groupedBy(
+                        Dimension.APP_VERSION,
+                        Dimension.DEVICE_CLASS,
+                        Dimension.PROCESS,
+                        Dimension.ORIGIN,
+                        Dimension.FOREGROUND)
+                .every(ChronoUnit.DAYS);
+        Map<GroupKey, Long> sessions = new LinkedHashMap<>();
+        rollups.read(
+                        query,
+                        List.of(Measure.SESSIONS),
+                        (key, summary) -> summary.of(Measure.SESSIONS).count(Measure.ALL))
+                .forEach(group -> sessions.put(group.key(), group.figures()));
+        Map<GroupKey, Deaths> deaths = deaths(query);
+        var trial = new Trial();
+        long anonymous = 0;
+        for (Map.Entry<GroupKey, Long> entry : sessions.entrySet()) {
+            GroupKey key = entry.getKey();
+            Deaths died = deaths.getOrDefault(key, new Deaths(0, 0, 0, 0));
+            var stratum = new Trial.Stratum(
+                    key.value(Dimension.DEVICE_CLASS),
+                    key.value(Dimension.PROCESS),
+                    key.value(Dimension.ORIGIN),
+                    key.value(Dimension.FOREGROUND));
+            trial.add(
+                    stratum,
+                    requireNonNull(key.at()).toEpochMilli(),
+                    key.value(Dimension.APP_VERSION).equals(candidate),
+                    // The rows can be seconds ahead of the rollups.
+                    new Counts(
+                            Math.max(entry.getValue() - died.repeats(), died.first()), died.first(), died.repeats()));
+            trial.addClusters(stratum.deviceClass(), died.first(), died.installDays());
+            anonymous += died.anonymous();
+        }
+        return new Loaded(trial, anonymous);
+    }
+
+    private Map<GroupKey, Deaths> deaths(Query query) {
+        SessionSql sql = new SessionSql(jdbc, query).cappedLikeRollups();
+        Map<GroupKey, Deaths> deaths = new HashMap<>();
+        sql.statement("""
+                select group_at, group_values, count(*) filter (where first) as first, count(*) filter (where not first) as repeats,
+                       sum(days) filter (where first) as install_days, count(*) filter (where anonymous) as anonymous
+                from (
+                    select *, count(*) filter (where first) over (partition by install, version) as days
+                    from (
+                        select *, group_at is distinct from lag(group_at) over (partition by install, version order by started_at, key) as first
+                        from (
+                            select %s, %s collate "C" as install, s.app_version collate "C" as version, s.started_at, s.key,
+                                   s.install_id is null as anonymous
+                            from sessions s where %s and s.oom_kind is not null and s.counted) died) ordered) clustered
+                group by 1, 2""".formatted(sql.group("s.started_at"), INSTALL, sql.where("s.started_at")))
+                .query((RowCallbackHandler) row -> deaths.put(
+                        sql.key(row),
+                        new Deaths(
+                                row.getLong("first"),
+                                row.getLong("repeats"),
+                                row.getLong("install_days"),
+                                row.getLong("anonymous"))));
+        return deaths;
+    }
+}
