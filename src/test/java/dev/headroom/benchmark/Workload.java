@@ -31,7 +31,7 @@ final class Workload {
                 "Maker" + model % 12,
                 "Model " + model,
                 28 + model % 5 + random.nextInt(3),
-                (limitMib / 64 + model / 8 % 2) * 950 * MIB);
+                (limitMib / 64 + model / 8 % 2) * 950L * MIB);
         return new Session(
                 id,
                 startedAt,
