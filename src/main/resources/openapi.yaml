@@ -30,6 +30,47 @@ paths:
         '415': {description: 'Not JSON, plain or gzip. Don''t retry.'}
         '429': {description: Over the app's rate limit. Send the same batch after Retry-After.}
         '503': {description: Overload or database trouble. Send the same batch after Retry-After.}
+  /v1/logs:
+    post:
+      tags: [Ingest]
+      operationId: exportLogs
+      summary: Store OpenTelemetry log records (OTLP/HTTP; ingest key; plain or gzip)
+      description: >-
+        Reads the events session.start, app.crash, headroom.heap_snapshot and headroom.gc. Answers have the request's
+        encoding, and an error is a google.rpc.Status.
+      requestBody:
+        required: true
+        description: An ExportLogsServiceRequest
+        content:
+          application/x-protobuf:
+            schema: {type: string, format: binary}
+          application/json:
+            schema:
+              type: object
+              properties:
+                resourceLogs: {type: array, items: {type: object}}
+      responses:
+        '200':
+          description: Committed. A bad record is rejected alone, and a resent one stores nothing.
+          content:
+            application/x-protobuf:
+              schema: {type: string, format: binary}
+            application/json:
+              schema:
+                type: object
+                properties:
+                  partialSuccess:
+                    type: object
+                    properties:
+                      rejectedLogRecords: {type: string, format: int64}
+                      errorMessage: {type: string}
+        '400': {description: Not OTLP. Don't retry.}
+        '401': {description: No known key. Don't retry.}
+        '403': {description: Not an ingest key. Don't retry.}
+        '413': {description: 'Over 4 MiB, 5,000 events, 5,000 sessions or 1,024 attributes. Don''t retry.'}
+        '415': {description: 'Not protobuf or JSON, plain or gzip. Don''t retry.'}
+        '429': {description: Over the app's rate limit. Send it again after Retry-After.}
+        '503': {description: Overload or database trouble. Send it again after Retry-After.}
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: 'An ingest key, a read token or the admin token'}

@@ -20,4 +20,9 @@ class Doors {
     ServletRegistrationBean<DoorServlet> batchServlet(BatchDoor door) {
         return new ServletRegistrationBean<>(servlet.apply(door), "/api/v1/batches");
     }
+
+    @Bean
+    ServletRegistrationBean<DoorServlet> otlpServlet(OtlpDoor door) {
+        return new ServletRegistrationBean<>(servlet.apply(door), "/v1/logs");
+    }
 }

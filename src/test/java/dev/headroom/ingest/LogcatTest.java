@@ -26,6 +26,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.test.util.ReflectionTestUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -223,8 +224,7 @@ class LogcatTest {
         String head =
                 "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 999999\r\n\r\n"
                         .formatted(app.path("logcat"), Api.ADMIN_TOKEN);
-        Semaphore uploads = (Semaphore) org.springframework.test.util.ReflectionTestUtils.getField(
-                server.bean(LogcatResource.class), "uploads");
+        Semaphore uploads = (Semaphore) ReflectionTestUtils.getField(server.bean(LogcatResource.class), "uploads");
         try (var one = new Socket(url.getHost(), url.getPort());
                 var two = new Socket(url.getHost(), url.getPort())) {
             one.getOutputStream().write((head + LOG).getBytes(UTF_8));
