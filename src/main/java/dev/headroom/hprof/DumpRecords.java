@@ -58,7 +58,7 @@ final class DumpRecords {
         }
     }
 
-    /** A class's, field's or space's name, safe to print. */
+    /** A class's, field's or space's name as one printable word, which is how a trace's reader tells it from other text. */
     String name(long stringId) {
         int start = strings.get(stringId);
         if (start == 0) {
@@ -68,10 +68,9 @@ final class DumpRecords {
         buffer.get(start + idSize, text);
         char[] name = new String(text, UTF_8).toCharArray();
         for (int i = 0; i < name.length; i++) {
-            name[i] = Character.isISOControl(name[i]) ? '?' : name[i];
+            name[i] = Character.isISOControl(name[i]) || Character.isSpaceChar(name[i]) ? '_' : name[i];
         }
-        String printable = new String(name);
-        return printable.isBlank() ? "unknown" : printable;
+        return name.length == 0 ? "unknown" : new String(name);
     }
 
     String className(long classId) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.android.LeakCanaryText;
 import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.telemetry.LeakTrace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -118,6 +119,16 @@ class LeaksTest {
         assertThat(analysis.notes()).singleElement().asString().contains("skip the middle");
         assertThat(analysis.retainers().get(0).className()).isEqualTo(NODE);
         assertThat(analysis.retainers().get(0).retainedObjects()).isEqualTo(1_000_001);
+    }
+
+    @Test
+    void haveAReadableTraceWhateverTheNames() throws IOException {
+        DumpAnalysis analysis = analyze(Dumps.write(
+                folder, 28, dump -> dump.statics("com.example.My App\n", Map.of("", dump.destroyedActivity(0)))));
+
+        assertThat(LeakCanaryText.parse(analysis.leaks().get(0).trace()).get(0).steps())
+                .extracting(LeakTrace.Step::className)
+                .containsExactly("com.example.My_App_");
     }
 
     @Test
