@@ -1,76 +1,178 @@
 package dev.headroom.leaks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.database.BulkInsert;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.Numbered;
+import dev.headroom.store.Sessions;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.telemetry.Oom;
+import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.Session;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Stores leak analyses and files each trace under its group, in the caller's transaction. */
+/**
+ * Stores leak analyses, and groups their traces and the OOM stacks that are to blame, in the caller's transaction.
+ * Restoring names can be slow, so the reports of a version that has a mapping are left to the {@link Regrouper}.
+ */
 @Component
 public class LeakWriter {
-    private record Leak(Numbered<LeakAnalysis> analysis, int position, LeakTrace trace, LeakIdentity identity) {
-        Arrival arrival() {
-            return analysis.arrival();
-        }
-    }
+    private record Analysis(Arrival arrival, Session session, int position, LeakAnalysis event) {}
 
-    private static final BulkInsert.Statement<Numbered<LeakAnalysis>> ANALYSES = Numbered.<LeakAnalysis>insertInto(
-                    "leak_analyses")
-            .integer("app_number", row -> row.arrival().app().number())
-            .time("at", row -> row.event().at())
+    private record Leak(
+            Analysis analysis,
+            int position,
+            LeakTrace trace,
+            @Nullable Sighting sighting) {}
+
+    private static final BulkInsert.Statement<Analysis> ANALYSES = insertInto("leak_analyses", (Analysis row) -> row)
+            .integer("position", Analysis::position)
             .build();
 
-    private static final BulkInsert.Statement<Leak> LEAKS = new BulkInsert<Leak>("leaks")
-            .uuid("session_key", leak -> leak.arrival().sessionKey())
-            .bigint("batch_id", leak -> leak.arrival().batchId())
+    private static final BulkInsert.Statement<Leak> LEAKS = insertInto("leaks", Leak::analysis)
             .integer("analysis", leak -> leak.analysis().position())
             .integer("position", Leak::position)
-            .integer("app_number", leak -> leak.arrival().app().number())
-            .time("at", leak -> leak.analysis().event().at())
-            .text("signature", leak -> leak.identity().signature())
+            .text("install_id", leak -> leak.analysis().session().device().installId())
+            .text(
+                    "signature",
+                    leak -> leak.sighting() == null ? null : leak.sighting().signature())
             .text("leakcanary_signature", leak -> leak.trace().leakCanarySignature())
             .bigint("retained_bytes", leak -> leak.trace().retainedBytes())
             .text("trace", leak -> leak.trace().text())
             .build();
 
-    private static final BulkInsert.Statement<Leak> GROUPS = new BulkInsert<Leak>("leak_groups")
-            .integer("app_number", leak -> leak.arrival().app().number())
-            .text("signature", leak -> leak.identity().signature())
-            .text("leaking_class", leak -> leak.trace().leakingClass())
-            .bool("library", leak -> leak.trace().library())
-            .text("pattern", leak -> leak.identity().pattern())
-            .text("reference", leak -> leak.identity().reference())
-            .text("advice", leak -> leak.identity().advice())
-            .time("first_seen_at", leak -> leak.analysis().event().at())
-            .upsert("app_number, signature");
-
     private final JdbcTemplate jdbc;
+    private final JdbcClient client;
+    private final AppVersions versions;
+    private final Mappings mappings;
+    private final GroupWriter groups;
+    private final RegroupQueue queue;
 
-    LeakWriter(JdbcTemplate jdbc) {
+    LeakWriter(
+            JdbcTemplate jdbc,
+            JdbcClient client,
+            AppVersions versions,
+            Mappings mappings,
+            GroupWriter groups,
+            RegroupQueue queue) {
         this.jdbc = jdbc;
+        this.client = client;
+        this.versions = versions;
+        this.mappings = mappings;
+        this.groups = groups;
+        this.queue = queue;
     }
 
+    /** Call it with every group of new batches, once their sessions and OOMs are written. */
     public void write(List<Arrival> arrivals) {
-        List<Numbered<LeakAnalysis>> analyses = Numbered.all(arrivals, Events::leakAnalyses);
+        versions.note(arrivals);
+        List<Arrival> reporting = arrivals.stream()
+                .filter(arrival -> !arrival.events().leakAnalyses().isEmpty() || hasNames(arrival.events()))
+                .toList();
+        if (!reporting.isEmpty()) {
+            writeReports(reporting);
+        }
+    }
+
+    private void writeReports(List<Arrival> arrivals) {
+        LeakLock.GROUPS.share(client);
+        Map<UUID, Session> sessions = storedSessions(arrivals);
+        Map<Build, Boolean> mapped = new HashMap<>();
+        List<Analysis> analyses = new ArrayList<>();
         List<Leak> leaks = new ArrayList<>();
-        for (Numbered<LeakAnalysis> analysis : analyses) {
-            List<LeakTrace> traces = analysis.event().traces();
-            for (int i = 0; i < traces.size(); i++) {
-                leaks.add(new Leak(analysis, i, traces.get(i), LeakIdentity.of(traces.get(i))));
+        List<BlamedStack> stacks = new ArrayList<>();
+        List<RegroupQueue.Entry> later = new ArrayList<>();
+        for (Arrival arrival : arrivals) {
+            Session session = requireNonNull(sessions.get(arrival.sessionKey()));
+            var build = new Build(arrival.app().number(), session.appVersion());
+            boolean waits = hasNames(arrival.events())
+                    && mapped.computeIfAbsent(build, it -> mappings.idOf(it) != Mappings.NONE);
+            if (waits) {
+                later.add(new RegroupQueue.Entry(build, arrival.sessionKey(), arrival.batchId()));
+            } else {
+                addStacks(arrival, stacks);
+            }
+            for (Numbered<LeakAnalysis> numbered : Numbered.all(List.of(arrival), Events::leakAnalyses)) {
+                var analysis = new Analysis(arrival, session, numbered.position(), numbered.event());
+                analyses.add(analysis);
+                List<LeakTrace> traces = analysis.event().traces();
+                for (int i = 0; i < traces.size(); i++) {
+                    leaks.add(new Leak(
+                            analysis, i, traces.get(i), waits ? null : sighting(build, analysis, traces.get(i))));
+                }
             }
         }
-        // Two transactions that add the same groups must do so in the same order.
-        leaks.sort(Comparator.<Leak>comparingInt(leak -> leak.arrival().app().number())
-                .thenComparing(leak -> leak.identity().signature()));
         ANALYSES.run(jdbc, analyses);
-        GROUPS.run(jdbc, leaks);
         LEAKS.run(jdbc, leaks);
+        BlamedStack.save(jdbc, stacks);
+        queue.add(later);
+        groups.add(leaks.stream().map(Leak::sighting).filter(Objects::nonNull).toList());
+    }
+
+    /** A session's first batch fixes its attributes, whatever later ones say. */
+    private Map<UUID, Session> storedSessions(List<Arrival> arrivals) {
+        Map<UUID, Session> sessions = new HashMap<>();
+        client.sql("select * from sessions where key = any(?)")
+                .param(arrivals.stream().map(Arrival::sessionKey).toArray(UUID[]::new))
+                .query((RowCallbackHandler) row -> sessions.put(
+                        row.getObject("key", UUID.class), Sessions.fromRow(row).session()));
+        return sessions;
+    }
+
+    private static Sighting sighting(Build build, Analysis analysis, LeakTrace trace) {
+        boolean counted = analysis.session().origin() != Origin.LOGCAT;
+        return new Sighting(build, counted, analysis.event().at(), Sighting.Description.of(trace, Mappings.NONE), null);
+    }
+
+    private static void addStacks(Arrival arrival, List<BlamedStack> stacks) {
+        List<Oom> ooms = arrival.events().ooms();
+        for (int i = 0; i < ooms.size(); i++) {
+            if (isBlamed(ooms.get(i))) {
+                stacks.add(BlamedStack.of(
+                        arrival.sessionKey(),
+                        arrival.batchId(),
+                        i,
+                        requireNonNull(ooms.get(i).stackTrace())));
+            }
+        }
+    }
+
+    /** Whether a mapping could change how they are grouped. */
+    private static boolean hasNames(Events events) {
+        for (LeakAnalysis analysis : events.leakAnalyses()) {
+            if (!analysis.traces().isEmpty()) {
+                return true;
+            }
+        }
+        return !events.ooms().isEmpty() && events.ooms().stream().anyMatch(LeakWriter::isBlamed);
+    }
+
+    private static boolean isBlamed(Oom oom) {
+        return oom.kind().stackIsToBlame() && oom.stackTrace() != null;
+    }
+
+    private static <T> BulkInsert<T> insertInto(String table, Function<T, Analysis> of) {
+        return new BulkInsert<T>(table)
+                .uuid("session_key", row -> of.apply(row).arrival().sessionKey())
+                .bigint("batch_id", row -> of.apply(row).arrival().batchId())
+                .integer("app_number", row -> of.apply(row).arrival().app().number())
+                .time("at", row -> of.apply(row).event().at())
+                .text("origin", row -> of.apply(row).session().origin())
+                .text("app_version", row -> of.apply(row).session().appVersion())
+                .text("device_class", row -> of.apply(row).session().deviceClass());
     }
 }

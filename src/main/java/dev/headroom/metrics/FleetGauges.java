@@ -218,7 +218,9 @@ class FleetGauges {
     }
 
     private void addLeaks(Scrape scrape, Tags shared, Query query) {
-        for (Leak leak : leaks.ranked(query).stream().limit(LEAKS).toList()) {
+        for (Leak leak : leaks.ranking(query, LEAKS).leaks().stream()
+                .filter(it -> it.status().needsAttention())
+                .toList()) {
             Tags labels = shared.and(
                     "signature", leak.signature(), "leaking_class", leak.leakingClass(), "pattern", leak.pattern());
             leak.byDeviceClass()

@@ -1,80 +1,104 @@
 package dev.headroom.reports;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.android.LeakCanaryText;
+import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
-import dev.headroom.rollup.GroupKey;
+import dev.headroom.leaks.LeakGroup;
+import dev.headroom.leaks.LeakGroups;
+import dev.headroom.leaks.Mappings;
+import dev.headroom.leaks.Restorer;
 import dev.headroom.rollup.Query;
-import dev.headroom.rollup.SessionSql;
 import dev.headroom.store.StoredSession;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.headroom.telemetry.LeakTrace;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The {@code leaks} report. */
 @Component
 public class Leaks {
-    /** A group, and its newest trace. */
-    public record Detail(@JsonUnwrapped Leak leak, String trace) {}
+    static final int DEFAULT_LIMIT = 100;
 
-    /** One trace of one session. */
+    /** The worst groups, and the count of all analyses received, clean ones included. */
+    public record Ranking(Instant from, Instant to, long analyses, List<Leak> leaks) {}
+
+    /**
+     * A group, and its newest trace.
+     *
+     * @param rawTrace as the device printed it, where a mapping has changed it
+     * @param sessionId the session that the trace came from
+     */
+    public record Detail(
+            @JsonUnwrapped Leak leak,
+            long analyses,
+            String trace,
+            @Nullable String rawTrace,
+            @Nullable String gcRoot,
+            List<LeakTrace.Step> steps,
+            String sessionId) {}
+
+    /** One trace of one session. Its signature is missing for the moment that it takes to restore its names. */
     public record Sighting(
             Instant at,
-            String signature,
+            @Nullable String signature,
             String leakCanarySignature,
             String leakingClass,
             @Nullable Long retainedBytes) {}
 
-    private static final class Reach {
-        final Map<String, Long> sessions = new TreeMap<>(Comparator.comparing(GroupKey::sortText));
-        final Set<String> leakCanarySignatures = new TreeSet<>();
-        double bytes;
-        long sized;
-    }
+    private record Newest(String signature, String trace, String version, String sessionId) {}
 
     private final JdbcClient jdbc;
+    private final LeakGroups groups;
+    private final Mappings mappings;
 
-    Leaks(JdbcClient jdbc) {
+    Leaks(JdbcClient jdbc, LeakGroups groups, Mappings mappings) {
         this.jdbc = jdbc;
+        this.groups = groups;
+        this.mappings = mappings;
     }
 
-    /** Worst first. */
+    /** The worst hundred. */
     public List<Leak> ranked(Query query) {
-        return ranked(query, null);
+        return ranking(query, DEFAULT_LIMIT).leaks();
+    }
+
+    /** By sessions, then by retained bytes. Ignored and resolved groups come last. */
+    public Ranking ranking(Query query, int limit) {
+        Map<String, LeakReach> reaches = LeakReach.worst(jdbc, query, groups.settled(query.app()), null, limit);
+        return ranking(query, reaches);
     }
 
     /** The group that has this signature, or this LeakCanary signature. */
     public Detail detail(Query query, String anySignature) {
-        record Newest(String signature, String trace) {}
-        Newest newest = jdbc.sql(
-                        "select signature, trace from leaks where app_number = :app and (signature = :it or leakcanary_signature = :it) order by at desc limit 1")
-                .param("app", query.app().number())
-                .param("it", Text.name(anySignature).toLowerCase(Locale.ROOT))
-                .query((row, i) -> new Newest(row.getString(1), row.getString(2)))
-                .optional()
-                .orElseThrow(() -> Refusal.notFound("There is no leak " + anySignature + "."));
-        return new Detail(ranked(query, newest.signature()).get(0), newest.trace());
+        Refusal unknown = Refusal.notFound("There is no leak " + anySignature + ".");
+        Newest newest = newest(query.app(), Text.name(anySignature).toLowerCase(Locale.ROOT))
+                .orElseThrow(() -> unknown);
+        Map<String, LeakReach> reach = LeakReach.worst(jdbc, query, List.of(), newest.signature(), 1);
+        reach.putIfAbsent(newest.signature(), new LeakReach());
+        Ranking ranking = ranking(query, reach);
+        LeakTrace trace = mappings.restorer(query.app(), newest.version()).trace(newest.trace());
+        return new Detail(
+                ranking.leaks().stream().findAny().orElseThrow(() -> unknown),
+                ranking.analyses(),
+                trace.text(),
+                trace.text().equals(newest.trace()) ? null : newest.trace(),
+                trace.gcRoot(),
+                trace.steps(),
+                newest.sessionId());
     }
 
-    List<Sighting> ofSession(StoredSession session) {
-        return jdbc.sql("select * from leaks where session_key = ? order by at, analysis, position limit 200")
+    List<Sighting> ofSession(StoredSession session, Restorer names) {
+        return jdbc
+                .sql("select * from leaks where session_key = ? order by at, analysis, position limit 200")
                 .param(session.key())
                 .query((row, i) -> new Sighting(
                         Rows.instant(row, "at"),
@@ -82,54 +106,44 @@ public class Leaks {
                         row.getString("leakcanary_signature"),
                         LeakCanaryText.parse(row.getString("trace")).get(0).leakingClass(),
                         Rows.optionalLong(row, "retained_bytes")))
-                .list();
-    }
-
-    private List<Leak> ranked(Query query, @Nullable String only) {
-        Map<String, Reach> reaches = new HashMap<>();
-        if (only != null) {
-            reaches.put(only, new Reach());
-        }
-        var sql = new SessionSql(jdbc, query);
-        sql.statement("""
-                select l.signature, s.device_class, count(distinct l.session_key) as sessions, sum(l.retained_bytes) as bytes,
-                       count(l.retained_bytes) as sized, array_agg(distinct l.leakcanary_signature) as leakcanary
-                from leaks l join sessions s on s.key = l.session_key
-                where l.app_number = :app and %s and s.origin <> 'logcat' %s
-                group by 1, 2""".formatted(sql.where("l.at"), only == null ? "" : "and l.signature = :only"))
-                .param("only", only)
-                .query((RowCallbackHandler) row -> {
-                    Reach reach = reaches.computeIfAbsent(row.getString("signature"), added -> new Reach());
-                    reach.sessions.put(row.getString("device_class"), row.getLong("sessions"));
-                    reach.leakCanarySignatures.addAll(
-                            List.of((String[]) row.getArray("leakcanary").getArray()));
-                    reach.bytes += row.getDouble("bytes");
-                    reach.sized += row.getLong("sized");
-                });
-        return jdbc
-                .sql("select * from leak_groups where app_number = ? and signature = any(?)")
-                .params(query.app().number(), reaches.keySet().toArray(String[]::new))
-                .query((row, i) -> leak(row, requireNonNull(reaches.get(row.getString("signature")))))
                 .list()
                 .stream()
-                .sorted(Comparator.comparingLong(Leak::sessions)
-                        .thenComparingLong(leak -> requireNonNullElse(leak.retainedBytes(), 0L))
-                        .reversed()
-                        .thenComparing(Leak::signature))
+                .map(raw -> new Sighting(
+                        raw.at(),
+                        raw.signature(),
+                        raw.leakCanarySignature(),
+                        names.className(raw.leakingClass()),
+                        raw.retainedBytes()))
                 .toList();
     }
 
-    private static Leak leak(ResultSet group, Reach reach) throws SQLException {
-        return new Leak(
-                group.getString("signature"),
-                List.copyOf(reach.leakCanarySignatures),
-                group.getString("leaking_class"),
-                group.getBoolean("library"),
-                group.getString("pattern"),
-                group.getString("reference"),
-                group.getString("advice"),
-                reach.sessions.values().stream().mapToLong(Long::longValue).sum(),
-                reach.sized == 0 ? null : Math.round(reach.bytes / reach.sized),
-                reach.sessions);
+    private Ranking ranking(Query query, Map<String, LeakReach> reaches) {
+        // Counted after the traces, so that an analysis which arrives in between can't take a share past 1.
+        long analyses = LeakReach.analyses(jdbc, query);
+        Map<String, LeakGroup> found = groups.find(query.app(), reaches.keySet());
+        List<Leak> leaks = new ArrayList<>();
+        reaches.forEach((signature, reach) -> {
+            // A mapping may have just regrouped it.
+            LeakGroup group = found.get(signature);
+            if (group != null) {
+                leaks.add(reach.of(group, analyses));
+            }
+        });
+        return new Ranking(query.window().from(), query.window().to(), analyses, leaks);
+    }
+
+    private Optional<Newest> newest(App app, String signature) {
+        String condition = switch (signature.length()) {
+            case 16 -> "signature = :it";
+            case 40 -> "short_signature(leakcanary_signature) = short_signature(:it) and leakcanary_signature = :it";
+            default -> "short_signature(leakcanary_signature) = :it";
+        };
+        return jdbc.sql("""
+                select signature, trace, l.app_version, s.id from leaks l join sessions s on s.key = l.session_key
+                where l.app_number = :app and signature is not null and %s order by at desc limit 1""".formatted(condition))
+                .param("app", app.number())
+                .param("it", signature)
+                .query((row, i) -> new Newest(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
+                .optional();
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.leaks.Mappings;
+import dev.headroom.leaks.Restorer;
 import dev.headroom.rollup.Parameters;
 import dev.headroom.rollup.Query;
 import dev.headroom.store.EventReader;
@@ -51,13 +53,16 @@ class SessionsResource {
     private final Sessions sessions;
     private final EventReader reader;
     private final Leaks leaks;
+    private final Mappings mappings;
     private final Clock clock;
 
-    SessionsResource(SessionSearch search, Sessions sessions, EventReader reader, Leaks leaks, Clock clock) {
+    SessionsResource(
+            SessionSearch search, Sessions sessions, EventReader reader, Leaks leaks, Mappings mappings, Clock clock) {
         this.search = search;
         this.sessions = sessions;
         this.reader = reader;
         this.leaks = leaks;
+        this.mappings = mappings;
         this.clock = clock;
     }
 
@@ -101,15 +106,16 @@ class SessionsResource {
                 .orElseThrow(() -> Refusal.notFound("There is no session " + id + "."));
         EventReader.Page page = reader.page(session, number);
         Events events = page.events();
+        Restorer names = mappings.restorer(app, session.session().appVersion());
         return new SessionDetail(
                 SessionFacts.of(session),
                 events.heapSnapshots(),
                 events.gcEvents().stream()
                         .map(gc -> new StalledGc(gc, gc.stallMicros()))
                         .toList(),
-                events.ooms(),
+                events.ooms().stream().map(names::oom).toList(),
                 events.exits(),
-                number == 0 ? leaks.ofSession(session) : List.of(),
+                number == 0 ? leaks.ofSession(session, names) : List.of(),
                 page.more() ? number + 1 : null);
     }
 }
