@@ -65,7 +65,7 @@ public final class AndroidTextBenchmark implements LogcatListener {
         }
     }
 
-    private static String mappedClass(int i) {
+    static String mappedClass(int i) {
         return "com.example.shop.feature.Screen" + i + " -> p" + i / 26 + "." + (char) ('a' + i % 26) + ":\n"
                 + "    android.content.Context context -> a"
                 + "\n    10:12:void com.example.shop.Binder.bind(android.view.View,int):100:102 -> b".repeat(15);

@@ -1,0 +1,211 @@
+package dev.headroom.leaks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.headroom.android.LeakCanaryText;
+import dev.headroom.demo.SimulatedTexts.Bug;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class LeakGroupsTest {
+    private static final String CART = Bug.CART_SINGLETON.trace(1000);
+    private static final String FEED = Bug.FEED_LISTENER.trace(5000);
+    private static final String CLEAN = "0 APPLICATION LEAKS\n0 LIBRARY LEAKS";
+
+    private final TestServer server = TestServer.shared();
+    private final TestApp app = server.newApp();
+
+    @Test
+    void aGroupCountsSessionsInstallsAndItsShareOfAllAnalyses() {
+        long start = System.currentTimeMillis() - 7_200_000;
+        app.store(
+                new TestBatch()
+                        .version("8.10")
+                        .set("device.installId", "a")
+                        .startedAt(start)
+                        .leak(CART + "\n" + CART)
+                        .leak(CART),
+                new TestBatch().version("8.9").set("device.installId", "a").leak(CART),
+                new TestBatch()
+                        .version("8.9")
+                        .set("device.installId", "a")
+                        .limitMib(512)
+                        .set("device.apiLevel", 34)
+                        .leak(CART),
+                new TestBatch()
+                        .set("device.apiLevel", 34)
+                        .leak(CLEAN)
+                        .leak(CLEAN)
+                        .leak(CLEAN),
+                new TestBatch().leak(FEED));
+
+        JsonNode answer = app.get("leaks");
+        JsonNode cart = answer.at("/leaks/0");
+        assertThat(answer.get("analyses").asInt()).isEqualTo(8);
+        assertThat(cart.get("share").asDouble()).isEqualTo(0.5);
+        assertThat(cart.get("sessions").asInt()).isEqualTo(3);
+        assertThat(cart.get("installs").asInt()).isEqualTo(1);
+        assertThat(cart.get("byDeviceClass")).hasToString("{\"256M\":2,\"512M\":1}");
+        assertThat(cart.get("installsByDeviceClass")).hasToString("{\"256M\":1,\"512M\":1}");
+        assertThat(cart.get("firstVersion").asString()).isEqualTo("8.9");
+        assertThat(cart.get("lastVersion").asString()).isEqualTo("8.10");
+        assertThat(Instant.parse(cart.get("firstSeenAt").asString())).isEqualTo(Instant.ofEpochMilli(start + 1));
+        assertThat(Instant.parse(cart.get("lastSeenAt").asString())).isAfter(Instant.ofEpochMilli(start + 3_000_000));
+        assertThat(app.get("leaks?apiLevel=34").at("/leaks/0/share").asDouble()).isEqualTo(0.25);
+        assertThat(app.get("leaks?appVersion=8.9").at("/leaks/0/share").asDouble())
+                .isEqualTo(1);
+        assertThat(app.get("leaks?limit=1").get("leaks")).containsExactly(cart);
+    }
+
+    @Test
+    void equalReachRanksByBytesAndSettledGroupsComeLast() {
+        app.store(new TestBatch().leak(CART), new TestBatch().leak(FEED));
+        assertThat(app.get("leaks").findValuesAsString("pattern")).containsExactly("listener", "static_field");
+
+        String feed = worst("signature");
+        mark(feed, "ignored").ok();
+        app.store(new TestBatch().version("2.0").leak(FEED));
+
+        assertThat(app.get("leaks").findValuesAsString("status")).containsExactly("open", "ignored");
+        assertThat(app.api()
+                        .get("/metrics/fleet")
+                        .body()
+                        .lines()
+                        .filter(line -> line.contains(app.id()) && line.startsWith("headroom_leak_")))
+                .isNotEmpty()
+                .noneMatch(line -> line.contains(feed));
+    }
+
+    @Test
+    void onlyAVersionFirstSeenAfterTheFixRegresses() {
+        app.store(new TestBatch("old").leak(CART), new TestBatch().version("1.1"));
+        String signature = worst("signature");
+        assertThat(mark(signature, "resolved").ok().get("status").asString()).isEqualTo("resolved");
+
+        app.store(
+                new TestBatch().leak(CART),
+                new TestBatch().version("1.1").leak(CART),
+                new TestBatch("old").version("3.0").leak(CART));
+        app.api().admin("POST", app.path("logcat?appVersion=2.0"), CART).ok();
+        app.store(new TestBatch().version("1.2"));
+        mark(signature, "resolved").ok();
+        assertThat(worst("status")).isEqualTo("resolved");
+        assertThat(worst("lastVersion")).isEqualTo("1.1");
+
+        app.store(new TestBatch().version("1.2").leak(CART));
+        assertThat(worst("status")).isEqualTo("regressed");
+        assertThat(worst("regressedIn")).isEqualTo("1.2");
+
+        mark(signature, "resolved").ok();
+        app.store(new TestBatch().version("1.2").leak(CART));
+        assertThat(worst("status")).isEqualTo("resolved");
+        assertThat(mark(signature, "open").ok().get("status").asString()).isEqualTo("open");
+    }
+
+    @Test
+    void aLogcatFileCountsNowhereButItsLeakOpens() {
+        app.api().admin("POST", app.path("logcat?appVersion=2.0"), CART).ok();
+
+        assertThat(app.get("leaks?from=0").get("leaks")).isEmpty();
+        assertThat(app.get("leaks?from=0").get("analyses").asInt()).isZero();
+        JsonNode group = app.get("leaks/" + LeakCanaryText.parse(CART).get(0).leakCanarySignature());
+        assertThat(group.get("sessions").asInt()).isZero();
+        assertThat(group.has("firstVersion")).isFalse();
+        assertThat(group.get("steps").findValuesAsString("reference")).containsExactly("instance", "context");
+
+        app.store(new TestBatch().leak(CART));
+        mark(worst("signature"), "resolved").ok();
+        app.store(new TestBatch().version("2.0").leak(CART));
+        assertThat(worst("status")).isEqualTo("regressed");
+    }
+
+    @Test
+    void aSignatureWithoutItsLeadingZerosFindsTheGroup() {
+        String full = "00" + "0a" + "a0" + "10" + "01" + "bc".repeat(15);
+        app.store(new TestBatch().leak(CART.replace("┬", "Signature: " + full + "\n┬")));
+
+        for (String printed : List.of(full, full.toUpperCase(Locale.ROOT), "0aa0101" + "bc".repeat(15))) {
+            assertThat(app.get("leaks/" + printed).get("signature").asString()).isEqualTo(worst("signature"));
+        }
+    }
+
+    @Test
+    void onlyTheAdminSetsOneOfThreeStatuses() {
+        app.store(new TestBatch().leak(CART));
+        String signature = worst("signature");
+        String reader = app.api()
+                .admin("POST", "/api/v1/read-tokens", null)
+                .ok()
+                .get("secret")
+                .asString();
+
+        assertThat(mark(signature, "regressed").problem(400)).contains("open, resolved or ignored");
+        assertThat(mark("0".repeat(16), "open").problem(404)).contains("no leak group");
+        app.api()
+                .send("PUT", app.path("leaks/" + signature + "/status"), reader, Map.of("status", "ignored"))
+                .problem(403);
+        app.api()
+                .admin("PUT", server.newApp().path("leaks/" + signature + "/status"), Map.of("status", "ignored"))
+                .problem(404);
+        assertThat(worst("status")).isEqualTo("open");
+    }
+
+    @Test
+    void versionsWithoutNumbersKeepTheirOrderOfArrival() {
+        assertThat(VersionOrder.sorted(List.of("v2.0-beta", "2.0", "1.10 (77)", "1.9")))
+                .containsExactly("1.9", "1.10 (77)", "v2.0-beta", "2.0");
+        assertThat(VersionOrder.sorted(List.of("9f3c2e1", "1234567"))).containsExactly("9f3c2e1", "1234567");
+    }
+
+    @Test
+    void everyCorpusTraceIsFoundByItsPrintedAndItsFullSignature() throws IOException {
+        String corpus = System.getProperty("headroom.test.corpus", "");
+        assumeTrue(!corpus.isEmpty(), "headroom.test.corpus is not set");
+        Path folder = Path.of(corpus, "leak-traces");
+        int found = 0;
+        for (String line : Files.readAllLines(folder.resolve("expected.jsonl"))) {
+            JsonNode row = JsonMapper.shared().readTree(line);
+            TestApp own = server.newApp();
+            own.post(new TestBatch()
+                            .leak(Files.readString(
+                                    folder.resolve(row.get("file").asString()))))
+                    .ok();
+            for (JsonNode expected : row.path("leaks")) {
+                String full = expected.get("leakCanarySignature").asString();
+                JsonNode group = own.get("leaks/"
+                        + (expected.hasNonNull("printedSignature")
+                                ? expected.get("printedSignature").asString()
+                                : full));
+                assertThat(group.get("leakCanarySignatures").values())
+                        .as(line)
+                        .contains(expected.get("leakCanarySignature"));
+                assertThat(group.get("library")).as(line).isEqualTo(expected.get("library"));
+                assertThat(group.get("leakingClass")).as(line).isEqualTo(expected.get("leakingClass"));
+                assertThat(own.get("leaks/" + full)).isEqualTo(group);
+                found++;
+            }
+        }
+        assertThat(found).isPositive();
+    }
+
+    private String worst(String field) {
+        return app.get("leaks").at("/leaks/0/" + field).asString();
+    }
+
+    private Api.Response mark(String signature, String status) {
+        return app.api().admin("PUT", app.path("leaks/" + signature + "/status"), Map.of("status", status));
+    }
+}
