@@ -1,0 +1,68 @@
+package dev.headroom.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.headroom.database.Partitions;
+import dev.headroom.store.Expiry;
+import dev.headroom.testing.TestDatabase;
+import dev.headroom.testing.TestServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import org.junit.jupiter.api.Test;
+
+class DatabaseFaultsTest {
+    @Test
+    void connectionsCutInMidCommit() throws IOException {
+        TestDatabase database = TestDatabase.create();
+        try (var proxy = new CuttingProxy(database.url());
+                var server = new TestServer(
+                        new TestDatabase(proxy.jdbcUrl(), database.schema()),
+                        "logging.level.root=off",
+                        "logging.level.dev.headroom=error");
+                var traffic = new Traffic(server.newApp(), server.clock())) {
+            traffic.awaitProgress();
+            proxy.arm(true);
+            // A duplicate shows that a commit took effect and its answer was lost.
+            await().atMost(Duration.ofMinutes(2)).until(() -> traffic.duplicates() > 20);
+            traffic.awaitProgress();
+            proxy.arm(false);
+            traffic.finishAndCheck();
+        }
+    }
+
+    @Test
+    void midnightsAMonthsEndAndRetentionDuringWrites() {
+        assertThat(ZoneId.systemDefault().getRules().getOffset(Instant.now()))
+                .as("the build's time zone")
+                .isNotEqualTo(ZoneOffset.UTC);
+        try (var server = new TestServer(
+                        TestDatabase.create(), "headroom.retention.raw-days=5", "headroom.ingest.writers=2");
+                var traffic = new Traffic(server.newApp(), server.clock())) {
+            for (int step = 0; step < 16; step++) {
+                traffic.awaitProgress();
+                Instant now = server.clock().instant();
+                server.clock()
+                        .advance(Duration.between(
+                                now,
+                                now.truncatedTo(ChronoUnit.DAYS)
+                                        .plus(step == 0 ? 1 : 2, ChronoUnit.DAYS)
+                                        .minusMillis(50)));
+                server.bean(Partitions.class).maintain();
+                server.bean(Expiry.class).run();
+            }
+            traffic.finishAndCheck();
+            Instant oldest = server.jdbc()
+                    .sql("select min(received_at) from batches")
+                    .query(OffsetDateTime.class)
+                    .single()
+                    .toInstant();
+            assertThat(oldest).isAfter(server.clock().instant().minus(Duration.ofDays(7)));
+        }
+    }
+}
