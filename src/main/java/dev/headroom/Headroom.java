@@ -1,5 +1,6 @@
 package dev.headroom;
 
+import dev.headroom.dumps.AnalysisChild;
 import dev.headroom.hprof.AnalyzeCommand;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
@@ -15,6 +16,9 @@ public class Headroom {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals(AnalyzeCommand.NAME)) {
             System.exit(AnalyzeCommand.runInProcess(List.of(args).subList(1, args.length)));
+        }
+        if (args.length > 1 && args[0].equals(AnalysisChild.NAME)) {
+            System.exit(AnalysisChild.run(List.of(args).subList(1, args.length)));
         }
         SpringApplication.run(Headroom.class, args);
     }

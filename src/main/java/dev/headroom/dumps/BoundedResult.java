@@ -1,0 +1,70 @@
+package dev.headroom.dumps;
+
+import dev.headroom.android.LeakCanaryText;
+import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.http.Text;
+import dev.headroom.telemetry.LeakTrace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import tools.jackson.databind.json.JsonMapper;
+
+/** An analysis that is fit to store, and its JSON. The analyser bounds every list but the leaks. */
+record BoundedResult(DumpAnalysis analysis, String json) {
+    static final int MAX_LEAKS = 200;
+
+    private static final int MAX_TRACE_CHARACTERS = 2 << 20;
+    private static final int MAX_CHARACTERS = 4 << 20;
+
+    static BoundedResult of(DumpAnalysis whole) throws UnfitDump {
+        List<Leak> kept = biggestLeaks(whole.leaks());
+        List<String> notes = new ArrayList<>(whole.notes());
+        if (kept.size() < whole.leaks().size()) {
+            notes.add("Only " + kept.size() + " of " + whole.leaks().size()
+                    + " leaks are kept. The analyze command lists all.");
+        }
+        var analysis = new DumpAnalysis(
+                whole.apiLevel(),
+                whole.growthLimitBytes(),
+                whole.objects(),
+                whole.heapBytes(),
+                whole.reachableBytes(),
+                kept,
+                whole.retainers(),
+                whole.classes(),
+                whole.spaces(),
+                whole.bitmaps(),
+                whole.lruCaches(),
+                notes);
+        String json = JsonMapper.shared().writeValueAsString(analysis);
+        if (json.length() > MAX_CHARACTERS) {
+            throw tooLarge();
+        }
+        return new BoundedResult(analysis, json);
+    }
+
+    static UnfitDump tooLarge() {
+        return new UnfitDump("The result is too large to store. The analyze command can print it.");
+    }
+
+    /** The leak as it would be read had LeakCanary posted it. */
+    static LeakTrace trace(Leak leak) {
+        return LeakCanaryText.parse(Text.clipped(leak.trace(), MAX_TRACE_CHARACTERS))
+                .get(0);
+    }
+
+    private static List<Leak> biggestLeaks(List<Leak> all) {
+        List<Leak> kept = new ArrayList<>();
+        int room = MAX_TRACE_CHARACTERS;
+        for (Leak leak : all.stream()
+                .sorted(Comparator.comparingLong(Leak::retainedBytes).reversed())
+                .toList()) {
+            if (kept.size() < MAX_LEAKS && leak.trace().length() <= room) {
+                kept.add(leak);
+                room -= leak.trace().length();
+            }
+        }
+        return kept;
+    }
+}

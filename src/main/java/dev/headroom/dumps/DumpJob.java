@@ -1,0 +1,103 @@
+package dev.headroom.dumps;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.apps.App;
+import dev.headroom.apps.Apps;
+import dev.headroom.dumps.DumpQueue.Claim;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Takes one dump from the queue to its result. Storing the result also fixes the session that gets the leaks. So
+ * whoever takes over after a crash sends the same batch to the same session, and the funnel stores it once.
+ */
+@Component
+class DumpJob {
+    static final int MAX_ATTEMPTS = 3;
+
+    private static final Logger log = LoggerFactory.getLogger(DumpJob.class);
+
+    private final DumpQueue queue;
+    private final DumpChunks chunks;
+    private final Analyser analyser;
+    private final DumpResults results;
+    private final DumpLeaks leaks;
+    private final Apps apps;
+    private final MeterRegistry meters;
+
+    DumpJob(
+            DumpQueue queue,
+            DumpChunks chunks,
+            Analyser analyser,
+            DumpResults results,
+            DumpLeaks leaks,
+            Apps apps,
+            MeterRegistry meters) {
+        this.queue = queue;
+        this.chunks = chunks;
+        this.analyser = analyser;
+        this.results = results;
+        this.leaks = leaks;
+        this.apps = apps;
+        this.meters = meters;
+    }
+
+    void run(Claim claim) throws InterruptedException {
+        DumpRow job = claim.job();
+        if (job.attempts > MAX_ATTEMPTS) {
+            finish(
+                    claim,
+                    "The analysis was cut short " + MAX_ATTEMPTS
+                            + " times. The machine may lack the memory or the temporary space for it; Headroom's log may say.");
+            return;
+        }
+        App app = apps.all().stream()
+                .filter(any -> any.number() == job.appNumber)
+                .findAny()
+                .orElseThrow(DumpQueue.LostClaim::new);
+        try {
+            DumpRow analysed = job.hasResult() ? job : analyse(app, claim);
+            leaks.file(app, analysed, results.asAnalysed(job.id));
+            finish(claim, null);
+        } catch (UnfitDump e) {
+            finish(claim, requireNonNull(e.getMessage()));
+        } catch (IOException e) {
+            log.warn("Attempt {} at dump {} failed: {}", job.attempts, job.id, e.getMessage());
+            queue.release(claim, false);
+        } catch (InterruptedException stopping) {
+            queue.release(claim, true);
+            throw stopping;
+        }
+    }
+
+    private DumpRow analyse(App app, Claim claim) throws UnfitDump, IOException, InterruptedException {
+        DumpRow claimed = claim.job();
+        var result = BoundedResult.of(analyser.analyse(
+                chunks.open(claimed.id, claimed.uploadedBytes),
+                claimed.uploadedBytes,
+                claimed.growthLimitBytes,
+                () -> queue.renew(claim)));
+        return queue.update(claim, job -> {
+            results.save(job.id, result);
+            leaks.chooseSession(app, job, result.analysis());
+            chunks.delete(job.id);
+            // What remains is another step, with attempts of its own.
+            job.attempts = 1;
+        });
+    }
+
+    private void finish(Claim claim, @Nullable String error) {
+        queue.finish(claim, error);
+        Counter.builder("headroom.dumps.finished")
+                .description("Heap dumps whose analysis this replica has ended")
+                .tag("status", (error == null ? DumpStatus.DONE : DumpStatus.FAILED).label())
+                .register(meters)
+                .increment();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.headroom.dumps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.apps.App;
+import dev.headroom.rollup.Dimension;
+import dev.headroom.store.Sessions;
+import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.Session;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A dump's job. Its lease runs on the database's clock, so only {@link DumpRepository}'s SQL touches that column. */
+@Entity
+@Table(name = "heap_dumps")
+class DumpRow {
+    @Id
+    UUID id;
+
+    int appNumber;
+
+    @Enumerated(EnumType.STRING)
+    DumpStatus status;
+
+    Instant receivedAt;
+
+    @Nullable
+    Instant finishedAt;
+
+    long uploadedBytes;
+
+    @Nullable
+    String sha256;
+
+    @Nullable
+    UUID holder;
+
+    int attempts;
+
+    @Nullable
+    String error;
+
+    @Nullable
+    String sessionId;
+
+    @Nullable
+    UUID sessionKey;
+
+    @Nullable
+    UUID leaksSessionKey;
+
+    @Nullable
+    Long growthLimitBytes;
+
+    String deviceClass;
+    String appVersion;
+
+    @Nullable
+    Integer apiLevel;
+
+    @Nullable
+    String process;
+
+    @Nullable
+    String environment;
+
+    @Nullable
+    String ramTier;
+
+    @Nullable
+    Boolean largeHeap;
+
+    @Nullable
+    String origin;
+
+    @Nullable
+    Boolean foreground;
+
+    @Nullable
+    String model;
+
+    DumpRow() {}
+
+    DumpRow(App app, DumpSource source, Instant now) {
+        id = UUID.randomUUID();
+        appNumber = app.number();
+        status = DumpStatus.UPLOADING;
+        receivedAt = now;
+        sessionId = source.sessionId();
+        sessionKey = sessionId == null ? null : Sessions.key(app, sessionId);
+        growthLimitBytes = source.growthLimitBytes();
+        deviceClass = DeviceClass.of(growthLimitBytes);
+        appVersion = requireNonNullElse(source.appVersion(), Dimension.UNKNOWN);
+    }
+
+    boolean hasResult() {
+        return leaksSessionKey != null;
+    }
+
+    /** Copies what reports filter by, since they can't join a table that is spread over shards. */
+    void describe(Session session, @Nullable Boolean inForeground) {
+        apiLevel = session.device().apiLevel();
+        process = session.process();
+        environment = session.environment();
+        ramTier = DeviceClass.ramTier(session.device().ramBytes());
+        largeHeap = session.largeHeap();
+        origin = session.origin().toString();
+        foreground = inForeground;
+        model = session.device().model();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.headroom.dumps;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.http.Refusal;
+import dev.headroom.http.Text;
+import dev.headroom.rollup.Parameters;
+import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.Session;
+import org.jspecify.annotations.Nullable;
+
+/** What an upload's query string says of where its dump comes from. */
+record DumpSource(
+        @Nullable String appVersion,
+        @Nullable Long growthLimitBytes,
+        @Nullable String sessionId) {
+
+    static DumpSource read(Parameters parameters) {
+        var source =
+                new DumpSource(name(parameters, "appVersion"), growthLimit(parameters), name(parameters, "sessionId"));
+        parameters.end();
+        return source;
+    }
+
+    /** An app always knows both. A person who was handed a file may not. */
+    DumpSource complete() {
+        if (appVersion == null || growthLimitBytes == null) {
+            throw Refusal.badRequest(
+                    "appVersion and growthLimitBytes are required, as in ?appVersion=8.4.1&growthLimitBytes=268435456.");
+        }
+        return this;
+    }
+
+    /** With the gaps filled from its session. */
+    DumpSource or(Session session) {
+        return new DumpSource(
+                requireNonNullElse(appVersion, session.appVersion()),
+                growthLimitBytes == null ? session.growthLimitBytes() : growthLimitBytes,
+                sessionId);
+    }
+
+    private static @Nullable String name(Parameters parameters, String parameter) {
+        String text = parameters.text(parameter);
+        if (text != null && text.length() > Text.MAX_NAME) {
+            throw Refusal.badRequest(parameter + " is over " + Text.MAX_NAME + " characters.");
+        }
+        return text == null || text.isEmpty() ? null : text;
+    }
+
+    private static @Nullable Long growthLimit(Parameters parameters) {
+        String text = name(parameters, "growthLimitBytes");
+        if (text != null && !(text.matches("\\d{1,12}") && Long.parseLong(text) >= DeviceClass.MIB)) {
+            throw Refusal.badRequest(
+                    "growthLimitBytes takes Runtime.maxMemory() in bytes, 1 MiB or more, as in 268435456, not '" + text
+                            + "'.");
+        }
+        return text == null ? null : Long.valueOf(text);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.headroom.dumps;
+
+import dev.headroom.android.CodeNames;
+import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.hprof.DumpAnalysis.LruCache;
+import dev.headroom.http.Text;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** A retainer or a cache of one dump, as the report across dumps counts it: once for each signature. */
+record Holder(boolean cache, String signature, String className, String heldBy, long retainedBytes, long nativeBytes) {
+    private static final int MAX_NAME = 500;
+
+    Holder {
+        className = Text.clipped(className, MAX_NAME);
+        heldBy = Text.clipped(heldBy, MAX_NAME);
+    }
+
+    static Collection<Holder> allOf(DumpAnalysis analysis) {
+        Stream<Holder> retainers = analysis.retainers().stream()
+                .map(it -> new Holder(
+                        false, it.signature(), it.className(), it.heldBy(), it.retainedBytes(), it.nativeBytes()));
+        Stream<Holder> caches = analysis.lruCaches().stream()
+                .map(it -> new Holder(
+                        true, signature(it), it.className(), it.heldBy(), it.retainedBytes(), it.nativeBytes()));
+        return Stream.concat(retainers, caches)
+                .collect(Collectors.toMap(it -> it.cache() + it.signature(), it -> it, Holder::plus))
+                .values();
+    }
+
+    /** Those that can be added up: a cache inside another is already part of that one's size. */
+    static List<LruCache> outermost(List<LruCache> caches) {
+        return caches.stream()
+                .filter(inner -> caches.stream().noneMatch(outer -> holds(outer, inner)))
+                .toList();
+    }
+
+    private static boolean holds(LruCache outer, LruCache inner) {
+        return outer.retainedBytes() > inner.retainedBytes()
+                && inner.path().steps().stream()
+                        .anyMatch(step -> !step.isStatic()
+                                && step.retainedBytes() == outer.retainedBytes()
+                                && step.className().equals(outer.className()));
+    }
+
+    private static String signature(LruCache cache) {
+        return DigestUtils.sha1Hex(
+                CodeNames.stableClass(cache.className()) + "\n" + CodeNames.withoutNumbers(cache.heldBy()));
+    }
+
+    private Holder plus(Holder other) {
+        return new Holder(
+                cache,
+                signature,
+                className,
+                heldBy,
+                retainedBytes + other.retainedBytes,
+                nativeBytes + other.nativeBytes);
+    }
+}

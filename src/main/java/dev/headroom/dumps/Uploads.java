@@ -1,0 +1,168 @@
+package dev.headroom.dumps;
+
+import dev.headroom.apps.App;
+import dev.headroom.http.Refusal;
+import jakarta.annotation.PreDestroy;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Admits uploads within the limits, and queues each dump once. */
+@Component
+class Uploads {
+    static final int MAX_AT_ONCE = 128;
+    static final int MAX_AT_ONCE_PER_APP = MAX_AT_ONCE / 2;
+
+    private static final Logger log = LoggerFactory.getLogger(Uploads.class);
+
+    /** The answer to an upload, given after its commit. */
+    record DumpReceipt(UUID id, boolean duplicate) {}
+
+    /** The app of each upload in progress. */
+    private final List<Integer> inProgress = new ArrayList<>();
+
+    /** Unzipping is the one costly step, so few threads do it. */
+    private final ExecutorService finishers =
+            Executors.newFixedThreadPool(2, new CustomizableThreadFactory("dump-upload-"));
+
+    private final DumpRepository rows;
+    private final DumpChunks chunks;
+    private final DumpWorkers workers;
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transaction;
+    private final DumpSettings settings;
+    private final Clock clock;
+
+    Uploads(
+            DumpRepository rows,
+            DumpChunks chunks,
+            DumpWorkers workers,
+            JdbcClient jdbc,
+            TransactionTemplate transaction,
+            DumpSettings settings,
+            Clock clock) {
+        this.rows = rows;
+        this.chunks = chunks;
+        this.workers = workers;
+        this.jdbc = jdbc;
+        this.transaction = transaction;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** {@code declaredBytes} is negative if the sender does not say. The caller must {@link Upload#end} it. */
+    Upload begin(App app, DumpSource source, long declaredBytes) {
+        var row = new DumpRow(app, source, clock.instant().truncatedTo(ChronoUnit.MILLIS));
+        checkRoom(app, row.id, Math.max(declaredBytes, 1));
+        takePlace(app);
+        try {
+            return new Upload(this, rows.save(row).id, app);
+        } catch (RuntimeException e) {
+            leavePlace(app);
+            throw e;
+        }
+    }
+
+    void append(Upload upload, byte[] chunk) {
+        checkRoom(upload.app, upload.id, upload.size());
+        if (!chunks.append(upload.id, chunk)) {
+            throw stalled();
+        }
+    }
+
+    CompletableFuture<DumpReceipt> enqueue(Upload upload) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    String sha256 = Fingerprint.of(chunks.open(upload.id, upload.size()), Upload.MAX_BYTES);
+                    DumpReceipt receipt = transaction.execute(status -> enqueueOnce(upload, sha256));
+                    workers.wake();
+                    return receipt;
+                },
+                finishers);
+    }
+
+    void end(Upload upload) {
+        leavePlace(upload.app);
+        try {
+            rows.deleteIfUploading(upload.id);
+        } catch (RuntimeException e) {
+            log.warn("An unfinished upload stays until its lease ends: {}", e.toString());
+        }
+    }
+
+    @PreDestroy
+    void close() {
+        finishers.shutdownNow();
+    }
+
+    private DumpReceipt enqueueOnce(Upload upload, String sha256) {
+        // Two copies that end at the same moment take turns here.
+        jdbc.sql("select pg_advisory_xact_lock(?, hashtext(?))")
+                .params(upload.app.number(), sha256)
+                .query(row -> {});
+        DumpRow row = rows.findByIdAndStatus(upload.id, DumpStatus.UPLOADING).orElseThrow(Uploads::stalled);
+        DumpRow earlier = rows.findByAppNumberAndSha256(row.appNumber, sha256).orElse(null);
+        if (earlier == null) {
+            row.sha256 = sha256;
+            row.status = DumpStatus.QUEUED;
+            return new DumpReceipt(row.id, false);
+        }
+        if (earlier.status == DumpStatus.FAILED) {
+            // The cause may have been a cap that has been raised since.
+            chunks.move(row.id, earlier.id);
+            earlier.uploadedBytes = row.uploadedBytes;
+            earlier.receivedAt = row.receivedAt;
+            earlier.status = DumpStatus.QUEUED;
+            earlier.finishedAt = null;
+            earlier.error = null;
+            earlier.attempts = 0;
+        }
+        rows.delete(row);
+        return new DumpReceipt(earlier.id, true);
+    }
+
+    private void checkRoom(App app, UUID id, long bytes) {
+        long limit = settings.queueLimit().toBytes();
+        String queue = settings.queueLimit().toMegabytes()
+                + " MiB of dumps that an app may have waiting (headroom.dumps.queue-limit)";
+        if (bytes > Upload.MAX_BYTES) {
+            throw Upload.overLimit();
+        }
+        if (bytes > limit) {
+            throw Refusal.tooLarge("This dump alone is over the " + queue + ".");
+        }
+        if (rows.queuedBytes(app.number(), id) + bytes > limit) {
+            throw new Refusal(
+                    HttpStatus.TOO_MANY_REQUESTS, app.id() + " would pass the " + queue + ". Send it again later.");
+        }
+    }
+
+    private synchronized void takePlace(App app) {
+        if (inProgress.size() >= MAX_AT_ONCE
+                || Collections.frequency(inProgress, app.number()) >= MAX_AT_ONCE_PER_APP) {
+            throw Refusal.unavailable("Too many dumps are being uploaded at once. Send it again later.");
+        }
+        inProgress.add(app.number());
+    }
+
+    private synchronized void leavePlace(App app) {
+        inProgress.remove(Integer.valueOf(app.number()));
+    }
+
+    private static Refusal stalled() {
+        return Refusal.unavailable("The upload stalled for minutes, and was dropped. Send it again.");
+    }
+}

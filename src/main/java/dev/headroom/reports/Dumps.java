@@ -1,0 +1,106 @@
+package dev.headroom.reports;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.headroom.apps.App;
+import dev.headroom.database.Rows;
+import dev.headroom.dumps.DumpResults;
+import dev.headroom.dumps.DumpStatus;
+import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.http.Refusal;
+import dev.headroom.rollup.Query;
+import dev.headroom.rollup.SessionSql;
+import dev.headroom.store.Sessions;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Finds uploaded dumps and their results. */
+@Component
+public class Dumps {
+    private static final String ID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+    private static final Pattern CURSOR = Pattern.compile("(\\d{1,15})_(" + ID + ")");
+
+    /** A dump, with its analysis once it is done. */
+    public record DumpDetail(
+            @JsonUnwrapped Dump dump,
+            @JsonUnwrapped @Nullable DumpAnalysis analysis) {}
+
+    /** A dump in a list. The figures come with its result. */
+    public record DumpEntry(
+            @JsonUnwrapped Dump dump,
+            @Nullable Long reachableBytes,
+            @Nullable Integer leakCount) {}
+
+    /** {@code next} is the cursor of the following page, if there is one. */
+    public record DumpList(
+            Instant from,
+            Instant to,
+            List<DumpEntry> dumps,
+            @Nullable String next) {}
+
+    private final JdbcClient jdbc;
+    private final DumpResults results;
+
+    Dumps(JdbcClient jdbc, DumpResults results) {
+        this.jdbc = jdbc;
+        this.results = results;
+    }
+
+    public DumpDetail detail(App app, String id) {
+        Dump dump = Optional.of(id)
+                .filter(text -> text.matches(ID))
+                .flatMap(text -> jdbc.sql(
+                                "select * from heap_dumps where id = ?::uuid and app_number = ? and status <> 'UPLOADING'")
+                        .params(text, app.number())
+                        .query((row, i) -> Dump.of(row))
+                        .optional())
+                .orElseThrow(() -> Refusal.notFound("There is no heap dump " + id + "."));
+        return new DumpDetail(
+                dump, dump.status() == DumpStatus.DONE ? results.get(app, dump.appVersion(), dump.id()) : null);
+    }
+
+    /** Newest first. */
+    public DumpList list(
+            Query query, @Nullable DumpStatus status, @Nullable String sessionId, int limit, @Nullable String cursor) {
+        var sql = new SessionSql(jdbc, query);
+        var where = new StringJoiner(" and ").add(sql.where("s.received_at")).add("s.status <> 'UPLOADING'");
+        Map<String, Object> values = new HashMap<>();
+        if (status != null) {
+            where.add("s.status = :status");
+            values.put("status", status.name());
+        }
+        if (sessionId != null) {
+            where.add("s.session_key = :session");
+            values.put("session", Sessions.key(query.app(), sessionId));
+        }
+        if (cursor != null) {
+            Matcher last = CURSOR.matcher(cursor);
+            if (!last.matches()) {
+                throw Refusal.badRequest("cursor must be the 'next' of an earlier page of dumps.");
+            }
+            where.add("(s.received_at, s.id) < (from_millis(:lastAt), :lastId::uuid)");
+            values.putAll(Map.of("lastAt", Long.parseLong(last.group(1)), "lastId", last.group(2)));
+        }
+        List<DumpEntry> found = sql.statement("""
+                select s.*, r.reachable_bytes, r.leak_count from heap_dumps s left join dump_results r on r.dump_id = s.id
+                where %s order by s.received_at desc, s.id desc limit %d""".formatted(where, limit + 1))
+                .params(values)
+                .query((row, i) -> new DumpEntry(
+                        Dump.of(row), Rows.optionalLong(row, "reachable_bytes"), Rows.optionalInt(row, "leak_count")))
+                .list();
+        Dump last = found.size() > limit ? found.get(limit - 1).dump() : null;
+        return new DumpList(
+                query.window().from(),
+                query.window().to(),
+                last == null ? found : found.subList(0, limit),
+                last == null ? null : last.receivedAt().toEpochMilli() + "_" + last.id());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.headroom.dumps;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.headroom.hprof.AndroidDump;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** Simulated dumps, and the calls that upload them. */
+public final class TestDumps {
+    public static final String FROM_256M = "appVersion=1.0&growthLimitBytes=268435456";
+
+    private TestDumps() {}
+
+    public static byte[] of(int apiLevel, Consumer<AndroidDump> content) {
+        try {
+            Path file = Files.createTempFile("simulated", ".hprof");
+            try {
+                try (var dump = new AndroidDump(file, apiLevel)) {
+                    content.accept(dump);
+                }
+                return Files.readAllBytes(file);
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** {@code com.example.Tracker.last} holds a destroyed activity, which holds so many bytes. */
+    public static byte[] leaking(int bytes) {
+        return of(
+                34,
+                dump -> dump.statics("com.example.Tracker", Map.of("last", dump.destroyedActivity(dump.bytes(bytes)))));
+    }
+
+    public static Api.Response post(TestApp app, String query, byte[] dump, String... headers) {
+        return app.api().send("POST", "/api/v1/heap-dumps?" + query, app.key(), dump, headers);
+    }
+
+    /** Returns the dump's id. */
+    public static String upload(TestApp app, String query, byte[] dump) {
+        Api.Response response = post(app, query, dump, "Content-Type", "application/octet-stream");
+        assertThat(response.status()).as(response.body()).isEqualTo(202);
+        return response.json().get("id").asString();
+    }
+
+    /** Waits until the dump is done or has failed. */
+    public static JsonNode finished(TestApp app, String id) {
+        return await().atMost(Duration.ofMinutes(3))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .until(() -> app.get("heap-dumps/" + id), dump -> dump.has("finishedAt"));
+    }
+
+    public static JsonNode done(TestApp app, String id) {
+        JsonNode dump = finished(app, id);
+        assertThat(dump.get("status").asString()).as(dump.toString()).isEqualTo("done");
+        return dump;
+    }
+}
