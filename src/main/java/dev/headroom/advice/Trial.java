@@ -21,7 +21,8 @@ final class Trial {
     private static final double LEAST_OVERLAP = 0.05;
 
     private final Map<Stratum, Map<Long, Cell>> strata = new LinkedHashMap<>();
-    private final Map<String, Clusters> clusters = new HashMap<>();
+    private final Map<String, Clusters> baselineClusters = new HashMap<>();
+    private final Map<String, Clusters> candidateClusters = new HashMap<>();
 
     private record Clusters(double deaths, double squares) {
         Clusters plus(Clusters other) {
@@ -35,12 +36,20 @@ final class Trial {
     }
 
     /** Notes some counted deaths, and the sum over them of the days on which their install died in that version. */
-    void addClusters(String deviceClass, long deaths, long installDays) {
-        clusters.merge(deviceClass, new Clusters(deaths, installDays), Clusters::plus);
+    void addClusters(String deviceClass, boolean candidate, long deaths, long installDays) {
+        (candidate ? candidateClusters : baselineClusters)
+                .merge(deviceClass, new Clusters(deaths, installDays), Clusters::plus);
     }
 
-    /** An install that dies day after day is one witness, not seven: the variance grows by this factor. */
+    /**
+     * An install that dies day after day is one witness, not seven: the variance grows by this factor. It is the greater
+     * of the two versions' factors, since a mean would hide one such install in a small candidate.
+     */
     double dispersion(Collection<String> deviceClasses) {
+        return Math.max(dispersion(baselineClusters, deviceClasses), dispersion(candidateClusters, deviceClasses));
+    }
+
+    private static double dispersion(Map<String, Clusters> clusters, Collection<String> deviceClasses) {
         Clusters all = deviceClasses.stream()
                 .map(deviceClass -> clusters.getOrDefault(deviceClass, new Clusters(0, 0)))
                 .reduce(new Clusters(0, 0), Clusters::plus);

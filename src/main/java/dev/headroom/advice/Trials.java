@@ -64,14 +64,15 @@ class Trials {
                     key.value(Dimension.PROCESS),
                     key.value(Dimension.ORIGIN),
                     key.value(Dimension.FOREGROUND));
+            boolean isCandidate = key.value(Dimension.APP_VERSION).equals(candidate);
             trial.add(
                     stratum,
                     requireNonNull(key.at()).toEpochMilli(),
-                    key.value(Dimension.APP_VERSION).equals(candidate),
+                    isCandidate,
                     // The rows can be seconds ahead of the rollups.
                     new Counts(
                             Math.max(entry.getValue() - died.repeats(), died.first()), died.first(), died.repeats()));
-            trial.addClusters(stratum.deviceClass(), died.first(), died.installDays());
+            trial.addClusters(stratum.deviceClass(), isCandidate, died.first(), died.installDays());
             anonymous += died.anonymous();
         }
         return new Loaded(trial, anonymous);

@@ -14,7 +14,7 @@ final class SimulatedFleet {
     static final String BASELINE = "8.3.0";
     static final String REGRESSED = "8.4.0";
 
-    private static final String OLDEST = "8.2.0";
+    static final String OLDEST = "8.2.0";
 
     private final long firstRun;
 
@@ -24,7 +24,8 @@ final class SimulatedFleet {
     }
 
     byte[] batch(long slot) {
-        var random = new SplittableRandom(slot);
+        // Counted from the first run, so that every demo tells the same story.
+        var random = new SplittableRandom(slot - firstRun / SLOT_MILLIS);
         long sentAt = slot * SLOT_MILLIS;
         double days = (sentAt - firstRun) / (double) TimeUnit.DAYS.toMillis(1);
         double draw = random.nextDouble();
@@ -32,7 +33,7 @@ final class SimulatedFleet {
                 draw < adoption(days + 5, 0.5) ? REGRESSED : draw < adoption(days + 12, 0.88) ? BASELINE : OLDEST;
         var session =
                 new SimulatedSession(random, SimulatedDevice.of(random.nextInt(SimulatedDevice.INSTALLS)), sentAt);
-        return JsonMapper.shared().writeValueAsBytes(session.run(ID_PREFIX + slot, version, version.equals(REGRESSED)));
+        return JsonMapper.shared().writeValueAsBytes(session.run(ID_PREFIX + slot, version));
     }
 
     private static double adoption(double daysSinceRelease, double finalShare) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SimulatedSession {
     private static final long MINUTE = 60_000;
+private static final long GC_MILLIS = 130;
     private static final List<String> SCREENS =
             List.of("Feed", "Feed", "Feed", "Feed", "Search", "Search", "Product", "Product", "Cart", "PhotoViewer");
 
@@ -37,8 +38,8 @@ final class SimulatedSession {
     }
 
     /** Runs the session, and returns it as the JSON of one batch. */
-    Map<String, Object> run(String id, String version, boolean regressed) {
-        SimulatedTexts.Bug bug = bug(regressed);
+    Map<String, Object> run(String id, String version) {
+        SimulatedTexts.Bug bug = bug(version);
         double floor = 48 * MIB * spread(0.35) + 0.1 * limit;
         double slope = MIB
                 * (bug == null
@@ -83,18 +84,22 @@ final class SimulatedSession {
                 leakReports);
     }
 
-    private SimulatedTexts.@Nullable Bug bug(boolean regressed) {
+    private SimulatedTexts.@Nullable Bug bug(String version) {
         double draw = random.nextDouble();
         if (draw < 0.09) {
             return draw < 0.06 ? SimulatedTexts.Bug.CART_SINGLETON : SimulatedTexts.Bug.SEARCH_HANDLER;
         }
-        return regressed && draw < 0.36 ? SimulatedTexts.Bug.FEED_LISTENER : null;
+        // The baseline release made the cart's leak rarer, and the next one brought a new leak.
+        if (version.equals(SimulatedFleet.OLDEST) && draw < 0.3) {
+            return SimulatedTexts.Bug.CART_SINGLETON;
+        }
+        return version.equals(SimulatedFleet.REGRESSED) && draw < 0.36 ? SimulatedTexts.Bug.FEED_LISTENER : null;
     }
 
     private void live(long at, long floor, boolean foreground, String screen) {
         long room = Math.min(48 * MIB, limit - floor);
         long used = floor + (long) (room * random.nextDouble());
-        long allocated = (long) (90 * MIB * spread(0.5));
+        long allocated = (long) (200 * MIB * spread(0.5));
         long count = Math.min(200, 1 + allocated / room);
         double pressure = Math.pow((double) floor / limit, 6);
         long blocking = (long) (count * pressure + random.nextDouble());
@@ -121,23 +126,25 @@ final class SimulatedSession {
                         "count",
                         count,
                         "timeMillis",
-                        count * 60,
+                        count * GC_MILLIS,
                         "blockingCount",
                         blocking,
                         "blockingTimeMillis",
-                        blocking * 70,
+                        blocking * GC_MILLIS,
                         "allocatedBytes",
                         allocated)));
         long pause = (long) (300 * spread(0.9));
-        long total = (long) (70_000 * spread(0.5));
-        String cause = blocking > 0 ? "Alloc" : "Background";
+        long total = (long) (1000 * GC_MILLIS * spread(0.5));
+        // The photo library calls System.gc() on small heaps.
+boolean explicit = screen.equals("PhotoViewer") && limit < 256 * MIB;
+String cause = blocking > 0 ? "Alloc" : explicit ? "Explicit" : "Background";
         if (device.install() % 10 == 1 && total > 100_000) {
             collections.add(Map.of(
                     "at",
                     at + 500,
                     "line",
                     SimulatedTexts.gcLine(cause, used - floor, floor, floor + room, pause, total)));
-        } else if (blocking > 0 || random.nextInt(3) == 0) {
+        } else if (blocking > 0 || explicit || random.nextInt(3) == 0) {
             collections.add(Map.of(
                     "at",
                     at + 500,
