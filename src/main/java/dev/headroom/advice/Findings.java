@@ -2,6 +2,7 @@ package dev.headroom.advice;
 
 import dev.headroom.rollup.Dimension;
 import dev.headroom.rollup.Group;
+import dev.headroom.rollup.GroupKey;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Query;
 import dev.headroom.rollup.Rollups;
@@ -17,7 +18,8 @@ class Findings {
 
     static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
-            .thenComparing(Finding::kind);
+            .thenComparing(Finding::kind)
+            .thenComparing(finding -> GroupKey.sortText(finding.deviceClass()));
 
     private final Rollups rollups;
     private final List<Rules> rules;

@@ -52,11 +52,11 @@ class OomRules implements Rules {
         Map<String, Deaths> deaths = new HashMap<>();
         sql.statement("""
                 select group_values, oom_kind, screen, count(*) as deaths from (
-                    select distinct on (install, day) %s, %s collate "C" as install, %s as day, s.oom_kind, o.screen
+                    select distinct on (install, day) %s, %s collate "C" as install, date_trunc('day', s.started_at, 'UTC') as day, s.oom_kind, o.screen
                     from sessions s left join ooms o on o.session_key = s.key and o.at = s.oom_at and o.fatal
                     where %s and s.oom_kind is not null and s.counted
                     order by install, day, s.started_at) died
-                group by 1, 2, 3""".formatted(sql.group("s.started_at"), Trials.INSTALL, Trials.DAY, sql.where("s.started_at")))
+                group by 1, 2, 3""".formatted(sql.group("s.started_at"), Trials.INSTALL, sql.where("s.started_at")))
                 .query((RowCallbackHandler) row -> {
                     Deaths own = deaths.computeIfAbsent(
                             sql.key(row).value(Dimension.DEVICE_CLASS), added -> new Deaths(new Tally(), new Tally()));
@@ -86,7 +86,7 @@ class OomRules implements Rules {
                 .evidence("ooms", ooms)
                 .evidence("allOoms", all)
                 .evidence("share", share)
-                .link(scope.report("oom-rate"))
+                .link(scope.report("ooms") + "&kind=" + kind)
                 .remedy(advice.remedy()));
     }
 
@@ -115,7 +115,7 @@ class OomRules implements Rules {
                                 .evidence("allOoms", all)
                                 .evidence("share", share)
                                 .evidence("snapshotShare", usual)
-                                .link(scope.report("sessions") + "&oom=true")
+                                .link(scope.report("ooms"))
                                 .remedy(
                                         "Take a heap dump on this screen, on a device of this class. Load what it shows in pages and at display size, and release it on leaving."));
             }

@@ -56,7 +56,7 @@ class PeakRules implements Rules {
                         .concerns(over)
                         .summary(
                                 "%s of %,d sessions peak above %s.%s",
-                                Words.percent(share), sessions, Words.mib((double) mark), roomy)
+                                Words.percent(share), sessions, Words.mib(mark), roomy)
                         .evidence("sessions", sessions)
                         .evidence("sessionsOver80", over)
                         .evidence("shareOver80", share)

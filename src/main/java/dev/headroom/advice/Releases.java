@@ -7,6 +7,8 @@ import dev.headroom.advice.ReleaseComparison.DeviceGroup;
 import dev.headroom.advice.ReleaseComparison.Ratio;
 import dev.headroom.advice.ReleaseComparison.Side;
 import dev.headroom.advice.ReleaseComparison.Version;
+import dev.headroom.leaks.LeakStatus;
+import dev.headroom.leaks.VersionOrder;
 import dev.headroom.reports.Leak;
 import dev.headroom.reports.Leaks;
 import dev.headroom.reports.MemoryReports;
@@ -22,8 +24,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -162,12 +162,22 @@ class Releases {
     }
 
     private List<Leak> newLeaks(Query query, Question asked) {
-        Set<String> known = leaks.ranked(query.where(Dimension.APP_VERSION, List.of(asked.baseline()))).stream()
-                .map(Leak::signature)
-                .collect(Collectors.toSet());
         return leaks.ranked(query.where(Dimension.APP_VERSION, List.of(asked.candidate()))).stream()
-                .filter(leak -> !known.contains(leak.signature()))
+                .filter(leak -> leak.status() != LeakStatus.IGNORED)
+                .filter(leak ->
+                        cameAfterBaseline(leak.firstVersion(), asked) || cameAfterBaseline(leak.regressedIn(), asked))
                 .toList();
+    }
+
+    /** Whether a version is the candidate, or numbered between the two. */
+    private static boolean cameAfterBaseline(@Nullable String version, Question asked) {
+        if (version == null || version.equals(asked.baseline())) {
+            return false;
+        }
+        // Names without numbers keep the order given, which leaves the version outside.
+        return version.equals(asked.candidate())
+                || VersionOrder.sorted(List.of(version, asked.baseline(), asked.candidate()))
+                        .equals(List.of(asked.baseline(), version, asked.candidate()));
     }
 
     private static List<String> notes(Trials.Loaded loaded, Cell compared) {

@@ -18,6 +18,14 @@ record Scope(Query query, String deviceClass, Summary summary) {
     /** With fewer sessions, one odd device could make a finding. */
     static final int MIN_SESSIONS = 30;
 
+    /** A class that has only heap dumps has no rollups. */
+    static Scope among(List<Scope> classes, Query query, String deviceClass) {
+        return classes.stream()
+                .filter(scope -> scope.deviceClass.equals(deviceClass))
+                .findAny()
+                .orElseGet(() -> new Scope(query, deviceClass, new Summary()));
+    }
+
     long sessions() {
         return summary.of(Measure.SESSIONS).count(Measure.ALL);
     }

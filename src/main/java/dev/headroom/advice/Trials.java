@@ -20,10 +20,8 @@ import org.springframework.stereotype.Component;
 /** Reads a {@link Trial}: sessions from the rollups, and deaths from their rows, which know the install. */
 @Component
 class Trials {
-    /** The sessions of one install on one day. A session without an install id stands alone. */
+    /** A session's install, in SQL. One without an install id stands alone. */
     static final String INSTALL = "coalesce(s.install_id, s.key::text)";
-
-    static final String DAY = "date_trunc('day', s.started_at, 'UTC')";
 
     /** {@code anonymousOoms} have no install id, so a crash loop among them can't be seen. */
     record Loaded(Trial trial, long anonymousOoms) {}

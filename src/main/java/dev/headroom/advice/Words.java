@@ -20,8 +20,8 @@ final class Words {
         return rounded(100 * share) + "%";
     }
 
-    static String mib(double bytes) {
-        return rounded(bytes / DeviceClass.MIB) + " MiB";
+    static String mib(Number bytes) {
+        return rounded(bytes.doubleValue() / DeviceClass.MIB) + " MiB";
     }
 
     /** Whole, or to two digits below ten. */

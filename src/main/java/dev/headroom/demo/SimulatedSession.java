@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SimulatedSession {
     private static final long MINUTE = 60_000;
-private static final long GC_MILLIS = 130;
+    private static final long GC_MILLIS = 130;
     private static final List<String> SCREENS =
             List.of("Feed", "Feed", "Feed", "Feed", "Search", "Search", "Product", "Product", "Cart", "PhotoViewer");
 
@@ -136,8 +136,8 @@ private static final long GC_MILLIS = 130;
         long pause = (long) (300 * spread(0.9));
         long total = (long) (1000 * GC_MILLIS * spread(0.5));
         // The photo library calls System.gc() on small heaps.
-boolean explicit = screen.equals("PhotoViewer") && limit < 256 * MIB;
-String cause = blocking > 0 ? "Alloc" : explicit ? "Explicit" : "Background";
+        boolean explicit = screen.equals("PhotoViewer") && limit < 256 * MIB;
+        String cause = blocking > 0 ? "Alloc" : explicit ? "Explicit" : "Background";
         if (device.install() % 10 == 1 && total > 100_000) {
             collections.add(Map.of(
                     "at",

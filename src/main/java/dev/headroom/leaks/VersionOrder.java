@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts an app's versions in order of release, as far as their names and their arrival tell. */
-final class VersionOrder {
+public final class VersionOrder {
     private static final Pattern NUMBERED = Pattern.compile("[vV]?+(\\d++(?:\\.\\d++)*+)(?:[^\\p{Alnum}].*)?");
 
     private VersionOrder() {}
@@ -20,7 +20,7 @@ final class VersionOrder {
      * By number where every name starts with one, since a new Headroom meets old versions in any order. Otherwise,
      * and between equal numbers, as given.
      */
-    static List<String> sorted(List<String> byFirstSeen) {
+    public static List<String> sorted(List<String> byFirstSeen) {
         Map<String, String> numbers = new HashMap<>();
         for (String version : byFirstSeen) {
             Matcher name = NUMBERED.matcher(version);

@@ -136,6 +136,33 @@ class FindingsTest {
     }
 
     @Test
+    void newAndRegressedLeaksComeFirst_andSettledOrRareOnesNever() {
+        String cart = SimulatedTexts.Bug.CART_SINGLETON.trace(MIB);
+        String search = SimulatedTexts.Bug.SEARCH_HANDLER.trace(MIB);
+        String feed = SimulatedTexts.Bug.FEED_LISTENER.trace(MIB);
+        fleet.add(
+                1,
+                0,
+                batch ->
+                        batch.startedAt(Fleet.START - 10 * Fleet.DAY).leak(cart).leak(search));
+        fleet.add(9, 0, batch -> batch.leak(cart));
+        fleet.add(2, 0, batch -> batch.leak(search));
+        fleet.add(4, 0, batch -> batch.leak(feed));
+        fleet.add(1, 0, batch -> batch.limitMib(512).leak(feed));
+        JsonNode findings = fleet.get("findings").get("findings");
+        assertThat(findings.findValuesAsString("title"))
+                .containsExactly("New leak: FeedActivity", "Leak: CartActivity", "Leak: SearchActivity");
+        assertThat(follow(only("new_leak", "256M")).get("sessions").asInt()).isEqualTo(4);
+
+        mark(findings.get(1), "ignored");
+        mark(findings.get(2), "resolved");
+        assertThat(fleet.get("findings").findValuesAsString("kind")).containsExactly("new_leak");
+
+        fleet.add(2, 0, batch -> batch.version("2.0").leak(search));
+        assertThat(only("regressed_leak", "256M").get("summary").asString()).contains("came back in 2.0");
+    }
+
+    @Test
     void ranksBySeverityThenSessions_andLinksKeepTheFilters() {
         UnaryOperator<TestBatch> version = batch -> batch.version("2.0+a&b");
         fleet.add(60, 0, batch -> gc(version.apply(batch), "Explicit"));
@@ -161,6 +188,11 @@ class FindingsTest {
         assertThat(found).map(finding -> finding.get("deviceClass").asString()).containsExactly(deviceClass);
         assertThat(follow(found.get(0))).isNotEmpty();
         return found.get(0);
+    }
+
+    private void mark(JsonNode finding, String status) {
+        String path = fleet.app.path("leaks/" + finding.get("subject").asString() + "/status");
+        fleet.app.api().admin("PUT", path, Map.of("status", status)).ok();
     }
 
     private JsonNode follow(JsonNode finding) {

@@ -132,6 +132,18 @@ class ReleaseComparisonTest {
     }
 
     @Test
+    void aLeakIsNewIfItCameAfterTheBaseline_andNotIfTheBaselineOnlyMissedIt() {
+        String older = SimulatedTexts.Bug.CART_SINGLETON.trace(1000);
+        String between = SimulatedTexts.Bug.FEED_LISTENER.trace(1000);
+        fleet.add(1, 0, batch -> batch.version("0.9").leak(older));
+        fleet.add(1, 0, batch -> batch.version("1.5").leak(between));
+        fleet.add(1, 0, batch -> batch.version("2.0").leak(older).leak(between));
+
+        assertThat(fleet.get(COMPARE).get("newLeaks").findValuesAsString("firstVersion"))
+                .containsExactly("1.5");
+    }
+
+    @Test
     void anUnknownVersionNeverPasses() {
         fleet.add(3, 1, batch -> batch);
 
