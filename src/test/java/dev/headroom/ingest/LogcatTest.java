@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -20,9 +21,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -242,24 +245,37 @@ class LogcatTest {
 
     @Test
     void countsInNoFleetFigure() {
-        String today = DateTimeFormatter.ofPattern("MM-dd HH:mm")
-                .format(Instant.now().minusSeconds(120).atOffset(ZoneOffset.UTC));
-        assertThat(session(
-                                upload("?appVersion=1", LOG.replace("03-22 14:09", today))
-                                        .ok(),
-                                0)
-                        .get("counted")
-                        .asBoolean())
-                .isFalse();
+        Instant now = Instant.now();
+        String window = "?from=0&to=" + now.plus(Duration.ofDays(1)).toEpochMilli();
+        Supplier<List<JsonNode>> figures = () -> Stream.of(
+                        "oom-rate",
+                        "heap-utilization",
+                        "native-memory",
+                        "gc",
+                        "gc-activity",
+                        "ooms",
+                        "leaks",
+                        "findings")
+                .map(report -> withoutProvisional(app.get(report + window)))
+                .toList();
+        List<JsonNode> before = figures.get();
+        String minute = DateTimeFormatter.ofPattern("MM-dd HH:mm")
+                .format(now.minusSeconds(120).atOffset(ZoneOffset.UTC));
+
+        JsonNode answer =
+                upload("?appVersion=1", LOG.replace("03-22 14:09", minute)).ok();
         server.rollUp();
 
-        for (String report : List.of("oom-rate", "heap-utilization", "gc")) {
-            assertThat(app.groups(report)).as(report).isEmpty();
-            assertThat(app.groups(report + "?origin=logcat")).as(report).isEmpty();
-        }
-        assertThat(app.get("leaks").get("leaks")).isEmpty();
+        assertThat(session(answer, 0).get("counted").asBoolean()).isFalse();
+        assertThat(figures.get()).isEqualTo(before);
         assertThat(app.api().get("/metrics/fleet").body().lines().filter(line -> line.contains(app.id())))
                 .allMatch(line -> line.matches(".* 0(\\.0)?"));
+    }
+
+    /** That part of an answer follows the clock. */
+    private static JsonNode withoutProvisional(JsonNode answer) {
+        answer.asObject().properties().removeIf(field -> field.getKey().startsWith("provisional"));
+        return answer;
     }
 
     private Api.Response upload(String query, Object file) {
