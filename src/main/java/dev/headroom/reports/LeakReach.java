@@ -1,13 +1,13 @@
 package dev.headroom.reports;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headroom.database.Rows;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.rollup.Dimension;
 import dev.headroom.rollup.GroupKey;
 import dev.headroom.rollup.Query;
 import dev.headroom.rollup.SessionSql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,37 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** How far one group reaches, within a query's window and filters. */
 final class LeakReach {
-    private static final int MAX_LEAKCANARY_SIGNATURES = 100;
+    /**
+     * A row for each device class of the worst groups. One sort brings together the traces of each install, session
+     * and analysis, and the first of each is counted: much quicker than a {@code count(distinct)} apiece.
+     */
+    private static final String WORST = """
+            with sorted as (
+                select signature, device_class, leakcanary_signature, install_id, retained_bytes,
+                       install_id is distinct from lag(install_id) over w as new_install,
+                       device_class is distinct from lag(device_class) over w as new_class,
+                       session_key is distinct from lag(session_key) over w as new_session,
+                       (batch_id, analysis) is distinct from (lag(batch_id) over w, lag(analysis) over w) as new_analysis
+                %s
+                window w as (partition by signature order by install_id, device_class, session_key, batch_id, analysis)),
+            parts as (
+                select signature, device_class, leakcanary_signature,
+                       count(install_id) filter (where new_install) as installs,
+                       count(install_id) filter (where new_install or new_class) as class_installs,
+                       count(*) filter (where new_session) as sessions,
+                       count(*) filter (where new_session or new_analysis) as analyses,
+                       sum(retained_bytes) as bytes, count(retained_bytes) as sized
+                from sorted group by 1, 2, 3),
+            worst as (
+                select signature, signature = any(:settled) as settled, sum(sessions) as sessions, sum(installs) as installs,
+                       sum(analyses) as analyses, round(sum(bytes) / sum(sized))::bigint as bytes,
+                       (array_agg(distinct leakcanary_signature))[1 : 100] as leakcanary
+                from parts group by 1
+                order by settled, sessions desc, bytes desc nulls last, signature limit :limit)
+            select * from worst join (
+                select signature, device_class, sum(sessions) as class_sessions, sum(class_installs) as class_installs
+                from parts group by 1, 2) classes using (signature)
+            order by settled, sessions desc, bytes desc nulls last, signature""";
 
     /** The session's columns that the leak tables have copies of. */
     private static final Set<Dimension> COPIED =
@@ -46,36 +76,15 @@ final class LeakReach {
     static Map<String, LeakReach> worst(
             JdbcClient jdbc, Query query, List<String> settled, @Nullable String only, int limit) {
         var sql = new SessionSql(jdbc, query);
-        String from = from("leaks", sql, query);
+        String traces = from("leaks", sql, query) + " and signature " + (only == null ? "is not null" : "= :only");
         Map<String, LeakReach> reaches = new LinkedHashMap<>();
-        sql.statement("""
-                select signature, count(distinct session_key) as sessions, count(distinct l.install_id) as installs,
-                       count(distinct (session_key, batch_id, analysis)) as analyses, round(avg(retained_bytes))::bigint as bytes,
-                       (array_agg(distinct leakcanary_signature))[1 : %d] as leakcanary
-                %s and signature %s
-                group by 1 order by signature = any(:settled), sessions desc, bytes desc nulls last, signature limit :limit""".formatted(MAX_LEAKCANARY_SIGNATURES, from, only == null ? "is not null" : "= :only"))
+        sql.statement(WORST.formatted(traces))
                 .param("only", only)
                 .param("settled", settled.toArray(String[]::new))
                 .param("limit", limit)
-                .query((RowCallbackHandler) row -> {
-                    var reach = new LeakReach();
-                    reach.sessions = row.getLong("sessions");
-                    reach.installs = row.getLong("installs");
-                    reach.analyses = row.getLong("analyses");
-                    reach.retainedBytes = Rows.optionalLong(row, "bytes");
-                    reach.leakCanarySignatures =
-                            List.of((String[]) row.getArray("leakcanary").getArray());
-                    reaches.put(row.getString("signature"), reach);
-                });
-        sql.statement("""
-                select signature, l.device_class, count(distinct session_key), count(distinct l.install_id)
-                %s and signature = any(:signatures) group by 1, 2""".formatted(from))
-                .param("signatures", reaches.keySet().toArray(String[]::new))
-                .query((RowCallbackHandler) row -> {
-                    LeakReach reach = requireNonNull(reaches.get(row.getString(1)));
-                    reach.sessionsByClass.put(row.getString(2), row.getLong(3));
-                    reach.installsByClass.put(row.getString(2), row.getLong(4));
-                });
+                .query((RowCallbackHandler)
+                        row -> reaches.computeIfAbsent(row.getString("signature"), added -> new LeakReach())
+                                .addClass(row));
         return reaches;
     }
 
@@ -101,6 +110,16 @@ final class LeakReach {
                 retainedBytes,
                 sessionsByClass,
                 installsByClass);
+    }
+
+    private void addClass(ResultSet row) throws SQLException {
+        sessionsByClass.put(row.getString("device_class"), row.getLong("class_sessions"));
+        installsByClass.put(row.getString("device_class"), row.getLong("class_installs"));
+        sessions = row.getLong("sessions");
+        installs = row.getLong("installs");
+        analyses = row.getLong("analyses");
+        retainedBytes = Rows.optionalLong(row, "bytes");
+        leakCanarySignatures = List.of((String[]) row.getArray("leakcanary").getArray());
     }
 
     /** The rows of a table, called {@code l}, that the query covers. It reads sessions only if a filter needs them. */

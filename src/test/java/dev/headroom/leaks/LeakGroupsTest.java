@@ -13,9 +13,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -68,6 +72,55 @@ class LeakGroupsTest {
         assertThat(app.get("leaks?appVersion=8.9").at("/leaks/0/share").asDouble())
                 .isEqualTo(1);
         assertThat(app.get("leaks?limit=1").get("leaks")).containsExactly(cart);
+    }
+
+    @Test
+    void distinctCountsMatchARecountOfRandomReports() {
+        record Found(Bug bug, int session, int analysis, int install, long limit) {}
+        var random = new Random(3);
+        List<Bug> bugs = List.of(Bug.values());
+        List<Found> all = new ArrayList<>();
+        int analyses = 0;
+        for (int session = 0; session < 40; session++) {
+            int install = random.nextInt(8);
+            long limit = 128L << random.nextInt(3);
+            for (int batches = 1 + random.nextInt(2); batches > 0; batches--) {
+                var batch = new TestBatch("s" + session)
+                        .limitMib(limit)
+                        .set("device.installId", install == 0 ? null : "i" + install);
+                for (int reports = 1 + random.nextInt(2); reports > 0; reports--, analyses++) {
+                    var text = new StringJoiner("\n").setEmptyValue(CLEAN);
+                    for (int traces = random.nextInt(4); traces > 0; traces--) {
+                        Bug bug = bugs.get(random.nextInt(bugs.size()));
+                        text.add(bug.trace(1000));
+                        all.add(new Found(bug, session, analyses, install, limit));
+                    }
+                    batch.leak(text.toString());
+                }
+                app.store(batch);
+            }
+        }
+
+        for (Bug bug : bugs) {
+            JsonNode group =
+                    app.get("leaks/" + LeakCanaryText.parse(bug.trace(1)).get(0).leakCanarySignature());
+            List<Found> own = all.stream().filter(it -> it.bug() == bug).toList();
+            List<Found> named = own.stream().filter(it -> it.install() != 0).toList();
+            assertThat(group.get("sessions").asLong())
+                    .isEqualTo(distinct(own.stream().map(Found::session)));
+            assertThat(group.get("installs").asLong())
+                    .isEqualTo(distinct(named.stream().map(Found::install)));
+            assertThat(group.get("share").asDouble())
+                    .isEqualTo((double) distinct(own.stream().map(Found::analysis)) / analyses);
+            for (long limit : List.of(128L, 256L, 512L)) {
+                assertThat(group.at("/byDeviceClass/" + limit + "M").asLong(0))
+                        .isEqualTo(distinct(
+                                own.stream().filter(it -> it.limit() == limit).map(Found::session)));
+                assertThat(group.at("/installsByDeviceClass/" + limit + "M").asLong(0))
+                        .isEqualTo(distinct(
+                                named.stream().filter(it -> it.limit() == limit).map(Found::install)));
+            }
+        }
     }
 
     @Test
@@ -199,6 +252,10 @@ class LeakGroupsTest {
             }
         }
         assertThat(found).isPositive();
+    }
+
+    private static long distinct(Stream<Integer> values) {
+        return values.distinct().count();
     }
 
     private String worst(String field) {
