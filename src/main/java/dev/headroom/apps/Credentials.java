@@ -11,8 +11,10 @@ import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -31,11 +33,14 @@ public class Credentials {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final String BEARER = "Bearer ";
     private static final Caller ADMIN = new Caller(Caller.Role.ADMIN, null);
+    private static final Caller READER = new Caller(Caller.Role.READ, null);
 
     private final CredentialRepository rows;
     private final Apps apps;
     private final Clock clock;
-    private final String adminHash;
+    /** The tokens that are settings, by hash. They need no database, and only a restart revokes them. */
+    private final Map<String, Caller> configured = new HashMap<>();
+
     private final LoadingCache<String, Optional<Caller>> callers;
 
     Credentials(CredentialRepository rows, Apps apps, Clock clock, Environment settings, DataFolder folder)
@@ -48,7 +53,11 @@ public class Credentials {
             adminToken = folder.secret("admin-token", () -> newSecret("hra_"));
             log.info("The admin token is in {}", folder.resolve("admin-token"));
         }
-        adminHash = DigestUtils.sha256Hex(adminToken);
+        configured.put(DigestUtils.sha256Hex(adminToken), ADMIN);
+        String readToken = settings.getProperty("headroom.read-token", "").strip();
+        if (!readToken.isEmpty() && configured.put(DigestUtils.sha256Hex(readToken), READER) != null) {
+            throw new IllegalArgumentException("headroom.read-token must differ from the admin token");
+        }
         // A revocation reaches other replicas at the next refresh. A refresh that fails keeps the old answer, so
         // Prometheus can still read process metrics while the database is away.
         callers = Caffeine.newBuilder()
@@ -66,8 +75,9 @@ public class Credentials {
             throw new Refusal(HttpStatus.UNAUTHORIZED, "Send a key or token as Authorization: Bearer <token>.");
         }
         String hash = DigestUtils.sha256Hex(header.substring(BEARER.length()).strip());
-        return hash.equals(adminHash)
-                ? ADMIN
+        Caller known = configured.get(hash);
+        return known != null
+                ? known
                 : callers.get(hash)
                         .orElseThrow(() ->
                                 new Refusal(HttpStatus.UNAUTHORIZED, "The key or token is unknown, or was revoked."));
@@ -111,7 +121,7 @@ public class Credentials {
     private Optional<Caller> lookUp(String hash) {
         return rows.findBySha256(hash)
                 .flatMap(row -> row.appId == null
-                        ? Optional.of(new Caller(Caller.Role.READ, null))
+                        ? Optional.of(READER)
                         : apps.find(row.appId).map(app -> new Caller(Caller.Role.INGEST, app)));
     }
 
