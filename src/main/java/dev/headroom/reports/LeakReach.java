@@ -8,6 +8,7 @@ import dev.headroom.rollup.Query;
 import dev.headroom.rollup.SessionSql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,6 +87,17 @@ final class LeakReach {
                         row -> reaches.computeIfAbsent(row.getString("signature"), added -> new LeakReach())
                                 .addClass(row));
         return reaches;
+    }
+
+    static List<Leaks.Spread> spread(JdbcClient jdbc, Query query, Collection<String> signatures) {
+        var sql = new SessionSql(jdbc, query);
+        return sql.statement("""
+                select signature, l.app_version, l.device_class, count(distinct session_key)
+                %s and signature = any(:signatures) group by 1, 2, 3""".formatted(from("leaks", sql, query)))
+                .param("signatures", signatures.toArray(String[]::new))
+                .query((row, i) ->
+                        new Leaks.Spread(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)))
+                .list();
     }
 
     Leak of(LeakGroup group, long allAnalyses) {

@@ -15,6 +15,7 @@ import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.LeakTrace;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,6 +55,9 @@ public class Leaks {
             String leakingClass,
             @Nullable Long retainedBytes) {}
 
+    /** The sessions of one version and device class that reported a group. */
+    public record Spread(String signature, String appVersion, String deviceClass, long sessions) {}
+
     private record Newest(String signature, String trace, String version, String sessionId) {}
 
     private final JdbcClient jdbc;
@@ -75,6 +79,10 @@ public class Leaks {
     public Ranking ranking(Query query, int limit) {
         Map<String, LeakReach> reaches = LeakReach.worst(jdbc, query, groups.settled(query.app()), null, limit);
         return ranking(query, reaches);
+    }
+
+    public List<Spread> spread(Query query, Collection<String> signatures) {
+        return LeakReach.spread(jdbc, query, signatures);
     }
 
     /** The group that has this signature, or this LeakCanary signature. */

@@ -1,13 +1,17 @@
 package dev.headroom.metrics;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -29,33 +33,65 @@ class MetricsTest {
 
     @Test
     void gaugesGiveTheReportsFiguresForABoundedSetOfVersions() {
-        IntStream.range(0, 8).forEach(i -> app.store(busySession().version("v" + i)));
+        IntStream.range(0, 12).forEach(i -> app.store(busySession().version("v" + i)));
         app.store(busySession().version("v7").oom(), busySession().version("v7").oom(), new TestBatch().limitMib(512));
         server.rollUp();
 
-        List<String> lines = app.api()
-                .get("/metrics/fleet")
-                .body()
-                .lines()
-                .filter(line -> line.contains(app.id()))
-                .map(line -> line.replace("app=\"" + app.id() + "\",", "").replace('"', '\''))
-                .toList();
+        List<String> lines = fleetLines("headroom_");
         assertThat(lines)
                 .contains(
-                        "headroom_sessions{device_class='256M',window='7d'} 10.0",
-                        "headroom_oom_ratio{device_class='256M',window='24h'} 0.2",
+                        "headroom_sessions{device_class='256M',window='7d'} 14.0",
+                        "headroom_oom_ratio{device_class='256M',window='24h'} " + 2 / 14.0,
+                        "headroom_session_peaks{device_class='256M',window='24h'} 14.0",
                         "headroom_oom_reports{device_class='256M',window='1h'} 2.0",
                         "headroom_oom_reports{device_class='512M',window='1h'} 0.0",
                         "headroom_heap_utilization_ratio{device_class='256M',percentile='90',window='1h'} 0.75",
                         "headroom_version_oom_sessions{app_version='v7',device_class='256M',window='24h'} 2.0");
         assertThat(lines)
                 .noneMatch(line -> line.matches("headroom_(heap_utilization|kill)_ratio.*512M.*"))
-                .anyMatch(line -> line.startsWith("headroom_leak_sessions"));
+                .anyMatch(line -> line.matches("headroom_leak_sessions.*256M.* 14.0"))
+                .anyMatch(line ->
+                        line.matches("headroom_version_leak_sessions.app_version='v7',device_class='256M'.* 3.0"));
         assertThat(lines.stream()
                         .filter(line -> line.startsWith("headroom_version_sessions"))
                         .map(line -> line.split("'", -1)[1])
                         .distinct())
-                .hasSize(5);
+                .hasSize(8);
+    }
+
+    @Test
+    void aNewLeakIsFlaggedFromOutsideTheTopTenUntilItIsResolvedAndAgainWhenItIsBack() {
+        var old = new TestBatch()
+                .startedAt(System.currentTimeMillis() - Duration.ofDays(9).toMillis());
+        List<TestBatch> batches = List.of(old, new TestBatch(), new TestBatch());
+        IntStream.range(0, 11).forEach(i -> batches.forEach(batch -> batch.leak(leakOf("Old" + (char) ('A' + i)))));
+        batches.forEach(app::store);
+        app.store(new TestBatch().version("2.0").leak(leakOf("Fresh")));
+        server.rollUp();
+
+        assertThat(fleetLines("headroom_leak_sessions")).hasSize(2 * 10).noneMatch(line -> line.contains("Fresh"));
+        assertThat(fleetLines("headroom_leak_groups"))
+                .containsExactlyInAnyOrder(
+                        "headroom_leak_groups{state='new',window='7d'} 1.0",
+                        "headroom_leak_groups{state='open',window='7d'} 11.0",
+                        "headroom_leak_groups{state='regressed',window='7d'} 0.0");
+        assertThat(fleetLines("headroom_flagged"))
+                .singleElement()
+                .asString()
+                .contains("'2.0'", "Fresh", "state='new'")
+                .endsWith(" 1.0");
+
+        String signature = app.get("leaks").at("/leaks/11/signature").asString();
+        app.api()
+                .admin("PUT", app.path("leaks/" + signature + "/status"), Map.of("status", "resolved"))
+                .ok();
+        assertThat(fleetLines("headroom_flagged")).isEmpty();
+
+        app.store(new TestBatch().version("3.0").leak(leakOf("Fresh")));
+        assertThat(fleetLines("headroom_flagged"))
+                .singleElement()
+                .asString()
+                .contains("'3.0'", signature, "state='regressed'");
     }
 
     @Test
@@ -82,6 +118,22 @@ class MetricsTest {
         } finally {
             server.jdbc().sql("alter table away rename to leak_groups").update();
         }
+    }
+
+    /** This app alone: the shared server has many. */
+    private List<String> fleetLines(String start) {
+        var scrape = new Scrape();
+        server.bean(FleetGauges.class)
+                .addTo(scrape, server.bean(Apps.class).find(app.id()).orElseThrow(), Instant.now());
+        return new String(scrape.text(), UTF_8)
+                .lines()
+                .filter(line -> line.startsWith(start))
+                .map(line -> line.replace("app=\"" + app.id() + "\",", "").replace('"', '\''))
+                .toList();
+    }
+
+    private static String leakOf(String screen) {
+        return SimulatedTexts.Bug.CART_SINGLETON.trace(1000).replace("Cart", screen);
     }
 
     private double processMetric(String name) {
