@@ -1,0 +1,31 @@
+# The jar is the same on every platform, so it is built on the builder's own.
+FROM --platform=$BUILDPLATFORM maven:3.9-eclipse-temurin-17 AS build
+WORKDIR /build
+COPY pom.xml ./
+COPY .mvn .mvn
+COPY db/migration db/migration
+COPY src/main src/main
+RUN --mount=type=cache,target=/root/.m2 mvn -B -ntp -Dquick -DskipTests package
+RUN java -Djarmode=tools -jar target/headroom.jar extract --layers --destination layers \
+ && rm layers/dependencies/lib/embedded-postgres-binaries-darwin-* layers/dependencies/lib/embedded-postgres-binaries-windows-*
+
+FROM eclipse-temurin:25-jre-noble
+RUN useradd --uid 10001 --user-group --no-create-home headroom && install -d -o headroom -g headroom -m 700 /data
+WORKDIR /app
+# The libraries rarely change, so an upgrade usually pulls only the last layer.
+COPY --from=build /build/layers/dependencies/ ./
+COPY --from=build /build/layers/application/ ./
+
+# A fixed heap, not a share of the container: the dump analyser is a second JVM with 1 GiB of its own.
+ENV JDK_JAVA_OPTIONS="-Xmx512m -XX:+ExitOnOutOfMemoryError"
+ENV SERVER_PORT=8080
+# Used only for the embedded database, or for an admin token that Headroom has to make.
+ENV HEADROOM_DATA_DIR=/data
+VOLUME /data
+USER 10001:10001
+EXPOSE 8080
+
+# The base image has neither curl nor wget.
+HEALTHCHECK --interval=10s --timeout=5s --start-period=2m CMD ["bash", "-c", \
+  "exec 3<>/dev/tcp/127.0.0.1/$SERVER_PORT && printf 'GET /actuator/health/readiness HTTP/1.0\\r\\n\\r\\n' >&3 && grep -q '^HTTP/1.1 200' <&3"]
+ENTRYPOINT ["java", "-jar", "/app/headroom.jar"]

@@ -1,0 +1,106 @@
+# Every alert on a share also asks for a smallest count, so that a handful of sessions or requests never fires it.
+groups:
+  - name: headroom-fleet
+    rules:
+      - alert: HeadroomOomRateHigh
+        expr: |
+          headroom_oom_ratio{window="24h"}
+            and headroom_oom_low_ratio > 0.01
+            and headroom_oom_sessions >= 10
+            and headroom_sessions >= 200
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }}: {{ $value | humanizePercentage }} of the last day's {{ $labels.device_class }} sessions ran out of memory"
+          description: The rate is over 1% with 95% confidence. Headroom's findings say what to fix first.
+
+      - alert: HeadroomVersionOomRateHigh
+        expr: |
+          headroom_version_oom_ratio{window="24h"}
+            and (headroom_version_oom_low_ratio > ignoring (app_version, window) group_left () 1.5 * headroom_oom_high_ratio{window="7d"})
+            and headroom_version_oom_sessions >= 10
+            and headroom_version_sessions >= 200
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }} {{ $labels.app_version }}: {{ $value | humanizePercentage }} of the last day's {{ $labels.device_class }} sessions ran out of memory"
+          description: That is well above the week's rate for all versions. Compare the releases before rolling out further.
+
+      # The last clause keeps quiet for an app that is new, or whose traffic has only just arrived.
+      - alert: HeadroomOomSpike
+        expr: |
+          headroom_oom_reports{window="1h"} >= 20
+            and ignoring (window) headroom_oom_reports{window="1h"} > ignoring (window)
+              4 * (headroom_oom_reports{window="24h"} - ignoring (window) headroom_oom_reports{window="1h"}) / 23
+            and ignoring (window) headroom_sessions{window="7d"} > ignoring (window) 2 * headroom_sessions{window="24h"}
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.app }}: {{ $value }} OOMs arrived from {{ $labels.device_class }} devices in the last hour"
+          description: That is over four times the day's hourly mean. Look for a release, a flag or content that just changed.
+
+      - alert: HeadroomHeapNearLimit
+        expr: |
+          headroom_session_peak_over80_ratio{window="24h"} > 0.1
+            and headroom_session_peaks >= 200
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }}: {{ $value | humanizePercentage }} of the last day's {{ $labels.device_class }} sessions peaked above 80% of their heap limit"
+          description: Collections get frequent there, and one large allocation is fatal. Trim caches at that mark.
+
+      - alert: HeadroomNewLeak
+        expr: headroom_flagged_leak_sessions{state="new"} >= 3
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }} {{ $labels.app_version }}: a new leak of {{ $labels.leaking_class }}, in {{ $value }} sessions"
+          description: Its signature is {{ $labels.signature }}. The alert ends when it is resolved or ignored, or is a week old.
+
+      - alert: HeadroomLeakRegressed
+        expr: headroom_flagged_leak_sessions{state="regressed"} >= 3
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }} {{ $labels.app_version }}: the resolved leak of {{ $labels.leaking_class }} is back"
+          description: Its signature is {{ $labels.signature }}. The alert ends when its status is set again.
+
+  - name: headroom-service
+    rules:
+      - alert: HeadroomIngestFailing
+        expr: |
+          sum by (namespace) (increase(headroom_ingest_requests_total{status=~"429|5.."}[10m]))
+            / sum by (namespace) (increase(headroom_ingest_requests_total[10m])) > 0.05
+            and sum by (namespace) (increase(headroom_ingest_requests_total{status=~"429|5.."}[10m])) >= 20
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Headroom turns away {{ $value | humanizePercentage }} of posts
+          description: Devices will retry. A 503 means database trouble or overload, and a 429 an app's rate limit.
+
+      - alert: HeadroomIngestRefusing
+        expr: |
+          sum by (namespace) (increase(headroom_ingest_requests_total{status=~"400|401|403|413|415"}[30m]))
+            / sum by (namespace) (increase(headroom_ingest_requests_total[30m])) > 0.1
+            and sum by (namespace) (increase(headroom_ingest_requests_total{status=~"400|401|403|413|415"}[30m])) >= 100
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Headroom refuses {{ $value | humanizePercentage }} of posts for good
+          description: Devices drop these batches. A 401 means an unknown or revoked key, and a 400 a client's mistake.
+
+      - alert: HeadroomRollupLagging
+        expr: max by (namespace) (headroom_rollup_lag_seconds) > 60
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Headroom's reports are {{ $value | humanizeDuration }} behind
+          description: No data is lost. Look at the database's load, and for "Rollup failed" in the log.
+
+      - alert: HeadroomScrapeFailing
+        expr: up{job=~"headroom|headroom-fleet"} == 0 or absent(up{job="headroom-fleet"})
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Prometheus cannot scrape the job {{ $labels.job }}
+          description: Headroom or its database is down, or the read token is wrong. The other alerts are blind meanwhile.

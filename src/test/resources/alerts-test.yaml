@@ -1,0 +1,216 @@
+# Run with: promtool test rules src/test/resources/alerts-test.yaml
+# Each list of expected alerts is complete, so every other series in a case is one that must stay quiet.
+rule_files: [../../../helm/files/alerts.yaml]
+evaluation_interval: 1m
+
+tests:
+  - name: the OOM rate is high with confidence
+    interval: 1m
+    input_series:
+      - {series: 'headroom_sessions{app="shop", device_class="192M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_oom_sessions{app="shop", device_class="192M", window="24h"}', values: 30x60}
+      - {series: 'headroom_oom_ratio{app="shop", device_class="192M", window="24h"}', values: 0.03x60}
+      - {series: 'headroom_oom_low_ratio{app="shop", device_class="192M", window="24h"}', values: 0.021x60}
+      # Over 1%, but maybe by chance.
+      - {series: 'headroom_sessions{app="shop", device_class="256M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_oom_sessions{app="shop", device_class="256M", window="24h"}', values: 12x60}
+      - {series: 'headroom_oom_ratio{app="shop", device_class="256M", window="24h"}', values: 0.012x60}
+      - {series: 'headroom_oom_low_ratio{app="shop", device_class="256M", window="24h"}', values: 0.007x60}
+      # One device in a crash loop.
+      - {series: 'headroom_sessions{app="shop", device_class="128M", window="24h"}', values: 15x60}
+      - {series: 'headroom_oom_sessions{app="shop", device_class="128M", window="24h"}', values: 12x60}
+      - {series: 'headroom_oom_ratio{app="shop", device_class="128M", window="24h"}', values: 0.8x60}
+      - {series: 'headroom_oom_low_ratio{app="shop", device_class="128M", window="24h"}', values: 0.548x60}
+      # Few deaths.
+      - {series: 'headroom_sessions{app="shop", device_class="384M", window="24h"}', values: 200x60}
+      - {series: 'headroom_oom_sessions{app="shop", device_class="384M", window="24h"}', values: 6x60}
+      - {series: 'headroom_oom_ratio{app="shop", device_class="384M", window="24h"}', values: 0.03x60}
+      - {series: 'headroom_oom_low_ratio{app="shop", device_class="384M", window="24h"}', values: 0.014x60}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: HeadroomOomRateHigh, exp_alerts: []}
+      - eval_time: 20m
+        alertname: HeadroomOomRateHigh
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, device_class: 192M, window: 24h}
+            exp_annotations:
+              summary: "shop: 3% of the last day's 192M sessions ran out of memory"
+              description: The rate is over 1% with 95% confidence. Headroom's findings say what to fix first.
+
+  - name: a version is worse than its class
+    interval: 1m
+    input_series:
+      - {series: 'headroom_oom_high_ratio{app="shop", device_class="256M", window="7d"}', values: 0.006x60}
+      - {series: 'headroom_version_sessions{app="shop", app_version="2.0", device_class="256M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_version_oom_sessions{app="shop", app_version="2.0", device_class="256M", window="24h"}', values: 20x60}
+      - {series: 'headroom_version_oom_ratio{app="shop", app_version="2.0", device_class="256M", window="24h"}', values: 0.02x60}
+      - {series: 'headroom_version_oom_low_ratio{app="shop", app_version="2.0", device_class="256M", window="24h"}', values: 0.013x60}
+      # Like the rest.
+      - {series: 'headroom_version_sessions{app="shop", app_version="1.9", device_class="256M", window="24h"}', values: 9000x60}
+      - {series: 'headroom_version_oom_sessions{app="shop", app_version="1.9", device_class="256M", window="24h"}', values: 54x60}
+      - {series: 'headroom_version_oom_ratio{app="shop", app_version="1.9", device_class="256M", window="24h"}', values: 0.006x60}
+      - {series: 'headroom_version_oom_low_ratio{app="shop", app_version="1.9", device_class="256M", window="24h"}', values: 0.0046x60}
+      # Too few sessions.
+      - {series: 'headroom_version_sessions{app="shop", app_version="2.1", device_class="256M", window="24h"}', values: 20x60}
+      - {series: 'headroom_version_oom_sessions{app="shop", app_version="2.1", device_class="256M", window="24h"}', values: 10x60}
+      - {series: 'headroom_version_oom_ratio{app="shop", app_version="2.1", device_class="256M", window="24h"}', values: 0.5x60}
+      - {series: 'headroom_version_oom_low_ratio{app="shop", app_version="2.1", device_class="256M", window="24h"}', values: 0.3x60}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: HeadroomVersionOomRateHigh
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, app_version: "2.0", device_class: 256M, window: 24h}
+            exp_annotations:
+              summary: "shop 2.0: 2% of the last day's 256M sessions ran out of memory"
+              description: That is well above the week's rate for all versions. Compare the releases before rolling out further.
+
+  - name: OOMs spike
+    interval: 1m
+    input_series:
+      - {series: 'headroom_oom_reports{app="shop", device_class="192M", window="1h"}', values: 50x60}
+      - {series: 'headroom_oom_reports{app="shop", device_class="192M", window="24h"}', values: 96x60}
+      - {series: 'headroom_sessions{app="shop", device_class="192M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_sessions{app="shop", device_class="192M", window="7d"}', values: 7000x60}
+      # A busy evening.
+      - {series: 'headroom_oom_reports{app="shop", device_class="256M", window="1h"}', values: 50x60}
+      - {series: 'headroom_oom_reports{app="shop", device_class="256M", window="24h"}', values: 510x60}
+      - {series: 'headroom_sessions{app="shop", device_class="256M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_sessions{app="shop", device_class="256M", window="7d"}', values: 7000x60}
+      # Too few.
+      - {series: 'headroom_oom_reports{app="shop", device_class="384M", window="1h"}', values: 5x60}
+      - {series: 'headroom_oom_reports{app="shop", device_class="384M", window="24h"}', values: 5x60}
+      - {series: 'headroom_sessions{app="shop", device_class="384M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_sessions{app="shop", device_class="384M", window="7d"}', values: 7000x60}
+      # No history.
+      - {series: 'headroom_oom_reports{app="shop", device_class="512M", window="1h"}', values: 50x60}
+      - {series: 'headroom_oom_reports{app="shop", device_class="512M", window="24h"}', values: 50x60}
+      - {series: 'headroom_sessions{app="shop", device_class="512M", window="24h"}', values: 1000x60}
+      - {series: 'headroom_sessions{app="shop", device_class="512M", window="7d"}', values: 1000x60}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: HeadroomOomSpike
+        exp_alerts:
+          - exp_labels: {severity: critical, app: shop, device_class: 192M, window: 1h}
+            exp_annotations:
+              summary: "shop: 50 OOMs arrived from 192M devices in the last hour"
+              description: That is over four times the day's hourly mean. Look for a release, a flag or content that just changed.
+
+  - name: sessions peak near their limit
+    interval: 1m
+    input_series:
+      - {series: 'headroom_session_peak_over80_ratio{app="shop", device_class="192M", window="24h"}', values: 0.25x60}
+      - {series: 'headroom_session_peaks{app="shop", device_class="192M", window="24h"}', values: 400x60}
+      - {series: 'headroom_session_peak_over80_ratio{app="shop", device_class="256M", window="24h"}', values: 0.05x60}
+      - {series: 'headroom_session_peaks{app="shop", device_class="256M", window="24h"}', values: 4000x60}
+      # Too few.
+      - {series: 'headroom_session_peak_over80_ratio{app="shop", device_class="128M", window="24h"}', values: 1x60}
+      - {series: 'headroom_session_peaks{app="shop", device_class="128M", window="24h"}', values: 3x60}
+    alert_rule_test:
+      - eval_time: 35m
+        alertname: HeadroomHeapNearLimit
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, device_class: 192M, window: 24h}
+            exp_annotations:
+              summary: "shop: 25% of the last day's 192M sessions peaked above 80% of their heap limit"
+              description: Collections get frequent there, and one large allocation is fatal. Trim caches at that mark.
+
+  - name: leaks are new or come back
+    interval: 1m
+    input_series:
+      # Resolved after 20 minutes.
+      - {series: 'headroom_flagged_leak_sessions{app="shop", app_version="2.0", state="new", signature="aa", leaking_class="Feed"}', values: 3x20 stale}
+      - {series: 'headroom_flagged_leak_sessions{app="shop", app_version="2.0", state="regressed", signature="bb", leaking_class="Feed"}', values: 4x60}
+      # Too few.
+      - {series: 'headroom_flagged_leak_sessions{app="shop", app_version="2.0", state="new", signature="cc", leaking_class="Feed"}', values: 2x60}
+      - {series: 'headroom_flagged_leak_sessions{app="shop", app_version="2.0", state="regressed", signature="dd", leaking_class="Feed"}', values: 1x60}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: HeadroomNewLeak
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, app_version: "2.0", state: new, signature: aa, leaking_class: Feed}
+            exp_annotations:
+              summary: "shop 2.0: a new leak of Feed, in 3 sessions"
+              description: Its signature is aa. The alert ends when it is resolved or ignored, or is a week old.
+      - {eval_time: 25m, alertname: HeadroomNewLeak, exp_alerts: []}
+      - eval_time: 10m
+        alertname: HeadroomLeakRegressed
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, app_version: "2.0", state: regressed, signature: bb, leaking_class: Feed}
+            exp_annotations:
+              summary: "shop 2.0: the resolved leak of Feed is back"
+              description: Its signature is bb. The alert ends when its status is set again.
+
+  - name: posts fail or are refused
+    interval: 1m
+    input_series:
+      - {series: 'headroom_ingest_requests_total{namespace="failing", pod="a", status="200"}', values: 0+90x60}
+      - {series: 'headroom_ingest_requests_total{namespace="failing", pod="b", status="503"}', values: 0+10x60}
+      - {series: 'headroom_ingest_requests_total{namespace="refusing", pod="a", status="200"}', values: 0+80x60}
+      - {series: 'headroom_ingest_requests_total{namespace="refusing", pod="a", status="401"}', values: 0+20x60}
+      # A small share.
+      - {series: 'headroom_ingest_requests_total{namespace="busy", pod="a", status="200"}', values: 0+10000x60}
+      - {series: 'headroom_ingest_requests_total{namespace="busy", pod="a", status="503"}', values: 0+10x60}
+      - {series: 'headroom_ingest_requests_total{namespace="busy", pod="a", status="400"}', values: 0+10x60}
+      # A small number.
+      - {series: 'headroom_ingest_requests_total{namespace="idle", pod="a", status="503"}', values: 0+1x60}
+      - {series: 'headroom_ingest_requests_total{namespace="idle", pod="a", status="401"}', values: 0+1x60}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: HeadroomIngestFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: failing}
+            exp_annotations:
+              summary: "Headroom turns away 10% of posts"
+              description: Devices will retry. A 503 means database trouble or overload, and a 429 an app's rate limit.
+      - eval_time: 40m
+        alertname: HeadroomIngestRefusing
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: refusing}
+            exp_annotations:
+              summary: "Headroom refuses 20% of posts for good"
+              description: Devices drop these batches. A 401 means an unknown or revoked key, and a 400 a client's mistake.
+
+  - name: rollups lag
+    interval: 1m
+    input_series:
+      # Both replicas see the same queue.
+      - {series: 'headroom_rollup_lag_seconds{namespace="stuck", pod="a"}', values: 120x60}
+      - {series: 'headroom_rollup_lag_seconds{namespace="stuck", pod="b"}', values: 120x60}
+      # A burst that passes.
+      - {series: 'headroom_rollup_lag_seconds{namespace="burst", pod="a"}', values: 0x6 90 150 30 0x10}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: HeadroomRollupLagging
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: stuck}
+            exp_annotations:
+              summary: "Headroom's reports are 2m 0s behind"
+              description: No data is lost. Look at the database's load, and for "Rollup failed" in the log.
+
+  - name: scrapes fail
+    interval: 1m
+    input_series:
+      - {series: 'up{job="headroom-fleet"}', values: 1x10 0x20}
+      - {series: 'up{job="headroom"}', values: 1x60}
+      - {series: 'up{job="other"}', values: 0x60}
+    alert_rule_test:
+      - {eval_time: 12m, alertname: HeadroomScrapeFailing, exp_alerts: []}
+      - eval_time: 20m
+        alertname: HeadroomScrapeFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, job: headroom-fleet}
+            exp_annotations:
+              summary: "Prometheus cannot scrape the job headroom-fleet"
+              description: Headroom or its database is down, or the read token is wrong. The other alerts are blind meanwhile.
+
+  - name: no pod is left to scrape
+    interval: 1m
+    input_series:
+      - {series: 'up{job="other"}', values: 1x60}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: HeadroomScrapeFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, job: headroom-fleet}
+            exp_annotations:
+              summary: "Prometheus cannot scrape the job headroom-fleet"
+              description: Headroom or its database is down, or the read token is wrong. The other alerts are blind meanwhile.
