@@ -5,7 +5,10 @@ create table apps (
     -- What the large tables store in place of the id.
     number             int generated always as identity unique,
     batches_per_second int,
-    created_at         timestamptz not null
+    created_at         timestamptz not null,
+    -- A deleted app's row stays while its data is swept away, with " <number>" added to free its id.
+    deleted_at         timestamptz,
+    swept_at           timestamptz
 );
 
 create table credentials (

@@ -1,0 +1,128 @@
+package dev.headroom.erasure;
+
+import dev.headroom.rollup.Roller;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Deletes the data of deleted apps in short transactions. Any replica goes on where another has stopped. */
+@Component
+class AppSweeper {
+    private static final Logger log = LoggerFactory.getLogger(AppSweeper.class);
+
+    /** A sweep pauses after this long, so that it holds up neither a shutdown nor other scheduled work. */
+    private static final Duration TURN = Duration.ofSeconds(10);
+
+    private static final String OF_APP = "app_number = :app";
+
+    private record Table(String name, String condition, int rowsAtOnce) {}
+
+    /** All but the tables of sessions, and the queues, which empty themselves. A dump takes its file and result along. */
+    private static final List<Table> TABLES = List.of(
+            new Table("mapping_sections", "mapping_id in (select id from mappings where " + OF_APP + ")", 2000),
+            new Table("mappings", OF_APP, 1),
+            new Table("leak_versions", OF_APP, 2000),
+            new Table("leak_groups", OF_APP, 2000),
+            new Table("app_versions", OF_APP, 2000),
+            new Table("rollups", OF_APP, 2000),
+            new Table("dimension_values", OF_APP, 2000));
+
+    private static final Table DUMPS = new Table("heap_dumps", OF_APP, 10);
+
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transaction;
+    private final DeletedApps apps;
+    private final SessionEraser eraser;
+    private final Roller roller;
+
+    AppSweeper(
+            JdbcClient jdbc, TransactionTemplate transaction, DeletedApps apps, SessionEraser eraser, Roller roller) {
+        this.jdbc = jdbc;
+        this.transaction = transaction;
+        this.apps = apps;
+        this.eraser = eraser;
+        this.roller = roller;
+    }
+
+    @Scheduled(initialDelay = 2, fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    void run() {
+        long end = System.nanoTime() + TURN.toNanos();
+        try {
+            for (int app : apps.due()) {
+                if (new Sweep(app, end).run()) {
+                    apps.swept(app);
+                }
+            }
+        } catch (RuntimeException e) {
+            log.warn("Deleted apps can't be swept just now: {}", e.toString());
+        }
+    }
+
+    private final class Sweep {
+        private final int app;
+        private final long endNanos;
+
+        /** Spares each step a walk over the index entries of the sessions that are gone. */
+        private OffsetDateTime sessionsFrom = OffsetDateTime.MIN;
+
+        Sweep(int app, long endNanos) {
+            this.app = app;
+            this.endNanos = endNanos;
+        }
+
+        /** Goes the way that data flows, so that nothing refills a table behind it. False if its time ran out. */
+        boolean run() {
+            if (!repeat(() -> deleteSome(DUMPS)) || !repeat(this::deleteSomeSessions)) {
+                return false;
+            }
+            // The queue may still hold changes of the app, mixed with those of others.
+            roller.catchUp();
+            return TABLES.stream().allMatch(table -> repeat(() -> deleteSome(table)));
+        }
+
+        /** Runs a step, each time in a transaction of its own, until it finds nothing to delete. */
+        private boolean repeat(BooleanSupplier step) {
+            while (System.nanoTime() - endNanos < 0) {
+                boolean found = transaction.execute(status -> {
+                    apps.lock(app);
+                    return step.getAsBoolean();
+                });
+                if (!found) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private boolean deleteSomeSessions() {
+            List<UUID> keys = jdbc.sql(
+                            "select key, started_at from sessions where app_number = ? and started_at >= ? order by started_at limit ?")
+                    .params(app, sessionsFrom, SessionEraser.AT_ONCE)
+                    .query((row, i) -> {
+                        sessionsFrom = row.getObject(2, OffsetDateTime.class);
+                        return row.getObject(1, UUID.class);
+                    })
+                    .list();
+            eraser.erase(keys);
+            return !keys.isEmpty();
+        }
+
+        /** A row that is locked belongs to a latecomer. Waiting for it could deadlock, so it is left to the next sweep. */
+        private boolean deleteSome(Table table) {
+            // A ctid is unique only within a partition. The last condition is the one that finds the rows quickly.
+            String sql = """
+                    with doomed as (select tableoid, ctid from %s where %s limit %d for update skip locked)
+                    delete from %s where (tableoid, ctid) in (table doomed) and ctid = any(array(select ctid from doomed))""".formatted(table.name(), table.condition(), table.rowsAtOnce(), table.name());
+            return jdbc.sql(sql).param("app", app).update() > 0;
+        }
+    }
+}
