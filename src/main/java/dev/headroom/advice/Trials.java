@@ -80,16 +80,17 @@ class Trials {
         SessionSql sql = new SessionSql(jdbc, query).cappedLikeRollups();
         Map<GroupKey, Deaths> deaths = new HashMap<>();
         sql.statement("""
-                select group_at, group_values, count(*) filter (where first) as first, count(*) filter (where not first) as repeats,
-                       sum(days) filter (where first) as install_days, count(*) filter (where anonymous) as anonymous
+                select group_at, group_values, count(*) filter (where first) as first, sum(deaths - first::int) as repeats,
+                       sum(days) filter (where first) as install_days, sum(anonymous) as anonymous
                 from (
                     select *, count(*) filter (where first) over (partition by install, version) as days
                     from (
-                        select *, group_at is distinct from lag(group_at) over (partition by install, version order by started_at, key) as first
+                        select *, group_at is distinct from lag(group_at) over (partition by install, version order by started_at, group_values) as first
                         from (
-                            select %s, %s collate "C" as install, s.app_version collate "C" as version, s.started_at, s.key,
-                                   s.install_id is null as anonymous
-                            from sessions s where %s and s.oom_kind is not null and s.counted) died) ordered) clustered
+                            select %s, %s collate "C" as install, s.app_version collate "C" as version, min(s.started_at) as started_at,
+                                   count(*) as deaths, count(*) filter (where s.install_id is null) as anonymous
+                            from sessions s where %s and s.oom_kind is not null and s.counted
+                            group by 1, 2, 3, 4) died) ordered) clustered
                 group by 1, 2""".formatted(sql.group("s.started_at"), INSTALL, sql.where("s.started_at")))
                 .query((RowCallbackHandler) row -> deaths.put(
                         sql.key(row),

@@ -22,25 +22,29 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** How far one group reaches, within a query's window and filters. */
 final class LeakReach {
     /**
-     * A row for each device class of the worst groups. One sort brings together the traces of each install, session
-     * and analysis, and the first of each is counted: much quicker than a {@code count(distinct)} apiece.
+     * A row for each device class of the worst groups. A sort brings together the traces of each session and analysis,
+     * and the first of each is counted: much quicker than a {@code count(distinct)} apiece. Citus's workers can do that
+     * much. An install's sessions are on many of them, so installs take a second sort.
      */
     private static final String WORST = """
-            with sorted as (
+            with traces as (
                 select signature, device_class, leakcanary_signature, install_id, retained_bytes,
-                       install_id is distinct from lag(install_id) over w as new_install,
-                       device_class is distinct from lag(device_class) over w as new_class,
-                       session_key is distinct from lag(session_key) over w as new_session,
-                       (batch_id, analysis) is distinct from (lag(batch_id) over w, lag(analysis) over w) as new_analysis
+                       row_number() over w = 1 as new_session, row_number() over w = rank() over w as new_analysis
                 %s
-                window w as (partition by signature order by install_id, device_class, session_key, batch_id, analysis)),
+                window w as (partition by session_key, signature order by batch_id, analysis)),
+            installs as (
+                select signature, install_id, device_class, leakcanary_signature,
+                       count(*) filter (where new_session) as sessions, count(*) filter (where new_analysis) as analyses,
+                       sum(retained_bytes) as bytes, count(retained_bytes) as sized
+                from traces group by 1, 2, 3, 4),
+            sorted as (
+                select *, row_number() over w = 1 as new_install, row_number() over w = rank() over w as new_class
+                from installs window w as (partition by install_id, signature order by device_class)),
             parts as (
                 select signature, device_class, leakcanary_signature,
                        count(install_id) filter (where new_install) as installs,
-                       count(install_id) filter (where new_install or new_class) as class_installs,
-                       count(*) filter (where new_session) as sessions,
-                       count(*) filter (where new_session or new_analysis) as analyses,
-                       sum(retained_bytes) as bytes, count(retained_bytes) as sized
+                       count(install_id) filter (where new_class) as class_installs,
+                       sum(sessions) as sessions, sum(analyses) as analyses, sum(bytes) as bytes, sum(sized) as sized
                 from sorted group by 1, 2, 3),
             worst as (
                 select signature, signature = any(:settled) as settled, sum(sessions) as sessions, sum(installs) as installs,

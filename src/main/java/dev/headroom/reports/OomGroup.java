@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stackSignature with {@code frames}, only where the stack is to blame
  * @param fatalSessions those that died of one
- * @param requestedBytes the median, over the messages that give a size
+ * @param requestedBytes the median, within 1%, over the messages that give a size
  */
 public record OomGroup(
         OomKind kind,

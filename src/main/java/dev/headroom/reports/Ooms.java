@@ -30,6 +30,33 @@ public class Ooms {
 
     private static final String ROW_ID = "(o.session_key || '/' || o.batch_id || '/' || o.position)";
 
+    /**
+     * Errors are first counted by size, to within 1%, where they are stored: a median of the rows themselves would
+     * bring them all to Citus's coordinator. The sample is the greatest by stack, fatality and time.
+     */
+    private static final String GROUPS = """
+            with errors as (
+                select %s, o.kind, o.screen, o.stack_signature, o.session_key, o.fatal, o.requested_bytes,
+                       concat(o.stack_trace is not null, o.fatal, lpad((date_part('epoch', o.at) * 1000)::bigint::text, 14, '0'), %s) collate "C" as sample
+                from ooms o join sessions s on s.key = o.session_key
+                where o.app_number = :app and %s and s.origin in ('sdk', 'otlp') %s),
+            marked as (
+                select *, row_number() over (partition by session_key, group_at, kind, screen, stack_signature order by fatal desc) = 1 as first
+                from errors),
+            sizes as (
+                select group_at, group_values, kind, screen, stack_signature, floor(ln(requested_bytes::float8 + 1) * 128),
+                       min(requested_bytes) as bytes, count(requested_bytes) as sized, count(*) as reports, max(sample) as sample,
+                       count(*) filter (where first) as sessions, count(*) filter (where first and fatal) as fatal_sessions
+                from marked group by 1, 2, 3, 4, 5, 6),
+            halves as (
+                select *, 2 * sum(sized) over (same order by bytes) >= sum(sized) over same as upper_half
+                from sizes window same as (partition by group_at, group_values, kind, screen, stack_signature))
+            select group_at, group_values, kind, screen, stack_signature, sum(reports) as reports, sum(sessions) as sessions,
+                   sum(fatal_sessions) as fatal_sessions, min(bytes) filter (where upper_half) as requested_bytes,
+                   substr(max(sample), 17) as sample_id, count(*) over () as total_groups
+            from halves group by 1, 2, 3, 4, 5
+            order by fatal_sessions desc, sessions desc, reports desc, 1, 2, 3, 4, 5 limit :limit""";
+
     private record Counted(
             GroupKey key,
             OomKind kind,
@@ -72,17 +99,8 @@ public class Ooms {
 
     private List<Counted> count(Query query, @Nullable OomKind kind, int limit) {
         var sql = new SessionSql(jdbc, query);
-        return sql.statement("""
-                select %s, o.kind, o.screen, o.stack_signature, count(*) as reports, count(distinct o.session_key) as sessions,
-                       count(distinct o.session_key) filter (where o.fatal) as fatal_sessions,
-                       percentile_disc(0.5) within group (order by o.requested_bytes) as requested_bytes,
-                       (array_agg(%s order by o.stack_trace is null, o.fatal desc, o.at desc))[1] as sample_id,
-                       count(*) over () as total_groups
-                from ooms o join sessions s on s.key = o.session_key
-                where o.app_number = :app and %s and s.origin in ('sdk', 'otlp') %s
-                group by 1, 2, 3, 4, 5
-                order by fatal_sessions desc, sessions desc, reports desc, 1, 2, 3, 4, 5 limit :limit""".formatted(
-                                sql.group("o.at"), ROW_ID, sql.where("o.at"), kind == null ? "" : "and o.kind = :kind"))
+        return sql.statement(GROUPS.formatted(
+                        sql.group("o.at"), ROW_ID, sql.where("o.at"), kind == null ? "" : "and o.kind = :kind"))
                 .param("kind", String.valueOf(kind))
                 .param("limit", limit)
                 .query((row, i) -> new Counted(
