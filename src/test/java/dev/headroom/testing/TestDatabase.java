@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.mock.env.MockEnvironment;
@@ -24,7 +25,20 @@ public record TestDatabase(String url, String schema) {
     private static final List<AutoCloseable> CLEAN_UP = new ArrayList<>();
     private static String serverUrl;
 
-    public static synchronized TestDatabase create() {
+    /** On Citus, the schema comes migrated and distributed. */
+    public static TestDatabase create() {
+        TestDatabase database = createUndistributed();
+        if (database.hasCitus()) {
+            Flyway.configure()
+                    .dataSource(new DriverManagerDataSource(database.url))
+                    .load()
+                    .migrate();
+            database.distribute();
+        }
+        return database;
+    }
+
+    public static synchronized TestDatabase createUndistributed() {
         if (serverUrl == null) {
             serverUrl = startServer();
             Runtime.getRuntime().addShutdownHook(new Thread(TestDatabase::cleanUp));
@@ -57,6 +71,21 @@ public record TestDatabase(String url, String schema) {
     /** A new connection for each statement. */
     public JdbcClient jdbc() {
         return JdbcClient.create(new DriverManagerDataSource(url));
+    }
+
+    public boolean hasCitus() {
+        return jdbc().sql("select exists (select from pg_extension where extname = 'citus')")
+                .query(Boolean.class)
+                .single();
+    }
+
+    /** Runs the script that operators run. */
+    public void distribute() {
+        try {
+            jdbc().sql(Files.readString(Path.of("db/citus/distribute.sql"))).update();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static String startServer() {

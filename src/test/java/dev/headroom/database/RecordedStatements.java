@@ -1,0 +1,58 @@
+package dev.headroom.database;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import javax.sql.DataSource;
+import net.ttddyy.dsproxy.QueryInfo;
+import net.ttddyy.dsproxy.proxy.ParameterSetOperation;
+import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Named in {@code spring.main.sources}, it notes each statement that a server runs, with its parameters. */
+public final class RecordedStatements implements BeanPostProcessor {
+    record Statement(String sql, List<ParameterSetOperation> parameters) {
+        JsonNode explain(Connection connection, String options) throws SQLException, ReflectiveOperationException {
+            try (PreparedStatement explain =
+                    connection.prepareStatement("explain (" + options + ", format json) " + sql)) {
+                for (ParameterSetOperation parameter : parameters) {
+                    parameter.getMethod().invoke(explain, parameter.getArgs());
+                }
+                try (ResultSet row = explain.executeQuery()) {
+                    row.next();
+                    return JsonMapper.shared().readTree(row.getString(1));
+                }
+            }
+        }
+    }
+
+    private final Queue<Statement> statements = new ConcurrentLinkedQueue<>();
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        return bean instanceof DataSource source
+                ? ProxyDataSourceBuilder.create(source)
+                        .afterQuery((execution, queries) -> queries.forEach(this::add))
+                        .build()
+                : bean;
+    }
+
+    /** The statements that ran during an action. */
+    List<Statement> during(Runnable action) {
+        statements.clear();
+        action.run();
+        return List.copyOf(statements);
+    }
+
+    private void add(QueryInfo query) {
+        statements.add(new Statement(
+                query.getQuery(),
+                query.getParametersList().stream().findFirst().map(List::copyOf).orElse(List.of())));
+    }
+}
