@@ -63,7 +63,7 @@ create table dump_results (
     duplicate_bitmap_bytes bigint,
     leak_count             int not null,
     -- Which mapping restored the names in dump_holders.
-    mapping                text,
+    mapping_id             bigint,
     -- JSON, with the names that the dump had.
     analysis               text not null
 ) with (toast_tuple_target = 256);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.dumps.DumpQueue.Claim;
+import dev.headroom.rollup.Window;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -65,6 +66,8 @@ class DumpJob {
             DumpRow analysed = job.hasResult() ? job : analyse(app, claim);
             leaks.file(app, analysed, results.asAnalysed(job.id));
             finish(claim, null);
+            // So that the next report need not.
+            results.followMappings(app, Window.covering(job.receivedAt, job.receivedAt.plusMillis(1)));
         } catch (UnfitDump e) {
             finish(claim, requireNonNull(e.getMessage()));
         } catch (IOException e) {

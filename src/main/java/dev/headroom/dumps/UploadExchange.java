@@ -144,8 +144,7 @@ final class UploadExchange implements ReadListener, AsyncListener {
                     response.setHeader(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
                 }
                 response.setContentLength(reply.body().length);
-                // An acceptance comes from a thread of ours, which must keep out of Tomcat's locks. complete() sends
-                // it.
+                // After the last byte, complete() follows at once and sends it.
                 if (!in.isFinished()) {
                     response.flushBuffer();
                 }

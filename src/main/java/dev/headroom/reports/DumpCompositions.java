@@ -3,6 +3,7 @@ package dev.headroom.reports;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.database.Rows;
+import dev.headroom.dumps.DumpResults;
 import dev.headroom.http.Refusal;
 import dev.headroom.reports.DumpComposition.DumpHolder;
 import dev.headroom.rollup.Group;
@@ -32,13 +33,16 @@ public class DumpCompositions {
     private record ListKey(GroupKey group, boolean caches) {}
 
     private final JdbcClient jdbc;
+    private final DumpResults results;
 
-    DumpCompositions(JdbcClient jdbc) {
+    DumpCompositions(JdbcClient jdbc, DumpResults results) {
         this.jdbc = jdbc;
+        this.results = results;
     }
 
     /** Each group lists at most so many retainers, and as many caches. */
     public Answer<DumpComposition> answer(Query query, int listed) {
+        results.followMappings(query.app(), query.window());
         var sql = new SessionSql(jdbc, query);
         String dumps =
                 "select s.id, s.growth_limit_bytes::float8 as growth_limit, %s from heap_dumps s where %s and s.status = 'DONE'"
