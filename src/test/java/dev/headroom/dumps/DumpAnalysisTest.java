@@ -92,10 +92,6 @@ class DumpAnalysisTest {
     }
 
     private long chunks(String id) {
-        return server.jdbc()
-                .sql("select count(*) from dump_chunks where dump_id = ?::uuid")
-                .param(id)
-                .query(Long.class)
-                .single();
+        return TestDumps.count(server, "dump_chunks where dump_id = '" + id + "'");
     }
 }

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestDatabase;
+import dev.headroom.testing.TestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -19,7 +21,33 @@ import tools.jackson.databind.JsonNode;
 public final class TestDumps {
     public static final String FROM_256M = "appVersion=1.0&growthLimitBytes=268435456";
 
+    static final int QUEUE_MIB = Uploads.MAX_AT_ONCE_PER_APP + 2;
+
+    private static TestServer withoutWorkers;
+
     private TestDumps() {}
+
+    /** A server with few threads and an empty queue, whose jobs wait until a test takes them. */
+    static synchronized TestServer withoutWorkers() {
+        if (withoutWorkers == null) {
+            withoutWorkers = new TestServer(
+                    TestDatabase.create(),
+                    "headroom.dumps.workers=0",
+                    "headroom.dumps.queue-limit=" + QUEUE_MIB + "MB",
+                    "server.tomcat.threads.max=4",
+                    "server.tomcat.threads.min-spare=1");
+            TestDatabase.onExit(withoutWorkers);
+        }
+        withoutWorkers.jdbc().sql("delete from heap_dumps").update();
+        return withoutWorkers;
+    }
+
+    static long count(TestServer server, String from) {
+        return server.jdbc()
+                .sql("select count(*) from " + from)
+                .query(Long.class)
+                .single();
+    }
 
     public static byte[] of(int apiLevel, Consumer<AndroidDump> content) {
         try {

@@ -1,0 +1,141 @@
+package dev.headroom.dumps;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.headroom.hprof.AnalyzeCommand;
+import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.hprof.DumpAnalysis.Leak;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.apache.commons.io.input.BrokenInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.unit.DataSize;
+
+/** The child process, and the bounds on it and on its result. */
+class AnalyserTest {
+    private static final byte[] DUMP = TestDumps.leaking(500_000);
+
+    @TempDir
+    Path temporary;
+
+    static DumpSettings settings(int heapMib, Duration timeout) {
+        return new DumpSettings(DataSize.ofGigabytes(1), 1, DataSize.ofMegabytes(heapMib), timeout);
+    }
+
+    /** Waits until {@code parent} has started an analysis. */
+    static ProcessHandle awaitChild(ProcessHandle parent) {
+        return await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(10))
+                .until(
+                        () -> parent.children()
+                                .filter(child ->
+                                        child.info().commandLine().orElse("").contains("+SuppressFatalErrorMessage"))
+                                .findAny(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    @Test
+    void aDumpThatNeedsTooMuchMemoryNamesTheSetting() {
+        byte[] big = TestDumps.of(34, dump -> dump.statics("com.example.App", Map.of("all", dump.chain(500_000, 0))));
+
+        assertThatThrownBy(() -> new Analyser(settings(16, Duration.ofMinutes(1)))
+                        .analyse(new ByteArrayInputStream(big), big.length, null, () -> {}))
+                .isInstanceOf(UnfitDump.class)
+                .hasMessageContainingAll("16 MiB", "headroom.dumps.analysis-heap");
+    }
+
+    @Test
+    void aChildThatTakesTooLongIsKilled() {
+        var child = CompletableFuture.supplyAsync(() -> awaitChild(ProcessHandle.current()));
+
+        // It waits for a last byte that never comes.
+        assertThatThrownBy(() -> new Analyser(settings(64, Duration.ofSeconds(1)))
+                        .analyse(new ByteArrayInputStream(DUMP), DUMP.length + 1, null, () -> {}))
+                .isInstanceOf(UnfitDump.class)
+                .hasMessageContaining("headroom.dumps.analysis-timeout");
+        await().until(() -> !child.join().isAlive());
+    }
+
+    @Test
+    void troubleWhileReadingTheDumpIsNotBlamedOnTheDump() {
+        InputStream failing = new SequenceInputStream(
+                new ByteArrayInputStream(DUMP, 0, 100),
+                new BrokenInputStream(new IllegalStateException("No database")));
+
+        assertThatThrownBy(() ->
+                        new Analyser(settings(64, Duration.ofMinutes(1))).analyse(failing, DUMP.length, null, () -> {}))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("No database");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theChildHasNoSecretsAndNoNamedCopyAndEndsWithItsParentsPipe() throws Exception {
+        ProcessBuilder command = ChildCommand.of(DataSize.ofMegabytes(64), DUMP.length, null);
+        command.command()
+                .replaceAll(word -> word.startsWith("-Djava.io.tmpdir=") ? "-Djava.io.tmpdir=" + temporary : word);
+        Process child = command.start();
+        try (OutputStream pipe = child.getOutputStream()) {
+            // More than a pipe holds, so the child has begun its copy.
+            pipe.write(DUMP, 0, DUMP.length - 1);
+            pipe.flush();
+
+            assertThat(temporary).isEmptyDirectory();
+            assertThat(Files.readString(Path.of("/proc/" + child.pid() + "/environ")))
+                    .matches("((LANG|LC_\\w+)=[^\0]*\0)*");
+            pipe.write(DUMP[DUMP.length - 1]);
+        }
+
+        assertThat(child.waitFor()).isEqualTo(AnalyzeCommand.FAILED);
+        assertThat(child.getInputStream()).isEmpty();
+    }
+
+    @Test
+    void aResultKeepsItsBiggestLeaksAndSaysSo() throws UnfitDump {
+        DumpAnalysis many = BoundedResult.of(withLeaks(300, "trace", "Leaking")).analysis();
+        DumpAnalysis lengthy =
+                BoundedResult.of(withLeaks(10, "x".repeat(1 << 20), "Leaking")).analysis();
+
+        assertThat(many.leaks()).hasSize(BoundedResult.MAX_LEAKS).allMatch(leak -> leak.retainedBytes() >= 100);
+        assertThat(many.notes()).singleElement().asString().contains("200 of 300");
+        assertThat(lengthy.leaks()).extracting(Leak::retainedBytes).containsExactly(9L, 8L);
+        assertThatThrownBy(() -> BoundedResult.of(withLeaks(5, "trace", "x".repeat(1 << 20))))
+                .hasMessageContaining("too large");
+    }
+
+    private static DumpAnalysis withLeaks(int count, String trace, String className) {
+        List<Leak> leaks = IntStream.range(0, count)
+                .mapToObj(i -> new Leak("" + i, className, 1, i, false, null, trace))
+                .toList();
+        return new DumpAnalysis(
+                34,
+                null,
+                0,
+                0,
+                0,
+                leaks,
+                List.of(),
+                List.of(),
+                List.of(),
+                new DumpAnalysis.Bitmaps(0, 0, 0, null, null, List.of()),
+                List.of(),
+                List.of());
+    }
+}

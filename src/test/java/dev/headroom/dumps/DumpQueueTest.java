@@ -1,0 +1,151 @@
+package dev.headroom.dumps;
+
+import static dev.headroom.dumps.TestDumps.FROM_256M;
+import static dev.headroom.dumps.TestDumps.count;
+import static dev.headroom.dumps.TestDumps.leaking;
+import static dev.headroom.dumps.TestDumps.upload;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.headroom.database.Retention;
+import dev.headroom.dumps.DumpQueue.Claim;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestServer;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.springframework.dao.DataIntegrityViolationException;
+
+/** The test plays the workers. One that dies simply stops, and its lease runs out. */
+class DumpQueueTest {
+    private final TestServer server = TestDumps.withoutWorkers();
+    private final TestApp app = server.newApp();
+    private final DumpQueue queue = server.bean(DumpQueue.class);
+    private final DumpJob job = server.bean(DumpJob.class);
+
+    @Test
+    void aJobIsTakenOverOnlyAfterItsLeaseAndThenItsFormerHolderIsShutOut() {
+        String id = upload(app, FROM_256M, leaking(1));
+        Claim first = queue.claim().orElseThrow();
+        assertThat(queue.claim()).isEmpty();
+
+        Claim second = takeOver();
+
+        assertThatThrownBy(() -> queue.renew(first)).isInstanceOf(DumpQueue.LostClaim.class);
+        assertThatThrownBy(() -> queue.finish(first, "Too late")).isInstanceOf(DumpQueue.LostClaim.class);
+        queue.renew(second);
+        assertThat(status(id)).isEqualTo("analysing");
+    }
+
+    @Test
+    void leaksCountOnceIfTheWorkerDiesAfterFilingThemAndTheSessionComesMeanwhile() throws InterruptedException {
+        String id = upload(app, FROM_256M + "&sessionId=late", leaking(1));
+        Claim dying = queue.claim().orElseThrow();
+        server.jdbc()
+                .sql("alter table heap_dumps add constraint last_step_fails check (status <> 'DONE')")
+                .update();
+        try {
+            assertThatThrownBy(() -> job.run(dying)).isInstanceOf(DataIntegrityViolationException.class);
+        } finally {
+            server.jdbc()
+                    .sql("alter table heap_dumps drop constraint last_step_fails")
+                    .update();
+        }
+        assertThat(app.get("leaks").get("leaks")).hasSize(1);
+        assertThat(count(server, "dump_chunks")).isZero();
+        app.store(new TestBatch("late"));
+
+        job.run(takeOver());
+
+        assertThat(status(id)).isEqualTo("done");
+        assertThat(app.get("leaks").at("/leaks/0/sessions").asInt()).isOne();
+        assertThat(app.get("sessions/dump-" + id).get("leaks")).hasSize(1);
+        assertThat(app.get("sessions/late").get("leaks")).isEmpty();
+    }
+
+    @Test
+    void aJobThatKeepsKillingItsWorkerFailsAndANewUploadTriesAgain() throws InterruptedException {
+        byte[] file = leaking(1);
+        String id = upload(app, FROM_256M, file);
+        for (int i = 0; i < DumpJob.MAX_ATTEMPTS; i++) {
+            takeOver();
+        }
+
+        job.run(takeOver());
+
+        assertThat(app.get("heap-dumps/" + id).get("error").asString()).contains("cut short 3 times");
+        assertThat(status(id)).isEqualTo("failed");
+        assertThat(count(server, "dump_chunks")).isZero();
+
+        assertThat(upload(app, FROM_256M, Api.gzip(file))).isEqualTo(id);
+        job.run(queue.claim().orElseThrow());
+        assertThat(TestDumps.done(app, id).has("error")).isFalse();
+    }
+
+    @Test
+    void stoppingTheServiceGivesTheJobBackAndCostsNoAttempt() {
+        String id = upload(app, FROM_256M, leaking(1));
+        var workers = new DumpWorkers(queue, job, AnalyserTest.settings(64, Duration.ofMinutes(1)));
+        workers.start();
+        ProcessHandle child = AnalyserTest.awaitChild(ProcessHandle.current());
+
+        workers.stop();
+
+        await().until(() -> !child.isAlive());
+        assertThat(status(id)).isEqualTo("queued");
+        assertThat(queue.claim().orElseThrow().job().attempts).isOne();
+    }
+
+    @Test
+    void appsTakeTurns() {
+        String first = upload(app, FROM_256M, leaking(1));
+        String second = upload(app, FROM_256M, leaking(2));
+        String others = upload(server.newApp(), FROM_256M, leaking(3));
+
+        List<String> order = new ArrayList<>();
+        for (Optional<Claim> next = queue.claim(); next.isPresent(); next = queue.claim()) {
+            order.add(next.get().job().id.toString());
+            queue.finish(next.get(), "Skipped");
+        }
+
+        assertThat(order).containsExactly(first, others, second);
+    }
+
+    @Test
+    void resultsLastAsLongAsLeaksAndOtherJobsAsLongAsRawData() throws InterruptedException {
+        String done = upload(app, FROM_256M, leaking(1));
+        job.run(queue.claim().orElseThrow());
+        upload(app, FROM_256M, leaking(2));
+
+        expireAfter(Duration.ofDays(29));
+        assertThat(count(server, "heap_dumps")).isEqualTo(2);
+        expireAfter(Duration.ofDays(32));
+        assertThat(count(server, "heap_dumps")).isOne();
+        assertThat(count(server, "dump_chunks")).isZero();
+        assertThat(status(done)).isEqualTo("done");
+        expireAfter(Duration.ofDays(15 * 30));
+        assertThat(count(server, "dump_results") + count(server, "dump_holders"))
+                .isZero();
+    }
+
+    private void expireAfter(Duration time) {
+        new DumpExpiry(server.jdbc(), server.bean(Retention.class), Clock.offset(server.clock(), time)).deleteExpired();
+    }
+
+    private Claim takeOver() {
+        server.jdbc()
+                .sql("update heap_dumps set held_until = now() - interval '1 s'")
+                .update();
+        return queue.claim().orElseThrow();
+    }
+
+    private String status(String id) {
+        return app.get("heap-dumps/" + id).get("status").asString();
+    }
+}
