@@ -1,0 +1,132 @@
+// One process's heap over time against its limit, with its collections, screens and OOMs.
+import { h } from '../core/dom.js';
+import { MIB, bytes, decimal, elapsed, micros, percent } from '../core/format.js';
+import { highest } from '../core/lists.js';
+import { axis, chart, colour, drawLevel, font, legend, line } from './chart.js';
+
+const FRAME_MICROS = 16_000;
+const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400, 604_800, 31_536_000].map(
+  (s) => s * 1000,
+);
+
+export const isLongStall = (gc) => gc.stallMicros > FRAME_MICROS;
+
+/** Times are epoch milliseconds, and are shown from `start` on. */
+export function heapChart(view, { start, limit, snapshots, collections, ooms }) {
+  const moments = [
+    ...snapshots.map((snapshot) => ({ at: snapshot.at - start, snapshot })),
+    ...collections.map((gc) => ({ at: gc.at - start, gc })),
+    ...ooms.map((oom) => ({ at: oom.at - start, oom })),
+  ].sort((a, b) => a.at - b.at);
+  const inMib = (pick) => moments.map((moment) => (pick(moment) == null ? null : pick(moment) / MIB));
+  const used = inMib((moment) => moment.snapshot?.usedBytes);
+  const afterGc = inMib((moment) => moment.gc?.usedAfterBytes);
+  const top = 1.08 * highest([(limit ?? 0) / MIB, highest(used), highest(afterGc)]) || 1;
+  const screens = visits(moments);
+  const draw = (plot) => {
+    if (limit) drawLevel(plot, limit / MIB, 'bad');
+    drawMarks(plot, moments, screens);
+  };
+  const figure = chart(view, {
+    label: 'Heap over time',
+    caption: 'Point at the chart to read it. Drag to zoom in, and double-click to zoom out.',
+    height: 320,
+    data: [moments.map((moment) => moment.at), used, afterGc],
+    describe: (i) => describe(moments[i], limit),
+    options: {
+      padding: [screens.length ? 28 : 10, 20, 0, 0],
+      cursor: { y: false, points: { show: false } },
+      scales: {
+        x: { time: false, range: (plot, from, to) => [from, Math.max(to, from + 1000)] },
+        y: { range: [0, top] },
+      },
+      axes: [
+        axis({
+          size: 26,
+          space: 70,
+          incrs: TICKS,
+          grid: { show: false },
+          values: (plot, ticks) => ticks.map((at) => elapsed(at)),
+        }),
+        axis({ size: 62, values: (plot, ticks) => ticks.map((tick) => `${decimal(tick)} MiB`) }),
+      ],
+      series: [
+        {},
+        line('accent', {
+          width: 2,
+          spanGaps: true,
+          fill: () => colour('band-outer'),
+          points: dots('accent', snapshots.length < 3),
+        }),
+        line('gc', { paths: () => null, points: dots('gc', true) }),
+      ],
+      hooks: { draw: [draw] },
+    },
+  });
+  return h(
+    'div',
+    figure,
+    legend(
+      snapshots.length > 0 && ['Heap in use', 'accent', 'line'],
+      highest(afterGc) > 0 && ['After a GC', 'gc', 'dot'],
+      collections.some(isLongStall) && ['Stall over a frame', 'warn', 'tick'],
+      limit && [`Limit, ${bytes(limit)}`, 'bad', 'dash'],
+      ooms.length > 0 && ['OOM', 'bad', 'tick'],
+    ),
+  );
+}
+
+const dots = (name, show) => ({ show, size: 5, width: 0, fill: () => colour(name) });
+
+/** The stretches on one screen. */
+function visits(moments) {
+  const changes = moments
+    .filter((moment) => moment.snapshot)
+    .map(({ at, snapshot }) => ({ from: at, name: snapshot.foreground === false ? 'Background' : snapshot.screen }))
+    .filter((visit, i, all) => i === 0 || visit.name !== all[i - 1].name);
+  return changes
+    .map((visit, i) => ({ ...visit, to: changes[i + 1]?.from ?? moments.at(-1).at }))
+    .filter((visit) => visit.name);
+}
+
+function describe({ at, snapshot, gc, oom }, limit) {
+  const share = (value) => (limit ? `${bytes(value)}, ${percent(value / limit)} of the limit` : bytes(value));
+  const parts = [
+    elapsed(at),
+    snapshot && share(snapshot.usedBytes),
+    snapshot?.screen,
+    snapshot?.nativeBytes != null && `${bytes(snapshot.nativeBytes)} native`,
+    snapshot?.threads != null && `${snapshot.threads} threads`,
+    gc?.cause && `${gc.cause} GC, stalled ${micros(gc.stallMicros)}`,
+    gc?.usedAfterBytes != null && `${share(gc.usedAfterBytes)} left after GC`,
+    oom && (oom.fatal ? 'Fatal OOM' : 'Caught OOM'),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function drawMarks(plot, moments, screens) {
+  const { ctx, bbox } = plot;
+  const px = devicePixelRatio;
+  const x = (at) => plot.valToPos(at, 'x', true);
+  const [ink, strip, warn, bad] = ['text', 'sunken', 'warn', 'bad'].map(colour);
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(bbox.left - px, 0, bbox.width + 2 * px, bbox.top + bbox.height);
+  ctx.clip();
+  Object.assign(ctx, { font: font(px), textAlign: 'left', textBaseline: 'middle' });
+  for (const { from, to, name } of screens) {
+    const left = Math.max(x(from), bbox.left);
+    const width = Math.max(0, x(to) - left - 2 * px);
+    ctx.fillStyle = strip;
+    ctx.fillRect(left, 2 * px, width, 20 * px);
+    ctx.fillStyle = ink;
+    if (ctx.measureText(name).width + 8 * px < width) ctx.fillText(name, left + 4 * px, 12 * px);
+  }
+  for (const { at, gc, oom } of moments) {
+    if (!oom && !(gc && isLongStall(gc))) continue;
+    const height = oom ? bbox.height : 12 * px;
+    ctx.fillStyle = oom ? bad : warn;
+    ctx.fillRect(x(at) - px, bbox.top + bbox.height - height, 2 * px, height);
+  }
+  ctx.restore();
+}

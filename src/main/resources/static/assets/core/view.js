@@ -1,0 +1,72 @@
+// What a page is given: its address, and calls and links that carry the filters in it.
+import { ApiError, get } from './api.js';
+import { link } from './route.js';
+
+const HOUR = 3_600_000;
+export const RANGES = new Map([
+  ['24h', { label: 'Last 24 hours', hours: 24 }],
+  ['7d', { label: 'Last 7 days', hours: 7 * 24 }],
+  ['14d', { label: 'Last 14 days', hours: 14 * 24 }],
+  ['30d', { label: 'Last 30 days', hours: 30 * 24 }],
+  ['90d', { label: 'Last 90 days', hours: 90 * 24 }],
+]);
+export const DEFAULT_RANGE = '7d';
+/** The parameters that links carry from page to page. */
+const CARRIED = [
+  'range',
+  'from',
+  'to',
+  'deviceClass',
+  'appVersion',
+  'apiLevel',
+  'process',
+  'environment',
+  'ramTier',
+  'largeHeap',
+  'foreground',
+];
+
+export class View {
+  /** `signal` aborts when the page is left or its filters change. */
+  constructor({ app, id, params }, signal) {
+    Object.assign(this, { app, id, params, signal });
+  }
+
+  /** Those of these parameters that the address has. */
+  pick(...names) {
+    return Object.fromEntries(
+      names.filter((name) => this.params.has(name)).map((name) => [name, this.params.getAll(name)]),
+    );
+  }
+
+  path(...parts) {
+    return ['apps', this.app, ...parts].map(encodeURIComponent).join('/');
+  }
+
+  /** A resource of the app, by its name or the parts of its path. */
+  get(resource, params) {
+    return get(this.path(...[resource].flat()), params, this.signal);
+  }
+
+  /** The same, with all the address's parameters: the service refuses one that it cannot apply. */
+  async report(resource, params) {
+    const range = RANGES.get(this.params.get('range') ?? DEFAULT_RANGE);
+    if (!range) throw new ApiError(400, `range takes one of ${[...RANGES.keys()].join(', ')}.`);
+    const from = this.params.has('to') ? null : Date.now() - range.hours * HOUR;
+    return this.get(resource, { from, ...this.pick(...this.params.keys()), range: null, ...params });
+  }
+
+  /** Another page of the app, with this one's period and filters. */
+  link(page, { id, ...params } = {}) {
+    return link({ app: this.app, page, id, params: { ...this.pick(...CARRIED), ...params } });
+  }
+
+  /** Asks once a second until `isDone` likes the answer, or the page is left. */
+  async poll(ask, isDone) {
+    for (;;) {
+      const answer = await ask();
+      if (isDone(answer)) return answer;
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// What fills the heap on each device class, and the dumps that tell.
+import { h } from '../core/dom.js';
+import { MISSING, bytes, count, percent, plural, time, words } from '../core/format.js';
+import { highest } from '../core/lists.js';
+import { bar } from '../parts/bars.js';
+import { badge, card, className, column, numeric, table, tiles, wide } from '../parts/blocks.js';
+import { FLEET_FILTERS } from '../parts/filters.js';
+import { pagedTable } from '../parts/paged-table.js';
+import { empty, loaded } from '../parts/states.js';
+
+const TONES = { done: 'good', failed: 'bad' };
+
+export const dumps = {
+  title: 'Heap dumps',
+  lead: 'What fills the heap on each device class.',
+  filters: FLEET_FILTERS,
+  content: (view) => loaded(view, () => fleet(view)),
+};
+
+async function fleet(view) {
+  const [list, composition] = await Promise.all([view.report('heap-dumps'), view.report('heap-composition')]);
+  if (!list.dumps.length && !composition.groups.length) {
+    return empty(
+      'No heap dumps here',
+      'None arrived in this period with these filters. The SDK can send them, or you can ',
+      h('a', { href: view.link('upload') }, 'upload one'),
+      '.',
+    );
+  }
+  const layout = [
+    column('Received', (dump) => h('a', { href: view.link('heap-dumps', { id: dump.id }) }, time(dump.receivedAt))),
+    wide('Status', (dump) => [badge(words(dump.status), TONES[dump.status]), dump.error && h('small', dump.error)]),
+    column('Version', (dump) => dump.appVersion),
+    column('Class', (dump) => dump.deviceClass),
+    numeric('File', (dump) => bytes(dump.uploadedBytes)),
+    numeric('Reachable', (dump) => bytes(dump.reachableBytes)),
+    numeric('Leaks', (dump) => count(dump.leakCount)),
+  ];
+  return [
+    composition.groups.map((group) => classCard(view, group)),
+    card(
+      'Dumps',
+      'Newest first.',
+      pagedTable(layout, 'dumps', list, (page) => view.report('heap-dumps', page)),
+    ),
+  ];
+}
+
+export const ofLimit = (share) => share != null && h('small', `${percent(share)} of the limit`);
+
+function classCard(view, group) {
+  const holders = (heading, rows) => {
+    const top = highest(rows.map((holder) => holder.retainedBytes));
+    const layout = [
+      wide(heading, (holder) => [
+        h('a', { href: view.link('heap-dumps', { id: holder.dumpId }) }, className(holder.heldBy)),
+        h('small', holder.className),
+      ]),
+      column('Retains', (holder) => bar(holder.retainedBytes / top, bytes(holder.retainedBytes))),
+      numeric('Of the limit', (holder) => percent(holder.shareOfLimit)),
+      numeric('Dumps', (holder) => count(holder.dumps)),
+    ];
+    return rows.length > 0 && table(layout, rows, 5);
+  };
+  return card(
+    group.deviceClass === 'unknown' ? 'Unknown class' : group.deviceClass,
+    `Means over ${plural(group.dumps, 'dump')}.`,
+    tiles(
+      ['Reachable', [bytes(group.reachableBytes), ofLimit(group.reachableShareOfLimit)]],
+      ['Caches', [bytes(group.cacheBytes), ofLimit(group.cacheShareOfLimit)]],
+      ['Bitmaps', [bytes(group.bitmapBytes), h('small', `${bytes(group.bitmapNativeBytes)} of it native`)]],
+      [
+        'Large objects',
+        group.largeObjectShare == null ? MISSING : [percent(group.largeObjectShare), h('small', 'of the heap')],
+      ],
+    ),
+    holders('Held by', group.retainers),
+    holders('Cache', group.caches),
+  );
+}

@@ -1,0 +1,65 @@
+// What collections cost on each device class.
+import { bytes, count, decimal, micros, millis, percent } from '../core/format.js';
+import { highest, ranked } from '../core/lists.js';
+import { bar } from '../parts/bars.js';
+import { card, column, numeric, table, wide } from '../parts/blocks.js';
+import { FLEET_FILTERS } from '../parts/filters.js';
+import { empty, loaded } from '../parts/states.js';
+
+export const gc = {
+  title: 'Garbage collection',
+  lead: 'A collection hurts when the app has to wait for it.',
+  filters: FLEET_FILTERS,
+  content: (view) => [
+    card(
+      'A minute of running',
+      "From the runtime's own counters, which miss no collection.",
+      loaded(view, () => activity(view)),
+    ),
+    card(
+      'Stalls',
+      'From single collections. ART logs only its slow ones, so logs are kept apart.',
+      loaded(view, () => stalls(view)),
+    ),
+  ],
+};
+
+async function activity(view) {
+  const { groups } = await view.report('gc-activity');
+  if (!groups.length) return empty('No GC counters', 'No snapshot in this period carried them.');
+  const top = highest(groups.map((group) => group.blockingMillisPerMinute));
+  return table(
+    [
+      column('Device class', (group) => group.deviceClass),
+      column('Blocking time', (group) =>
+        bar(group.blockingMillisPerMinute / top, millis(group.blockingMillisPerMinute)),
+      ),
+      numeric('Blocking GCs', (group) => decimal(group.blockingCollectionsPerMinute)),
+      numeric('All GC time', (group) => millis(group.millisPerMinute)),
+      numeric('All GCs', (group) => decimal(group.collectionsPerMinute)),
+      numeric('Allocated', (group) => bytes(group.allocatedBytesPerMinute)),
+      numeric('Minutes seen', (group) => count(group.minutes)),
+    ],
+    groups,
+  );
+}
+
+async function stalls(view) {
+  const { groups } = await view.report('gc');
+  if (!groups.length) return empty('No collections', 'No GC event or log line arrived for this period.');
+  const causes = (group) =>
+    ranked(group.byCause)
+      .slice(0, 3)
+      .map(([cause, times]) => `${cause} ${percent(times / group.collections)}`);
+  return table(
+    [
+      column('Device class', (group) => group.deviceClass),
+      column('Source', (group) => (group.source === 'log' ? 'Logs' : 'Events')),
+      numeric('Collections', (group) => count(group.collections)),
+      ...['p50', 'p90', 'p99'].map((rank) => numeric(rank, (group) => micros(group.stallMicros[rank]))),
+      numeric('Over a frame', (group) => percent(group.longStalls / group.collections)),
+      wide('Main causes', (group) => causes(group).join(' · ')),
+    ],
+    groups,
+  );
+}

@@ -1,0 +1,113 @@
+// When, how and where the app runs out of memory.
+import { intervalOf, rateLegend, rateTrend } from '../charts/trends.js';
+import { h } from '../core/dom.js';
+import { MISSING, bytes, count, percent, plural, rate, words } from '../core/format.js';
+import { highest, naturally, ranked } from '../core/lists.js';
+import { bar, rateInterval } from '../parts/bars.js';
+import { card, column, columns, disclosure, facts, numeric, table, wide } from '../parts/blocks.js';
+import { FLEET_FILTERS } from '../parts/filters.js';
+import { noSessions } from '../parts/no-sessions.js';
+import { empty, loaded } from '../parts/states.js';
+
+const PLATFORM = /^(java|android|dalvik|kotlin)x?\./;
+
+export const ooms = {
+  title: 'OOMs',
+  lead: 'The OOM rate is the share of sessions that die of an OutOfMemoryError.',
+  filters: FLEET_FILTERS,
+  content: (view) => [
+    loaded(view, () => trends(view)),
+    card(
+      'By kind and screen',
+      'Every error, caught ones too. The stack counts only where it is to blame.',
+      loaded(view, () => groups(view)),
+    ),
+    columns(
+      card(
+        'By version',
+        'Totals. The release gate compares like for like.',
+        loaded(view, () => rates(view, 'appVersion', 'Version', newestFirst)),
+      ),
+      card(
+        'By model',
+        'Highest with confidence first.',
+        loaded(view, () => rates(view, 'model', 'Model', (a, b) => b.rateLow - a.rateLow)),
+      ),
+    ),
+  ],
+};
+
+/** A finding's link may name a kind. That narrows the list of errors, while a rate counts every kind. */
+const oomRate = (view, params) => view.report('oom-rate', { kind: null, ...params });
+
+const newestFirst = (a, b) => naturally(b.appVersion, a.appVersion);
+
+async function trends(view) {
+  const totals = await oomRate(view);
+  if (!totals.groups.length) return noSessions(view);
+  const series = await oomRate(view, { interval: intervalOf(totals) });
+  const classCard = (group) =>
+    h(
+      'section.card.class',
+      h(
+        'div.card-head',
+        h('h2', group.deviceClass),
+        h('p.muted', `${rate(group.rate)}, on ${plural(group.affectedInstalls, 'install')}`),
+      ),
+      rateTrend(view, series, group.deviceClass),
+      facts(
+        ...ranked(group.byKind).map(([kind, died]) => [
+          words(kind),
+          `${count(died)} (${percent(died / group.oomSessions)})`,
+        ]),
+      ),
+    );
+  return [h('div.classes', totals.groups.map(classCard)), h('div.footnote', rateLegend())];
+}
+
+async function groups(view) {
+  const { groups, totalGroups } = await view.report('ooms', { groupBy: '' });
+  if (!groups.length) return empty('No OutOfMemoryError', 'None was reported in this period with these filters.');
+  const top = highest(groups.map((group) => group.fatalSessions));
+  const example = ({ sample, frames }) =>
+    disclosure(
+      frames?.length ? h('code', frames.find((frame) => !PLATFORM.test(frame)) ?? frames[0]) : 'Message and stack',
+      h('pre.wraps', [sample.message, sample.stackTrace].filter(Boolean).join('\n\n') || 'It came with neither.'),
+    );
+  const layout = [
+    column('Kind', (group) =>
+      h(
+        'a',
+        { href: view.link('sessions', { id: group.sample.sessionId }), title: 'Its newest session' },
+        words(group.kind),
+      ),
+    ),
+    column('Screen', (group) => group.screen ?? MISSING),
+    column('Sessions that died', (group) => bar(group.fatalSessions / top, count(group.fatalSessions))),
+    numeric('Reports', (group) => count(group.reports)),
+    numeric('Asked for', (group) => bytes(group.requestedBytes)),
+    wide('Example', example),
+  ];
+  return [
+    table(layout, groups, 10),
+    totalGroups > groups.length && h('p.muted.small', `The worst ${groups.length} of ${count(totalGroups)} groups.`),
+  ];
+}
+
+async function rates(view, dimension, heading, order) {
+  const { groups } = await oomRate(view, { groupBy: dimension });
+  if (!groups.length) return h('p.muted', 'No sessions.');
+  const top = Math.min(
+    highest(groups.map((group) => group.rateHigh)),
+    2 * highest(groups.map((group) => group.rate)) || 1,
+  );
+  const name = (group) =>
+    h('a', { href: view.link('sessions', { [dimension]: group[dimension], ending: 'oom' }) }, group[dimension]);
+  const layout = [
+    column(heading, name),
+    numeric('Sessions', (group) => count(group.sessions)),
+    numeric('OOM rate', (group) => rate(group.rate)),
+    column('95% interval', (group) => rateInterval(group, top)),
+  ];
+  return table(layout, groups.toSorted(order), 8);
+}

@@ -1,0 +1,52 @@
+// Session search.
+import { h } from '../core/dom.js';
+import { MISSING, time, words } from '../core/format.js';
+import { utilizationBar } from '../parts/bars.js';
+import { badge, column, wide } from '../parts/blocks.js';
+import { FLEET_FILTERS } from '../parts/filters.js';
+import { noSessions } from '../parts/no-sessions.js';
+import { pagedTable } from '../parts/paged-table.js';
+import { loaded } from '../parts/states.js';
+
+export const sessions = {
+  title: 'Sessions',
+  lead: 'Each is one run of one process. Newest first.',
+  filters: [...FLEET_FILTERS, 'ending', 'minPeak', 'origin', 'installId', 'session'],
+  content: (view) =>
+    h(
+      'section.card',
+      loaded(view, () => results(view)),
+    ),
+};
+
+export const deviceName = (session) => [session.manufacturer, session.model].filter(Boolean).join(' ') || null;
+
+export const ending = (session) =>
+  session.oomKind
+    ? badge(`OOM: ${words(session.oomKind)}`, 'bad')
+    : session.killed
+      ? badge('Killed for memory', 'warn')
+      : null;
+
+async function results(view) {
+  const { params } = view;
+  // An ending's name is that of the API's flag for it.
+  const criteria = params.has('ending') ? { ending: null, [params.get('ending')]: true } : {};
+  const page = params.has('session')
+    ? { sessions: [await view.get(['sessions', params.get('session')])] }
+    : await view.report('sessions', criteria);
+  if (!page.sessions.length) return noSessions(view);
+  const layout = [
+    column('Started', (session) =>
+      h('a', { href: view.link('sessions', { id: session.id }) }, time(session.startedAt)),
+    ),
+    wide('Device', (session) => deviceName(session) ?? MISSING),
+    column('API', (session) => session.apiLevel ?? MISSING),
+    column('Class', (session) => session.deviceClass),
+    column('Version', (session) => session.appVersion),
+    column('Process', (session) => session.process),
+    column('Peak heap', (session) => utilizationBar(session.peakUtilization)),
+    column('Ending', ending),
+  ];
+  return pagedTable(layout, 'sessions', page, (next) => view.report('sessions', { ...criteria, ...next }));
+}

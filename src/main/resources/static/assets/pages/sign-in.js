@@ -1,0 +1,34 @@
+import { expulsion } from '../core/api.js';
+import { h } from '../core/dom.js';
+import { couldBeToken, keepToken } from '../core/token.js';
+import { actionForm, field, textBox } from '../parts/forms.js';
+import { logo } from '../parts/header.js';
+import { problem } from '../parts/states.js';
+
+/** The address stays as it is, so a shared link opens its page after signing in. */
+export function signIn(onToken) {
+  const { reason } = expulsion;
+  expulsion.reason = null;
+  const submit = ({ token, lasting }) => {
+    if (!couldBeToken(token.trim())) throw new Error('A token is plain ASCII. Copy it again, without quotes.');
+    keepToken(token.trim(), lasting);
+    return onToken();
+  };
+  return h(
+    'section.card.sign-in',
+    h('h1', { tabindex: -1 }, logo(), 'Headroom'),
+    h('p.muted', 'Heap telemetry for Android apps.'),
+    reason && problem(reason),
+    actionForm(
+      submit,
+      field('Admin or read token', textBox({ name: 'token', type: 'password', required: true, autofocus: true })),
+      h('label.check', h('input', { type: 'checkbox', name: 'lasting' }), 'Stay signed in on this browser'),
+      h('button.primary', 'Sign in'),
+    ),
+    h(
+      'p.muted.small',
+      ['The admin token is ', h('code', 'HEADROOM_ADMIN_TOKEN'), ' or, where that is not set, in the file '],
+      [h('code', 'admin-token'), " in Headroom's data folder."],
+    ),
+  );
+}

@@ -1,0 +1,103 @@
+// The filter bar. Its only state is the address.
+import { get } from '../core/api.js';
+import { fill, h } from '../core/dom.js';
+import { distinct, naturally } from '../core/lists.js';
+import { currentRoute, link } from '../core/route.js';
+import { DEFAULT_RANGE, RANGES } from '../core/view.js';
+import { field, menu, options, textBox } from './forms.js';
+
+const ALL = ['', 'All'];
+const versions = (fleet) => fleet.versions.toReversed();
+
+/** A filter is a menu of `choices`, to which `more` adds what the fleet has, or else a text box. */
+const FILTERS = {
+  range: { label: 'Period', standard: DEFAULT_RANGE, choices: [...RANGES].map(([name, { label }]) => [name, label]) },
+  deviceClass: { label: 'Device class', choices: [ALL], more: (fleet) => fleet.classes },
+  appVersion: { label: 'Version', choices: [ALL], more: versions },
+  baseline: { label: 'Baseline', choices: [], more: versions },
+  candidate: { label: 'Candidate', choices: [], more: versions },
+  ending: {
+    label: 'Ending',
+    choices: [
+      ['', 'Any'],
+      ['oom', 'Fatal OOM'],
+      ['killed', 'Killed for memory'],
+    ],
+  },
+  minPeak: {
+    label: 'Peak',
+    choices: [
+      ['', 'Any'],
+      ['0.5', '50% or more'],
+      ['0.8', '80% or more'],
+      ['0.95', '95% or more'],
+    ],
+  },
+  origin: {
+    label: 'Origin',
+    choices: [ALL, ['sdk', 'SDK'], ['otlp', 'OTLP'], ['logcat', 'Logcat'], ['dump', 'Heap dump']],
+  },
+  installId: { label: 'Install id' },
+  session: { label: 'Or a session id' },
+};
+
+export const FLEET_FILTERS = ['range', 'deviceClass', 'appVersion'];
+
+/** The versions and device classes that the app has had, in ascending order. */
+export async function fleetOf(view) {
+  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: 'appVersion,deviceClass' });
+  const values = (dimension) => distinct(groups.map((group) => group[dimension])).sort(naturally);
+  return { versions: values('appVersion'), classes: values('deviceClass') };
+}
+
+export function filterBar(view, names, onChange) {
+  // Without it the menus are short. The page's own requests report the trouble.
+  const fleet = fleetOf(view).catch(() => null);
+  const chips = h('div.chips');
+  const set = (name, value) => {
+    const route = currentRoute();
+    for (const gone of name === 'range' ? [name, 'from', 'to'] : [name]) route.params.delete(gone);
+    if (value) route.params.set(name, value);
+    history.pushState(null, '', link(route));
+    fill(chips, extras(route, names));
+    onChange();
+  };
+  fill(chips, extras(currentRoute(), names));
+  const controls = names.map((name) => field(FILTERS[name].label, control(name, view.params, fleet, set)));
+  return h('div.filters', { role: 'search', 'aria-label': 'Filters' }, controls, chips);
+}
+
+function control(name, params, fleet, set) {
+  const { choices, more, standard = '' } = FILTERS[name];
+  const exact = name === 'range' && (params.has('from') || params.has('to'));
+  const value = exact ? '' : params.getAll(name).join(', ') || standard;
+  const onchange = (event) => set(name, event.target.value.trim());
+  if (!choices) return textBox({ name, value, onchange, type: 'search' });
+  // An address may hold a value that the menu does not.
+  const including = (known, chosen) =>
+    known.some(([choice]) => choice === chosen) ? known : [...known, [chosen, exact ? 'Custom' : chosen]];
+  const select = menu({ name, onchange }, including(choices, value), value);
+  fleet.then((found) => {
+    if (!found || !more) return;
+    const all = [...choices, ...more(found).map((choice) => [choice, choice])];
+    fill(select, options(including(all, select.value), select.value));
+  });
+  return select;
+}
+
+/** Parameters that have no control here, as links that take them away. */
+function extras(route, names) {
+  return [...route.params]
+    .filter(([name]) => !names.includes(name))
+    .map(([name, value]) => {
+      const params = new URLSearchParams(route.params);
+      params.delete(name, value);
+      const label = `Remove the filter ${name}: ${value}`;
+      return h(
+        'a.chip',
+        { href: link({ ...route, params }), 'aria-label': label },
+        h('span', `${name}: ${value}`),
+        '×',
+      );
+    });
+}

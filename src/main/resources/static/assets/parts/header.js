@@ -1,0 +1,38 @@
+// The bar at the top: the app, the pages, and signing out.
+import { h } from '../core/dom.js';
+import { link } from '../core/route.js';
+import { isReadOnly, signOut } from '../core/token.js';
+import { menu } from './forms.js';
+
+const TABS = [
+  ['overview', 'Overview'],
+  ['ooms', 'OOMs'],
+  ['gc', 'GC'],
+  ['leaks', 'Leaks'],
+  ['releases', 'Releases'],
+  ['sessions', 'Sessions'],
+  ['heap-dumps', 'Heap dumps'],
+  ['upload', 'Upload'],
+  ['setup', 'Set-up'],
+];
+
+export function header(view, apps, current) {
+  const known = apps.includes(view.app);
+  const open = (app) => location.assign(link({ app, page: 'overview' }));
+  const choices = [...(known ? [] : [['', 'Choose an app']]), ...apps.map((app) => [app, app])];
+  return h(
+    'div.bar',
+    h('button.skip', { onclick: () => document.querySelector('h1').focus() }, 'Skip to content'),
+    h('a.brand', { href: known ? view.link('overview') : '#' }, logo(), 'Headroom'),
+    apps.length > 0 && menu({ 'aria-label': 'App', onchange: (event) => open(event.target.value) }, choices, view.app),
+    h(
+      'nav',
+      { 'aria-label': 'Pages' },
+      known &&
+        TABS.map(([page, name]) => h('a', { href: view.link(page), 'aria-current': page === current && 'page' }, name)),
+    ),
+    h('div.account', isReadOnly() && h('span.badge', 'Read only'), h('button.quiet', { onclick: signOut }, 'Sign out')),
+  );
+}
+
+export const logo = () => h('img', { src: '/assets/icon.svg', alt: '', width: 24, height: 24 });

@@ -1,0 +1,101 @@
+// What an uploaded log held, process by process.
+import { heapChart } from '../charts/heap-chart.js';
+import { h } from '../core/dom.js';
+import { bytes, count, elapsed, fullTime, micros, plural } from '../core/format.js';
+import { ranked } from '../core/lists.js';
+import { card, className, numeric, table, tiles, wide } from './blocks.js';
+import { oomReport } from './oom-report.js';
+import { empty, notes } from './states.js';
+
+/** A whole device's log can have hundreds of processes, and each chart is a canvas. */
+const CHARTED = 8;
+
+export function logcatSummary(view, name, log) {
+  const trouble = (process) => process.oomCount + process.leaks.length;
+  const processes = log.processes.toSorted(
+    (a, b) => trouble(b) - trouble(a) || b.gc.totalStallMicros - a.gc.totalStallMicros,
+  );
+  const rest = processes.slice(CHARTED);
+  return [
+    h(
+      'p.notice.good',
+      { role: 'status' },
+      `Read ${name}: ${plural(log.linesUsed, 'line')} used, ${count(log.linesSkipped)} skipped.`,
+      log.duplicate && processes.length > 0 && ' It was stored already.',
+    ),
+    notes(log.warnings),
+    processes.length === 0 &&
+      empty('Nothing about memory in this log', 'It has no GC line, OutOfMemoryError or LeakCanary trace.'),
+    processes.slice(0, CHARTED).map((process) => processCard(view, process)),
+    rest.length > 0 &&
+      card(
+        'Other processes',
+        null,
+        table(
+          [
+            wide('Process', (process) => sessionLink(view, process, title(process))),
+            numeric('Collections', (process) => count(process.gc.collections)),
+            numeric('OOMs', (process) => count(process.oomCount)),
+            numeric('Leaks', (process) => count(process.leaks.length)),
+          ],
+          rest,
+          20,
+        ),
+      ),
+  ];
+}
+
+const title = (process) =>
+  [process.name, process.pid != null && `pid ${process.pid}`].filter(Boolean).join(', ') || 'Unnamed process';
+
+const sessionLink = (view, process, text) => h('a', { href: view.link('sessions', { id: process.sessionId }) }, text);
+
+function processCard(view, process) {
+  const start = Date.parse(process.firstAt);
+  const { gc, ooms, leaks } = process;
+  const curve = process.heapAfterGc.map(({ at, usedBytes }) => ({ at, usedAfterBytes: usedBytes }));
+  const causes = ranked(gc.byCause)
+    .slice(0, 3)
+    .map(([cause, times]) => `${count(times)} ${cause}`);
+  return card(
+    title(process),
+    [
+      process.dated ? `From ${fullTime(process.firstAt)}. ` : 'The log has no dates. ',
+      sessionLink(view, process, 'Open as a session'),
+    ],
+    tiles(
+      ['Collections', [count(gc.collections), h('small', causes.join(', '))]],
+      [
+        'Stalls over a frame',
+        [
+          count(gc.longStalls),
+          gc.longestStalls.length > 0 && h('small', `longest ${micros(gc.longestStalls[0].stallMicros)}`),
+        ],
+      ],
+      ['Stalled in all', micros(gc.totalStallMicros)],
+      ['OOMs', count(process.oomCount)],
+      ['Limit', bytes(process.growthLimitBytes)],
+    ),
+    curve.length > 0 &&
+      heapChart(view, {
+        start,
+        limit: process.growthLimitBytes,
+        snapshots: [],
+        collections: [...curve, ...gc.longestStalls],
+        ooms,
+      }),
+    ooms.map((oom) => oomReport(oom, elapsed(oom.at - start))),
+    leaks.length > 0 &&
+      table(
+        [
+          wide('Leaking object', (leak) =>
+            h('a', { href: view.link('leaks', { id: leak.leakCanarySignature }) }, className(leak.leakingClass)),
+          ),
+          numeric('Traces', (leak) => count(leak.traces)),
+          numeric('Retained', (leak) => bytes(leak.retainedBytes)),
+        ],
+        leaks,
+        10,
+      ),
+  );
+}

@@ -1,0 +1,41 @@
+// What a part of a page shows while it loads, when it has nothing, and when it fails.
+import { fill, h } from '../core/dom.js';
+
+/** Shows a placeholder, then what `make` resolves to, or why it failed and a way to try again. */
+export function loaded(view, make) {
+  const region = h('div.region');
+  const load = async () => {
+    region.ariaBusy = 'true';
+    fill(region, h('div.skeleton', { role: 'status', 'aria-label': 'Loading' }, h('i'), h('i'), h('i')));
+    try {
+      fill(region, await make());
+    } catch (error) {
+      if (view.signal.aborted) return;
+      fill(region, failure(error, load));
+    }
+    region.ariaBusy = null;
+  };
+  load();
+  return region;
+}
+
+export const empty = (title, ...advice) => h('div.state', h('strong', title), h('p.muted', advice));
+
+export function failure(error, retry) {
+  if (error.status === undefined) console.error(error);
+  const lasting = { 400: 'This address asks for something that Headroom refuses', 404: 'Not found' }[error.status];
+  return h(
+    'div.state.failed',
+    { role: 'alert' },
+    h('strong', lasting ?? 'This could not be loaded'),
+    h('p.muted', error.message),
+    !lasting && h('button', { onclick: retry }, 'Try again'),
+  );
+}
+
+export const needsAdmin = (action) =>
+  h('p.notice', `${action} takes the admin token. You are signed in with a read token.`);
+
+export const notes = (lines) => lines.map((line) => h('p.notice', line));
+
+export const problem = (message) => h('p.notice.bad', { role: 'alert' }, message);

@@ -1,0 +1,153 @@
+package dev.headroom.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+class ReportPagesTest extends InBrowser {
+    @Test
+    void theOverviewSetsTheClassesSideBySide() {
+        open(Shop.app(), "overview");
+
+        List<String> classes = browser.texts(".class");
+        assertThat(classes).hasSize(2);
+        assertThat(classes.get(0)).contains("192M", "80 sessions", "25.0%", "20 died", "16.8% to 35.5%", "30 ms");
+        assertThat(classes.get(1)).contains("512M", "0 died");
+        // No session can report a kill, which is not a rate of zero.
+        assertThat(classes.get(1)).containsPattern("Killed for memory\\s+–");
+        assertThat(browser.texts(".class canvas")).hasSize(2);
+    }
+
+    @Test
+    void everyFindingLeadsToItsData() {
+        open(Shop.app(), "overview");
+        assertThat(browser.text()).contains("OOMs gather on the screen Cart");
+        var links = (List<?>) browser.run("return [...document.querySelectorAll('.evidence a')].map(a => a.href)");
+
+        assertThat(links).hasSameSizeAs(Shop.app().get("findings").get("findings"));
+        for (Object link : links) {
+            browser.open((String) link);
+            assertThat(browser.texts(".failed")).as("%s", link).isEmpty();
+            assertThat(browser.text()).as("%s", link).contains("Custom");
+            assertThat(browser.has("tbody tr")).as("%s", link).isTrue();
+        }
+    }
+
+    @Test
+    void oomsAndCollectionsAreBrokenDown() {
+        open(Shop.app(), "ooms");
+        assertThat(browser.text())
+                .containsPattern("Heap exhausted\\s+Cart\\s+20")
+                .containsPattern("A192\\s+80\\s+25.0%");
+
+        browser.follow("GC");
+        assertThat(browser.text()).contains("30 ms", "Alloc 100%");
+    }
+
+    @Test
+    void theGateJudgesTheNewestVersionUnasked() {
+        open(Shop.app(), "releases");
+
+        assertThat(browser.address()).endsWith("releases?baseline=1.0&candidate=2.0");
+        assertThat(browser.texts(".verdict h2")).containsExactly("Fail");
+        assertThat(browser.text())
+                .containsPattern("192M\\s+Worse")
+                .contains("20 of 40 sessions", "to ∞", "CartActivity");
+
+        browser.choose("baseline", "2.0");
+        assertThat(browser.text()).contains("Choose two different versions");
+        browser.choose("candidate", "1.0");
+        assertThat(browser.texts(".verdict h2")).containsExactly("Pass");
+    }
+
+    @Test
+    void filtersLiveInTheAddressAndFollowFromPageToPage() {
+        open(Shop.app(), "overview");
+        browser.choose("deviceClass", "512M");
+        assertThat(browser.address()).endsWith("overview?deviceClass=512M");
+        assertThat(browser.texts(".class h2")).containsExactly("512M");
+
+        browser.follow("OOMs");
+        browser.leave(() -> browser.driver.navigate().refresh());
+        assertThat(browser.texts(".class h2")).containsExactly("512M");
+        assertThat(browser.text()).contains("No OutOfMemoryError");
+
+        browser.leave(() -> browser.driver.navigate().back());
+        browser.leave(() -> browser.driver.navigate().back());
+        assertThat(browser.texts(".class h2")).containsExactly("192M", "512M");
+
+        browser.choose("range", "24h");
+        assertThat(browser.text()).contains("No sessions here");
+    }
+
+    @Test
+    void sessionsArePagedAndSearched() {
+        open(Shop.app(), "sessions?appVersion=2.0&process=main");
+        assertThat(browser.texts("tbody tr")).hasSize(50);
+        browser.press("Load more");
+        browser.settle();
+        assertThat(browser.texts("tbody tr")).hasSize(80);
+        assertThat(browser.text()).doesNotContain("Load more");
+
+        browser.choose("ending", "oom");
+        assertThat(browser.texts("tbody tr")).hasSize(20).allMatch(row -> row.contains("OOM: Heap exhausted"));
+
+        browser.leave(() -> browser.find(".chip").click());
+        assertThat(browser.address()).endsWith("sessions?appVersion=2.0&ending=oom");
+
+        browser.find("[name=session]").sendKeys("1.0-512-3", Keys.ENTER);
+        browser.settle();
+        assertThat(browser.texts("tbody tr")).singleElement().asString().contains("A512");
+    }
+
+    @Test
+    void theKeyboardAloneFindsWhatHappenedToOneUser() {
+        open(Shop.app(), "gc");
+        browser.leave(() -> browser.driver.navigate().refresh());
+
+        browser.tabTo("nav a[href$=sessions]");
+        browser.leave(() -> browser.type(Keys.ENTER));
+        assertThat(browser.hasFocus("h1")).isTrue();
+
+        browser.tabTo("[name=installId]");
+        browser.type("install-" + Shop.DEAD_SESSION, Keys.ENTER);
+        browser.settle();
+        assertThat(browser.hasFocus("[name=installId]")).isTrue();
+        browser.tabTo("tbody a");
+        browser.leave(() -> browser.type(Keys.ENTER));
+        assertThat(browser.text()).contains("180 MiB · 94%", "at 1m 5s, on Cart", "CartActivity");
+
+        browser.tabTo(".chart");
+        browser.type(Keys.HOME);
+        assertThat(browser.texts(".readout")).containsExactly("1s · 48 MiB, 25% of the limit · Feed");
+        browser.type(Keys.RIGHT);
+        assertThat(browser.texts(".readout")).containsExactly("30s · Alloc GC, stalled 52 ms");
+        browser.type(Keys.END);
+        assertThat(browser.texts(".readout")).containsExactly("1m 5s · Fatal OOM");
+    }
+
+    @Test
+    void chartsAreRedrawnInTheDark() {
+        open(Shop.app(), "sessions/" + Shop.DEAD_SESSION);
+        browser.await("a light chart", () -> chartUses("--accent") && chartUses("--bad"));
+        String light = browser.find("body").getCssValue("background-color");
+
+        browser.emulate(1280, "dark");
+
+        assertThat(browser.find("body").getCssValue("background-color")).isNotEqualTo(light);
+        browser.await("a dark chart", () -> chartUses("--accent") && chartUses("--bad"));
+    }
+
+    private boolean chartUses(String colour) {
+        return (Boolean) browser.run("""
+                const wanted = parseInt(getComputedStyle(document.body).getPropertyValue(arguments[0]).slice(1), 16);
+                const chart = document.querySelector('canvas');
+                const copy = new OffscreenCanvas(chart.width, chart.height).getContext('2d');
+                copy.drawImage(chart, 0, 0);
+                const { data } = copy.getImageData(0, 0, chart.width, chart.height);
+                return data.some((red, i) => i % 4 === 0 && ((red << 16) | (data[i + 1] << 8) | data[i + 2]) === wanted);
+                """, colour);
+    }
+}

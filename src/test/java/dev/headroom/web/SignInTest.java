@@ -1,0 +1,106 @@
+package dev.headroom.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.testing.Api;
+import dev.headroom.testing.Programs;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestDatabase;
+import dev.headroom.testing.TestServer;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+import tools.jackson.databind.JsonNode;
+
+class SignInTest extends InBrowser {
+    @Test
+    void anEmptyInstallLeadsFromTheDemosLinkToAFirstSession() throws IOException {
+        Programs.find("curl");
+        try (var fresh = new TestServer(TestDatabase.create())) {
+            browser.open(fresh.api().url() + "/#token=" + Api.ADMIN_TOKEN);
+            assertThat(browser.address()).isEqualTo(fresh.api().url() + "/#/new");
+
+            expectFailedRequests("/api/v1/apps");
+            browser.type("my shop", Keys.ENTER);
+            browser.awaitText("id must be up to 128 letters");
+            browser.find("[name=id]").clear();
+            browser.find("[name=id]").sendKeys(" com.example.shop ", Keys.ENTER);
+            browser.awaitText("Waiting for that session");
+
+            assertThat(Programs.run(browser.texts("pre").get(1), "sh")).contains("\"stored\":1");
+            browser.awaitText("It arrived");
+            browser.follow("See the session");
+            assertThat(browser.texts("tbody tr")).singleElement().asString().contains("256M", "50%");
+        }
+        browser.follow("Overview");
+        assertThat(browser.text()).contains("Headroom did not answer", "Try again");
+    }
+
+    @Test
+    void aSharedLinkOpensItsPageAfterSigningIn() {
+        open(Shop.app(), "leaks?deviceClass=192M");
+        browser.leave(() -> browser.press("Sign out"));
+        assertThat(browser.run("return sessionStorage.length + localStorage.length"))
+                .isEqualTo(0L);
+
+        expectFailedRequests("status of 40");
+        browser.type("“quoted”", Keys.ENTER);
+        browser.awaitText("A token is plain ASCII");
+        browser.find("[name=token]").clear();
+        browser.leave(() -> browser.find("[name=token]").sendKeys("wrong", Keys.ENTER));
+        assertThat(browser.text()).contains("The token is unknown");
+        browser.leave(() -> browser.type(Shop.app().key(), Keys.ENTER));
+        assertThat(browser.text()).contains("That is an ingest key");
+
+        browser.leave(() -> browser.type(Api.ADMIN_TOKEN + " ", Keys.ENTER));
+        assertThat(browser.text()).contains("CartActivity");
+        assertThat(browser.run("return localStorage.length")).isEqualTo(0L);
+    }
+
+    @Test
+    void aTokenOutlivesItsTabOnlyOnRequest() {
+        open(Shop.app(), "leaks");
+        browser.leave(() -> browser.press("Sign out"));
+        browser.leave(() -> browser.type(Api.ADMIN_TOKEN, Keys.TAB, Keys.SPACE, Keys.TAB, Keys.ENTER));
+
+        browser.run("sessionStorage.clear()");
+        browser.follow("Sessions");
+
+        assertThat(browser.texts("h1")).containsExactly("Sessions");
+    }
+
+    @Test
+    void aReadTokenIsToldWhatTakesTheAdminTokenUntilItIsRevoked() {
+        JsonNode reader =
+                server.api().admin("POST", "/api/v1/read-tokens", null).ok();
+        useToken(reader.get("secret").asString());
+        String leak = Shop.app().get("leaks").at("/leaks/0/signature").asString();
+
+        for (String page : List.of("upload", "setup", "leaks/" + leak)) {
+            open(Shop.app(), page);
+            assertThat(browser.text()).contains("takes the admin token. You are signed in with a read token.");
+            assertThat(browser.has("form")).isFalse();
+        }
+
+        expectFailedRequests("status of 401");
+        server.api().admin("DELETE", "/api/v1/read-tokens/" + reader.get("id").asString(), null);
+        browser.follow("Overview");
+        assertThat(browser.text()).contains("was revoked", "Sign in");
+    }
+
+    @Test
+    void setUpMakesAKeyThatWorks() {
+        var app = server.newApp();
+        open(app, "setup");
+        browser.press("Make an ingest key");
+        browser.awaitText("Copy it now");
+        String key = browser.texts("pre").get(0);
+
+        assertThat(server.api()
+                        .send("POST", "/api/v1/batches", key, new TestBatch())
+                        .status())
+                .isEqualTo(200);
+        assertThat(app.get("sessions").get("sessions")).hasSize(1);
+    }
+}

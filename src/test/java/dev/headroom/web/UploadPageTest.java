@@ -1,0 +1,118 @@
+package dev.headroom.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.hprof.AndroidDump;
+import dev.headroom.testing.TestApp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.chromium.ChromiumNetworkConditions;
+
+class UploadPageTest extends InBrowser {
+    private static final String LOG = """
+            01-02 10:00:00.000   812   820 I com.example: Alloc concurrent copying GC freed 3073(270KB) AllocSpace objects, 5(5MB) LOS objects, 30% free, 140MB/190MB, paused 1.250ms,80us total 117ms
+            01-02 10:00:05.000   812   812 E AndroidRuntime: FATAL EXCEPTION: main
+            01-02 10:00:05.000   812   812 E AndroidRuntime: Process: com.example, PID: 812
+            01-02 10:00:05.000   812   812 E AndroidRuntime: java.lang.OutOfMemoryError: <b>Java heap space</b>
+            """;
+
+    @TempDir
+    Path folder;
+
+    private TestApp app;
+
+    @BeforeEach
+    void openThePage() {
+        app = server.newApp();
+        open(app, "upload");
+    }
+
+    @Test
+    void aDroppedLogBecomesASummaryAndASession() throws IOException {
+        Path log = Files.writeString(folder.resolve("crash log.txt"), LOG);
+        browser.find("[name=limit]").sendKeys("192");
+
+        drop(log);
+        browser.awaitText("Read crash log.txt");
+        assertThat(browser.text())
+                .contains("com.example, pid 812", "longest 117 ms", "192 MiB", "<b>Java heap space</b>");
+        assertThat(browser.has("canvas")).isTrue();
+
+        drop(log);
+        browser.awaitText("It was stored already");
+        browser.follow("Open as a session");
+        assertThat(browser.text()).contains("logcat", "at 5s");
+    }
+
+    @Test
+    void aDumpOfAnyNameIsAnalysedAndJoinsItsClass() {
+        Path file = folder.resolve("heap");
+        try (var dump = new AndroidDump(file, 34)) {
+            long activity = dump.destroyedActivity(dump.bytes(2 << 20));
+            dump.watch(activity, "destroyed");
+            dump.statics("com.example.Holder", Map.of("last", activity));
+        }
+        browser.find("[name=appVersion]").sendKeys("3.1");
+        browser.find("[name=limit]").sendKeys("16");
+
+        browser.leave(() -> choose(file));
+
+        assertThat(browser.text()).contains("FeedActivity", "What fills the heap", "13% of the limit", "3.1");
+        assertThat(browser.texts(".trace mark")).containsExactly("last");
+        browser.follow("This leak across the fleet");
+        assertThat(browser.text()).contains("FeedActivity is held by Holder.last");
+        browser.follow("Heap dumps");
+        assertThat(browser.text()).contains("16M", "Means over 1 dump", "Done");
+    }
+
+    @Test
+    void aFileThatCannotBeReadSaysWhy() throws IOException {
+        expectFailedRequests("status of 400");
+        choose(Files.createFile(folder.resolve("empty.hprof")));
+        browser.awaitText("The body is empty");
+
+        choose(Files.writeString(folder.resolve("cut.hprof"), "JAVA PROFILE 1.0.3\0\0\0\0\4"));
+        browser.awaitText("This dump could not be analysed");
+        assertThat(browser.text())
+                .contains(app.get("heap-dumps").at("/dumps/0/error").asString());
+    }
+
+    @Test
+    void aSlowUploadShowsItsProgressAndCanBeCancelled() throws IOException {
+        Path log = Files.writeString(folder.resolve("big.txt"), LOG.repeat(20_000));
+        var slow = new ChromiumNetworkConditions();
+        slow.setUploadThroughput(100_000);
+        browser.driver.setNetworkConditions(slow);
+        try {
+            choose(log);
+            browser.awaitText("% of ");
+            browser.press("Cancel");
+            browser.awaitText("The upload was cancelled");
+        } finally {
+            browser.driver.deleteNetworkConditions();
+        }
+
+        assertThat(browser.has("progress")).isFalse();
+        assertThat(app.get("sessions?origin=logcat").get("sessions")).isEmpty();
+    }
+
+    private void choose(Path file) {
+        browser.find("[type=file]").sendKeys(file.toString());
+    }
+
+    private void drop(Path file) {
+        var zone = browser.find(".drop").getRect();
+        Map<String, Object> data =
+                Map.of("items", List.of(), "files", List.of(file.toString()), "dragOperationsMask", 1);
+        for (String type : List.of("dragEnter", "dragOver", "drop")) {
+            browser.driver.executeCdpCommand(
+                    "Input.dispatchDragEvent", Map.of("type", type, "x", zone.x + 40, "y", zone.y + 40, "data", data));
+        }
+    }
+}
