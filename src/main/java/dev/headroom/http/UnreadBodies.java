@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.catalina.AccessLog;
+import org.apache.catalina.connector.InputBuffer;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
 import org.apache.coyote.ActionCode;
-import org.apache.tomcat.util.net.ApplicationBufferHandler;
 
 /**
  * Discards the rest of a refused request's body, but only while it flows. Tomcat would wait for it, so a few hundred
@@ -36,6 +36,7 @@ final class UnreadBodies extends ValveBase implements AccessLog {
         if (request.isFinished()) {
             return;
         }
+        var discarded = new InputBuffer(request);
         long start = System.nanoTime();
         try {
             for (long heard = start, now = start;
@@ -44,7 +45,7 @@ final class UnreadBodies extends ValveBase implements AccessLog {
                 request.action(ActionCode.AVAILABLE, true);
                 if (request.getAvailable() == 0) {
                     LockSupport.parkNanos(LONGEST_GAP / 50);
-                } else if (request.doRead(ApplicationBufferHandler.EMPTY) < 0 || request.isFinished()) {
+                } else if (request.doRead(discarded) < 0 || request.isFinished()) {
                     return;
                 } else {
                     heard = now;

@@ -18,6 +18,8 @@ final class JsonFields {
     /** The end of the year 9999. */
     private static final long MAX_TIME = 253_402_300_799_999L;
 
+    private static final String TIME = "whole epoch milliseconds, or ISO 8601 with a zone, as in 2027-01-02T15:00:00Z";
+
     private final JsonParser json;
     private String field = "";
 
@@ -100,11 +102,11 @@ final class JsonFields {
                 return inRange(
                         OffsetDateTime.parse(json.getString()).toInstant().toEpochMilli(), -MAX_TIME, MAX_TIME);
             } catch (DateTimeException | ArithmeticException e) {
-                throw wrong("epoch milliseconds, or ISO 8601 with a zone, as in 2027-01-02T15:00:00Z");
+                throw wrong(TIME);
             }
         }
         // Any clock, however wrong, is a clock. Admission decides what becomes of the event.
-        return Math.max(-MAX_TIME, Math.min(number(Long.MIN_VALUE, Long.MAX_VALUE), MAX_TIME));
+        return Math.max(-MAX_TIME, Math.min(number(Long.MIN_VALUE, Long.MAX_VALUE, TIME), MAX_TIME));
     }
 
     @Nullable
@@ -157,6 +159,10 @@ final class JsonFields {
     }
 
     private long number(long min, long max) {
+        return number(min, max, "a whole number");
+    }
+
+    private long number(long min, long max, String expected) {
         if (json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
             return inRange(json.getLongValue(), min, max);
         }
@@ -166,7 +172,7 @@ final class JsonFields {
                 ? Double.parseDouble(text)
                 : Double.NaN;
         if (value != Math.rint(value)) {
-            throw wrong("a whole number");
+            throw wrong(expected);
         }
         return inRange((long) value, min, max);
     }

@@ -49,7 +49,7 @@ public class Leaks {
 
     /** One trace of one session. Its signature is missing for the moment that it takes to restore its names. */
     public record Sighting(
-            Instant at,
+            long at,
             @Nullable String signature,
             String leakCanarySignature,
             String leakingClass,
@@ -109,7 +109,7 @@ public class Leaks {
                 .sql("select * from leaks where session_key = ? order by at, analysis, position limit 200")
                 .param(session.key())
                 .query((row, i) -> new Sighting(
-                        Rows.instant(row, "at"),
+                        Rows.millis(row, "at"),
                         row.getString("signature"),
                         row.getString("leakcanary_signature"),
                         LeakCanaryText.parse(row.getString("trace")).get(0).leakingClass(),

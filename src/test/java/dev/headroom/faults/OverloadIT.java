@@ -95,6 +95,26 @@ class OverloadIT {
     }
 
     @Test
+    void aRefusedChunkedBodyLeavesTheConnectionUsable() throws IOException {
+        Socket socket = send("""
+                POST /api/v1/batches HTTP/1.1
+                Host: localhost
+                Transfer-Encoding: chunked
+
+                2
+                {}
+                0
+
+                GET /actuator/health/liveness HTTP/1.1
+                Host: localhost
+                Connection: close
+
+                """.replace("\n", "\r\n"));
+
+        assertThat(wholeAnswer(socket)).containsSubsequence("HTTP/1.1 401", "HTTP/1.1 200");
+    }
+
+    @Test
     void aFloodOfTheLargestBatchesIsCountedOrRefused() {
         String trace = SimulatedTexts.Bug.CART_SINGLETON.trace(1);
         byte[] bomb = Api.gzip(new byte[64 << 20]);
@@ -139,12 +159,15 @@ class OverloadIT {
 
     /** Sends the start of a request, and no more. */
     private Socket stall(String key, long declared, int sent) throws IOException {
+        return send("POST /api/v1/batches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + key
+                + "\r\nContent-Length: " + declared + "\r\n\r\n" + " ".repeat(sent));
+    }
+
+    private Socket send(String text) throws IOException {
         var socket = new Socket(
                 InetAddress.getLoopbackAddress(), URI.create(app.api().url()).getPort());
         sockets.add(socket);
-        String head = "POST /api/v1/batches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + key
-                + "\r\nContent-Length: " + declared + "\r\n\r\n";
-        socket.getOutputStream().write((head + " ".repeat(sent)).getBytes(UTF_8));
+        socket.getOutputStream().write(text.getBytes(UTF_8));
         return socket;
     }
 
