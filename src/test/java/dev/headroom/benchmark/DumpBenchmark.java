@@ -6,6 +6,8 @@ import dev.headroom.hprof.AndroidDump;
 import dev.headroom.hprof.DumpAnalysis;
 import dev.headroom.hprof.StockShark;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -110,6 +112,16 @@ public final class DumpBenchmark {
             throw new IllegalStateException("Failed: " + String.join(" ", command));
         }
         return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** A dump of about so many megabytes. */
+    static byte[] simulated(Path file, int megabytes) {
+        write(file, new Shape("", megabytes * 6, false));
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** A feed of items in maps, which share authors; a cache of bitmaps; a listener and a message that leak. */

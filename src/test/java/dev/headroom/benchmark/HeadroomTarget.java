@@ -44,8 +44,17 @@ final class HeadroomTarget extends BatchTarget {
                         + app.groups("gc?groupBy=").at("/0/collections").asLong(0));
     }
 
-    JdbcClient jdbc() throws IOException {
-        return new TestDatabase(TestDatabase.embeddedUrl(folder.resolve("data")), "public").jdbc();
+    TestDatabase database() throws IOException {
+        return new TestDatabase(TestDatabase.embeddedUrl(folder.resolve("data")), "public");
+    }
+
+    /** Of all tables and indexes, after the routine vacuum that would follow in time. */
+    long storedBytes() throws IOException {
+        JdbcClient jdbc = database().jdbc();
+        jdbc.sql("vacuum analyze").update();
+        return jdbc.sql("select sum(pg_total_relation_size(relid)) from pg_stat_user_tables")
+                .query(Long.class)
+                .single();
     }
 
     @Override

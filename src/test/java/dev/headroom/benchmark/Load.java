@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.headroom.testing.Programs;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,7 +47,7 @@ final class Load {
         pieces = Files.write(folder.resolve("pieces-" + batchSize), lines);
     }
 
-    Result run(int seconds) throws IOException {
+    Result run(int seconds) {
         long before = target.visibleEvents().orElse(0);
         List<String> command = new ArrayList<>(List.of(
                 Programs.find("wrk"),
@@ -63,7 +64,12 @@ final class Load {
                 UUID.randomUUID().toString().substring(0, 23),
                 target.path()));
         Optional.ofNullable(target.authorization()).ifPresent(command::add);
-        String output = Programs.run("", command.toArray(String[]::new));
+        String output;
+        try {
+            output = Programs.run("", command.toArray(String[]::new));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         long ended = System.nanoTime();
         long[] result = Stream.of(
                         output.substring(output.indexOf("RESULT") + 7).strip().split(" ", -1))

@@ -2,7 +2,6 @@ package dev.headroom.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import java.time.Duration;
@@ -28,11 +27,7 @@ public final class MappingBenchmark {
         try (var scratch = Scratch.create();
                 var headroom = new HeadroomTarget(scratch.folder())) {
             TestApp app = headroom.app;
-            var mapping = new StringBuilder();
-            for (int i = 0; mapping.length() < 200_000_000; i++) {
-                mapping.append(AndroidTextBenchmark.mappedClass(i)).append('\n');
-            }
-            byte[] file = Api.bytes(mapping.toString());
+            byte[] file = SimulatedFiles.mapping(200_000_000);
             IntStream.range(0, REPORTS - 500).parallel().forEach(i -> app.store(report(i)));
             post("Before", app, sent -> sent < 500);
 
