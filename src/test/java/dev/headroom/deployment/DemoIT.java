@@ -75,7 +75,7 @@ class DemoIT {
                 .filter(line -> line.startsWith("curl "))
                 .toList();
         assertThat(lines).hasSize(2);
-        assertThat(run(lines.get(0)).findValuesAsString("deviceClass")).containsExactly("192M", "256M", "384M", "512M");
+        assertThat(run(lines.get(0)).findValuesAsString("deviceClass")).contains("192M", "256M", "384M", "512M");
         assertThat(run(lines.get(1)).get("stored").asInt()).isEqualTo(1);
 
         JsonNode mine = await().atMost(Duration.ofSeconds(30))
@@ -86,6 +86,30 @@ class DemoIT {
         assertThat(prometheus.query("headroom_oom_ratio{device_class='128M', window='24h'} == 1"))
                 .hasSize(1);
         assertThat(prometheus.query("headroom_oom_reports{device_class='128M', window='1h'} == 1"))
+                .hasSize(1);
+    }
+
+    @Test
+    void theReadmesBatchShowsInRestAndPrometheus() throws IOException {
+        Programs.find("curl");
+        String export = demo.log()
+                .lines()
+                .filter(line -> line.contains("export URL="))
+                .findAny()
+                .orElseThrow();
+        List<String> examples = Pattern.compile("(?s)```sh\n(.*?)```")
+                .matcher(Files.readString(Path.of("README.md")))
+                .results()
+                .map(block -> export + "\n" + block.group(1))
+                .filter(script -> script.contains("$URL"))
+                .toList();
+
+        assertThat(Programs.run("", "bash", "-c", examples.get(0))).contains("\"stored\":2");
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(Programs.run("", "bash", "-c", examples.get(1) + "true"))
+                        .contains("\"oomSessions\":1", "headroom_oom_ratio{"));
+        assertThat(prometheus.query(
+                        "headroom_heap_utilization_ratio{device_class='320M', window='1h', percentile='50'} == 0.95"))
                 .hasSize(1);
     }
 
