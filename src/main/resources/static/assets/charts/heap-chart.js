@@ -12,7 +12,7 @@ const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21
 export const isLongStall = (gc) => gc.stallMicros > FRAME_MICROS;
 
 /** Times are epoch milliseconds, and are shown from `start` on. */
-export function heapChart(view, { start, limit, snapshots, collections, ooms }) {
+export function heapChart(view, { start, limit, snapshots, collections, ooms, stallLabel = 'Stall over a frame' }) {
   const moments = [
     ...snapshots.map((snapshot) => ({ at: snapshot.at - start, snapshot })),
     ...collections.map((gc) => ({ at: gc.at - start, gc })),
@@ -29,7 +29,7 @@ export function heapChart(view, { start, limit, snapshots, collections, ooms }) 
   };
   const figure = chart(view, {
     label: 'Heap over time',
-    caption: 'Point at the chart to read it. Drag to zoom in, and double-click to zoom out.',
+    caption: 'Point to read, drag to zoom, double-click to reset',
     height: 320,
     data: [moments.map((moment) => moment.at), used, afterGc],
     describe: (i) => describe(moments[i], limit),
@@ -43,7 +43,7 @@ export function heapChart(view, { start, limit, snapshots, collections, ooms }) 
       axes: [
         axis({
           size: 26,
-          space: 70,
+          space: 56,
           incrs: TICKS,
           grid: { show: false },
           values: (plot, ticks) => ticks.map((at) => elapsed(at)),
@@ -69,7 +69,7 @@ export function heapChart(view, { start, limit, snapshots, collections, ooms }) 
     legend(
       snapshots.length > 0 && ['Heap in use', 'accent', 'line'],
       highest(afterGc) > 0 && ['After a GC', 'gc', 'dot'],
-      collections.some(isLongStall) && ['Stall over a frame', 'warn', 'tick'],
+      collections.some(isLongStall) && [stallLabel, 'warn', 'tick'],
       limit && [`Limit, ${bytes(limit)}`, 'bad', 'dash'],
       ooms.length > 0 && ['OOM', 'bad', 'tick'],
     ),

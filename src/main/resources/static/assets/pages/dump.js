@@ -2,11 +2,10 @@
 import { fill, h } from '../core/dom.js';
 import { bytes, count, fullTime, percent, plural, simpleName } from '../core/format.js';
 import { highest } from '../core/lists.js';
-import { bar } from '../parts/bars.js';
+import { bar, ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, facts, folded, numeric, table, tiles, wide } from '../parts/blocks.js';
-import { printedTrace, referencePath } from '../parts/paths.js';
+import { printedTrace, referencePath, suspectsIn } from '../parts/paths.js';
 import { loaded, notes } from '../parts/states.js';
-import { ofLimit } from './dumps.js';
 
 const WAITING = { queued: 'Waiting for its turn', analysing: 'Analysing' };
 
@@ -107,7 +106,7 @@ const leakItem = (view, leak, open) =>
         h('strong', simpleName(leak.leakingClass)),
         ' ',
         leak.library && badge('Library'),
-        h('small', plural(leak.count, 'object')),
+        h('small', [plural(leak.count, 'object'), ...suspectsIn(leak.trace).slice(0, 3)].join(' · ')),
       ),
       h('span', bytes(leak.retainedBytes)),
     ),
@@ -167,5 +166,5 @@ const bitmapTable = (sizes) =>
 
 const duplicates = (bitmaps) =>
   bitmaps.duplicates
-    ? `${count(bitmaps.duplicates)} repeat another's pixels, and waste ${bytes(bitmaps.duplicateBytes)}.`
+    ? `${bytes(bitmaps.duplicateBytes)} wasted on ${plural(bitmaps.duplicates, 'duplicate')}.`
     : null;

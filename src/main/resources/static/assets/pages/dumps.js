@@ -2,7 +2,7 @@
 import { h } from '../core/dom.js';
 import { MISSING, bytes, count, percent, plural, time, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
-import { bar } from '../parts/bars.js';
+import { bar, ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { pagedTable } from '../parts/paged-table.js';
@@ -45,8 +45,6 @@ async function fleet(view) {
     ),
   ];
 }
-
-export const ofLimit = (share) => share != null && h('small', `${percent(share)} of the limit`);
 
 function classCard(view, group) {
   const holders = (heading, rows) => {

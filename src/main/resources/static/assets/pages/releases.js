@@ -39,13 +39,13 @@ async function comparison(view) {
         answer.moreSessionsNeeded && [count(answer.moreSessionsNeeded), h('small', 'roughly, of the candidate')],
       ],
     ),
-    notes(answer.notes),
     answer.groups.length > 0 &&
       card(
         'By device class',
         `Sessions since ${time(answer.settledBefore)} are too young to count. An install counts for one OOM a day.`,
         classTable(answer.groups),
       ),
+    notes(answer.notes),
     card(
       'New leaks',
       null,
@@ -113,5 +113,5 @@ function classTable(groups) {
 /** The query string is percent-encoded, quotes included, so a version's name cannot leave the shell's quotes. */
 function ciStep(view, question) {
   const url = location.origin + apiUrl(view.path('release-comparison'), question);
-  return `curl -fsS -H "Authorization: Bearer $HEADROOM_TOKEN" \\\n  '${url}' \\\n  | jq -en 'input.verdict == "pass"'`;
+  return `curl -fsS -H "Authorization: Bearer $HEADROOM_TOKEN" \\\n  '${url}' \\\n  | jq -en 'input | .reason, .verdict == "pass"'`;
 }

@@ -1,8 +1,9 @@
 // What happened in one session.
 import { heapChart, isLongStall } from '../charts/heap-chart.js';
 import { h } from '../core/dom.js';
-import { MISSING, bytes, count, elapsed, fullTime, micros, percent } from '../core/format.js';
+import { MISSING, bytes, count, elapsed, fullTime, micros } from '../core/format.js';
 import { highest } from '../core/lists.js';
+import { ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, columns, facts, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { oomReport } from '../parts/oom-report.js';
 import { empty, loaded, notes } from '../parts/states.js';
@@ -43,12 +44,11 @@ function story(view, run, dumps) {
   const since = (at) => elapsed(new Date(at) - start);
   const { heapSnapshots: snapshots, gcEvents: collections, ooms } = run;
   const last = highest([...snapshots, ...collections, ...ooms, ...run.exits].map((event) => event.at));
-  const peak =
-    run.peakUtilization == null ? bytes(run.peakBytes) : `${bytes(run.peakBytes)} · ${percent(run.peakUtilization)}`;
+  const who = [deviceName(run), `version ${run.appVersion}`, `started ${fullTime(run.startedAt)}`];
   return [
     tiles(
       ['Ending', ending(run) ?? badge('No memory death reported')],
-      ['Peak heap', peak],
+      ['Peak heap', [bytes(run.peakBytes), ofLimit(run.peakUtilization)]],
       ['Limit', bytes(run.growthLimitBytes)],
       ['Seen for', last ? since(last) : MISSING],
       ['Stalls over a frame', collections.length ? count(collections.filter(isLongStall).length) : MISSING],
@@ -57,7 +57,7 @@ function story(view, run, dumps) {
     snapshots.length + collections.length > 0
       ? card(
           'Heap over time',
-          'From the start of the session.',
+          who.filter(Boolean).join(' · '),
           heapChart(view, { start, limit: run.growthLimitBytes, snapshots, collections, ooms }),
         )
       : empty('No heap readings', 'The session sent none, or they are past their retention.'),

@@ -2,7 +2,7 @@
 import { h } from '../core/dom.js';
 import { MISSING, time, words } from '../core/format.js';
 import { utilizationBar } from '../parts/bars.js';
-import { badge, column, wide } from '../parts/blocks.js';
+import { badge, column } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { noSessions } from '../parts/no-sessions.js';
 import { pagedTable } from '../parts/paged-table.js';
@@ -40,13 +40,13 @@ async function results(view) {
     column('Started', (session) =>
       h('a', { href: view.link('sessions', { id: session.id }) }, time(session.startedAt)),
     ),
-    wide('Device', (session) => deviceName(session) ?? MISSING),
+    column('Peak heap', (session) => utilizationBar(session.peakUtilization)),
+    column('Ending', ending),
+    column('Device', (session) => deviceName(session) ?? MISSING),
     column('API', (session) => session.apiLevel ?? MISSING),
     column('Class', (session) => session.deviceClass),
     column('Version', (session) => session.appVersion),
     column('Process', (session) => session.process),
-    column('Peak heap', (session) => utilizationBar(session.peakUtilization)),
-    column('Ending', ending),
   ];
   return pagedTable(layout, 'sessions', page, (next) => view.report('sessions', { ...criteria, ...next }));
 }

@@ -66,6 +66,11 @@ function showKey(steps, view, key) {
       h('p', 'Give it this address and the key. ', h('code', 'docs/android.md'), ' has the steps.'),
       snippet(location.origin),
     ),
+    card(
+      'Or start with a file',
+      'That needs no key and no SDK.',
+      h('p', h('a', { href: view.link('upload') }, 'Upload a heap dump or a log')),
+    ),
   );
   steps.querySelector('button').focus();
   view
@@ -93,6 +98,7 @@ const curl = (key, id, now) => `curl ${location.origin}/api/v1/batches \\
   "batchId": "${id}",
   "app": {"version": "0.0.0", "environment": "trial"},
   "device": {"installId": "${id}"},
-  "session": {"id": "${id}", "startedAt": ${now}, "growthLimitBytes": 268435456},
+  "session": {"id": "${id}", "startedAt": ${now},
+              "growthLimitBytes": 268435456},
   "heapSnapshots": [{"at": ${now}, "usedBytes": 134217728}]
 }'`;

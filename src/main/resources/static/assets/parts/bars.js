@@ -10,6 +10,8 @@ export const bar = (share, label, tone = 'plain') =>
 export const utilizationBar = (share) =>
   share == null ? percent(share) : bar(share, percent(share), share > 0.95 ? 'bad' : share > 0.8 ? 'warn' : 'plain');
 
+export const ofLimit = (share) => share != null && h('small', `${percent(share)} of the limit`);
+
 /** An estimate within its interval, all as shares of the track. `mark` is a line to compare with. */
 export const interval = ({ low, value, high, mark, tone = 'plain' }) =>
   h(

@@ -1,6 +1,7 @@
 // The ranked findings. One that holds on several device classes is listed once.
 import { h } from '../core/dom.js';
 import { words } from '../core/format.js';
+import { naturally } from '../core/lists.js';
 import { link, parseRoute } from '../core/route.js';
 import { badge, disclosure, folded } from './blocks.js';
 import { empty } from './states.js';
@@ -22,7 +23,8 @@ export function findingList(findings) {
 }
 
 function item([worst, ...others]) {
-  const also = `Also on ${others.map((finding) => finding.deviceClass).join(', ')}`;
+  const classes = others.map((finding) => finding.deviceClass).sort(naturally);
+  const also = `Also on ${classes.join(', ')}`;
   return h(
     'li',
     badge(words(worst.severity), TONES[worst.severity]),
@@ -34,8 +36,8 @@ function item([worst, ...others]) {
 const evidence = (finding) =>
   h(
     'p.evidence',
-    h('a', { href: pageFor(finding), title: 'See the data' }, finding.deviceClass),
-    h('span', finding.summary),
+    h('strong', finding.deviceClass),
+    h('span', finding.summary, ' ', h('a', { href: pageFor(finding) }, 'See the data')),
   );
 
 function pageFor(finding) {

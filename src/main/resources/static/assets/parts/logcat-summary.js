@@ -83,6 +83,7 @@ function processCard(view, process) {
         snapshots: [],
         collections: [...curve, ...gc.longestStalls],
         ooms,
+        stallLabel: 'The longest stalls',
       }),
     ooms.map((oom) => oomReport(oom, elapsed(oom.at - start))),
     leaks.length > 0 &&

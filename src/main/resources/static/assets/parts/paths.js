@@ -37,6 +37,13 @@ function stop(step) {
   );
 }
 
+/** The references that a printed trace underlines. */
+export const suspectsIn = (text) =>
+  text
+    .split('\n')
+    .filter((line, i, lines) => UNDERLINE.test(lines[i + 1] ?? ''))
+    .map((line) => line.replace(/^[│|\s↓]*/, ''));
+
 /** A trace as LeakCanary prints it, with the references that it underlines marked. */
 export function printedTrace(text) {
   const marked = (line, i, lines) => {

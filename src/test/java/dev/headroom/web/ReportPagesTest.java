@@ -117,7 +117,7 @@ class ReportPagesTest extends InBrowser {
         assertThat(browser.hasFocus("[name=installId]")).isTrue();
         browser.tabTo("tbody a");
         browser.leave(() -> browser.type(Keys.ENTER));
-        assertThat(browser.text()).contains("180 MiB · 94%", "at 1m 5s, on Cart", "CartActivity");
+        assertThat(browser.text()).contains("180 MiB", "94% of the limit", "at 1m 5s, on Cart", "CartActivity");
 
         browser.tabTo(".chart");
         browser.type(Keys.HOME);

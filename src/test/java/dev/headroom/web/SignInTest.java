@@ -27,6 +27,7 @@ class SignInTest extends InBrowser {
             browser.find("[name=id]").clear();
             browser.find("[name=id]").sendKeys(" com.example.shop ", Keys.ENTER);
             browser.awaitText("Waiting for that session");
+            assertThat(browser.has("a[href='#/apps/com.example.shop/upload']")).isTrue();
 
             assertThat(Programs.run(browser.texts("pre").get(1), "sh")).contains("\"stored\":1");
             browser.awaitText("It arrived");

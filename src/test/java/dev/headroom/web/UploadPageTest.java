@@ -65,6 +65,7 @@ class UploadPageTest extends InBrowser {
 
         assertThat(browser.text()).contains("FeedActivity", "What fills the heap", "13% of the limit", "3.1");
         assertThat(browser.texts(".trace mark")).containsExactly("last");
+        assertThat(browser.texts(".row small")).contains("1 object · static Holder.last");
         browser.follow("This leak across the fleet");
         assertThat(browser.text()).contains("FeedActivity is held by Holder.last");
         browser.follow("Heap dumps");
