@@ -1,6 +1,7 @@
 package dev.headroom.database;
 
 import jakarta.annotation.PostConstruct;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -10,6 +11,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -18,6 +22,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Keeps a partition for every day of batches and month of rollups within retention, and some ahead. */
 @Component
 public class Partitions {
+    private static final Logger log = LoggerFactory.getLogger(Partitions.class);
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final Retention retention;
@@ -40,6 +47,18 @@ public class Partitions {
     }
 
     private void maintain(String table, LocalDate first, LocalDate end, Period span) {
+        try {
+            createAndDrop(table, first, end, span);
+        } catch (DataAccessException e) {
+            // A backup holds its locks for hours, and must not keep a replica from starting.
+            if (!(e.getCause() instanceof SQLException cause && LOCK_NOT_AVAILABLE.equals(cause.getSQLState()))) {
+                throw e;
+            }
+            log.warn("A long query or a backup is reading {}, so its partitions wait for the next check", table);
+        }
+    }
+
+    private void createAndDrop(String table, LocalDate first, LocalDate end, Period span) {
         transaction.executeWithoutResult(status -> {
             Lock.PARTITIONS.take(jdbc);
             // Ingest queues up behind a change that waits for a long query. Better to try again later.

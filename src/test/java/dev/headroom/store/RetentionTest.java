@@ -7,6 +7,10 @@ import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -57,6 +61,29 @@ class RetentionTest {
                             .query(Long.class)
                             .single())
                     .isZero();
+        }
+    }
+
+    /** The same call runs at the start, where an exception would end the process. */
+    @Test
+    void aPartitionThatIsDueWaitsForABackup() throws SQLException {
+        try (var server = new TestServer(TestDatabase.create(), "headroom.retention.raw-days=1");
+                Connection backup =
+                        DriverManager.getConnection(server.database().url());
+                Statement statement = backup.createStatement()) {
+            var newest = server.jdbc()
+                    .sql("select max(inhrelid::regclass::text) from pg_inherits where inhparent = 'batches'::regclass")
+                    .query(String.class);
+            String before = newest.single();
+            backup.setAutoCommit(false);
+            statement.execute("lock table batches in access share mode");
+
+            pass(server, 1);
+            assertThat(newest.single()).isEqualTo(before);
+
+            backup.rollback();
+            pass(server, 0);
+            assertThat(newest.single()).isGreaterThan(before);
         }
     }
 
