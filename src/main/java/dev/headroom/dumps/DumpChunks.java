@@ -71,6 +71,13 @@ class DumpChunks {
         };
     }
 
+    boolean exist(UUID id) {
+        return jdbc.sql("select exists (select from dump_chunks where dump_id = ?)")
+                .param(id)
+                .query(Boolean.class)
+                .single();
+    }
+
     void move(UUID from, UUID to) {
         jdbc.sql("update dump_chunks set dump_id = ? where dump_id = ?")
                 .params(to, from)

@@ -71,16 +71,19 @@ class DumpJob {
         } catch (UnfitDump e) {
             finish(claim, requireNonNull(e.getMessage()));
         } catch (IOException e) {
+            // The lease is left to run out, so that a moment's trouble does not use up every attempt.
             log.warn("Attempt {} at dump {} failed: {}", job.attempts, job.id, e.getMessage());
-            queue.release(claim, false);
         } catch (InterruptedException stopping) {
-            queue.release(claim, true);
+            queue.release(claim);
             throw stopping;
         }
     }
 
     private DumpRow analyse(App app, Claim claim) throws UnfitDump, IOException, InterruptedException {
         DumpRow claimed = claim.job();
+        if (!chunks.exist(claimed.id)) {
+            throw new UnfitDump("The file is gone, as after a restore without dump_chunks. Upload the dump again.");
+        }
         var result = BoundedResult.of(analyser.analyse(
                 chunks.open(claimed.id, claimed.uploadedBytes),
                 claimed.uploadedBytes,

@@ -63,12 +63,12 @@ class DumpQueue {
         });
     }
 
-    /** Gives the job back. {@code blameless} if it was not the dump that ended this attempt. */
-    void release(Claim claim, boolean blameless) {
+    /** Gives the job back, and does not count this attempt. */
+    void release(Claim claim) {
         update(claim, job -> {
             job.status = DumpStatus.QUEUED;
             job.holder = null;
-            job.attempts -= blameless ? 1 : 0;
+            job.attempts--;
         });
     }
 

@@ -89,6 +89,28 @@ class DumpQueueTest {
     }
 
     @Test
+    void afterTroubleThatMayPassTheNextAttemptWaitsForTheLease() throws InterruptedException {
+        upload(app, FROM_256M, leaking(1));
+        // Reading the file fails.
+        server.jdbc().sql("update dump_chunks set position = 1").update();
+
+        job.run(queue.claim().orElseThrow());
+
+        assertThat(queue.claim()).isEmpty();
+        assertThat(takeOver().job().attempts).isEqualTo(2);
+    }
+
+    @Test
+    void aJobWhoseFileWasLeftOutOfABackupSaysSo() throws InterruptedException {
+        String id = upload(app, FROM_256M, leaking(1));
+        server.jdbc().sql("delete from dump_chunks").update();
+
+        job.run(queue.claim().orElseThrow());
+
+        assertThat(app.get("heap-dumps/" + id).get("error").asString()).contains("The file is gone");
+    }
+
+    @Test
     void stoppingTheServiceGivesTheJobBackAndCostsNoAttempt() {
         String id = upload(app, FROM_256M, leaking(1));
         var workers = new DumpWorkers(queue, job, AnalyserTest.settings(64, Duration.ofMinutes(1)));
