@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcActivity;
+import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,8 +31,9 @@ final class Floor {
      * A steady change, or a slope of zero.
      *
      * @param startBytes where the line stands at the session's start
+     * @param gainBytes the change that was seen
      */
-    record Trend(double bytesPerMinute, double startBytes) {}
+    record Trend(double bytesPerMinute, double startBytes, double gainBytes) {}
 
     private final long startedAt;
 
@@ -53,6 +55,11 @@ final class Floor {
             boolean fell = before != null && before.at() < snapshot.at() && before.usedBytes() > snapshot.usedBytes();
             read(snapshot.at(), snapshot.usedBytes(), counted || fell);
             before = snapshot;
+        }
+        for (GcEvent gc : events.gcEvents()) {
+            if (gc.usedAfterBytes() != null) {
+                read(gc.at(), gc.usedAfterBytes(), true);
+            }
         }
     }
 
@@ -83,7 +90,7 @@ final class Floor {
                 && firstHalf >= STEADY
                 && firstHalf <= 1 - STEADY;
         double slope = steady ? change / (2 * third) : 0;
-        return new Trend(slope, floors[0] - slope * start);
+        return new Trend(slope, floors[0] - slope * start, change);
     }
 
     private void read(long at, long usedBytes, boolean collected) {

@@ -12,6 +12,7 @@ import dev.headroom.store.StoredSession;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -118,6 +119,9 @@ class FloorRules implements Rules {
             return Optional.empty();
         }
         Judged typical = rising.get(rising.size() / 2);
+        // Over a few minutes, garbage can pass for a slope. It can't pass for the largest gain.
+        Judged clearest = Collections.max(
+                rising, Comparator.comparingDouble(session -> session.trend().gainBytes()));
         double slope = typical.trend().bytesPerMinute();
         double minutes = Math.max(0, limit - typical.trend().startBytes()) / slope;
         return Optional.of(
@@ -134,7 +138,7 @@ class FloorRules implements Rules {
                         .evidence("fallingSessions", falling)
                         .evidence("slopeBytesPerMinute", slope)
                         .evidence("minutesToLimit", minutes)
-                        .link(scope.session(typical.id()))
+                        .link(scope.session(clearest.id()))
                         .remedy(
                                 "Repeat the linked session's screens with LeakCanary on. If it finds nothing, compare an early and a late heap dump: a list or cache without a bound leaks too."));
     }

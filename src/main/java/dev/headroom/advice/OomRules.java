@@ -82,7 +82,7 @@ class OomRules implements Rules {
         return Optional.of(scope.finding("dominant_oom_kind", Severity.HIGH, "Most OOMs come from " + advice.cause())
                 .about(kind.toString())
                 .concerns(ooms)
-                .summary("%,d of %,d fatal OOMs (%s) are of the kind %s.", ooms, all, Words.percent(share), kind)
+                .summary("%,d of %,d fatal OOMs (%s) came from %s.", ooms, all, Words.percent(share), advice.cause())
                 .evidence("ooms", ooms)
                 .evidence("allOoms", all)
                 .evidence("share", share)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import java.util.function.DoubleUnaryOperator;
 import net.jqwik.api.ForAll;
@@ -38,6 +39,30 @@ class FloorTest {
                 .isZero();
         assertThat(trend(40, age -> 200 - 150 * Math.exp(-age / 8)).bytesPerMinute())
                 .isZero();
+    }
+
+    @Test
+    void collectionsShowThatRisingSnapshotsWereGarbage() {
+        Events events = Events.collector();
+        for (long minute = 0; minute < 13; minute++) {
+            events.heapSnapshots().add(HeapSnapshot.of(minute * 60_000, (90 + 6 * minute) * MIB));
+            events.gcEvents()
+                    .add(new GcEvent(
+                            minute * 60_000 + 500,
+                            GcEvent.Source.EVENT,
+                            "Background",
+                            300,
+                            null,
+                            null,
+                            87 * MIB,
+                            null,
+                            null,
+                            null,
+                            null));
+        }
+        var floor = new Floor(0);
+        floor.add(events);
+        assertThat(floor.trend().bytesPerMinute()).isZero();
     }
 
     @Test
