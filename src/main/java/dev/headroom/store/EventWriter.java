@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
 /** Stores snapshots, GC events, OOMs and exits, in the caller's transaction. */
 @Component
 public class EventWriter {
-    private static final BulkInsert.Statement<Arrival> BATCHES = batches();
+    private static final BulkInsert.Statement<BatchRow> BATCHES = batches();
 
     private static final BulkInsert.Statement<Numbered<Oom>> OOMS = Numbered.<Oom>insertInto("ooms")
             .integer("app_number", row -> row.arrival().app().number())
@@ -41,25 +41,21 @@ public class EventWriter {
     }
 
     public void write(List<Arrival> arrivals) {
-        BATCHES.run(
-                jdbc,
-                arrivals.stream()
-                        .filter(arrival -> !arrival.packed().columns.isEmpty())
-                        .toList());
+        BATCHES.run(jdbc, BatchRow.of(arrivals));
         OOMS.run(jdbc, Numbered.all(arrivals, Events::ooms));
         EXITS.run(jdbc, Numbered.all(arrivals, Events::exits));
     }
 
-    private static BulkInsert.Statement<Arrival> batches() {
-        var insert = new BulkInsert<Arrival>("batches")
-                .uuid("session_key", Arrival::sessionKey)
-                .time("received_at", Arrival::receivedAt)
-                .time("first_at", arrival -> arrival.packed().firstAt)
-                .integer("snapshot_count", arrival -> arrival.packed().snapshotCount)
-                .integer("gc_count", arrival -> arrival.packed().gcCount)
-                .text("names", arrival -> arrival.packed().names);
+    private static BulkInsert.Statement<BatchRow> batches() {
+        var insert = new BulkInsert<BatchRow>("batches")
+                .uuid("session_key", BatchRow::sessionKey)
+                .time("received_at", BatchRow::receivedAt)
+                .time("first_at", row -> row.packed().firstAt)
+                .integer("snapshot_count", row -> row.packed().snapshotCount)
+                .integer("gc_count", row -> row.packed().gcCount)
+                .text("names", row -> row.packed().names);
         for (PackedEvents.Field field : PackedEvents.Field.values()) {
-            insert.bytes(field.column(), arrival -> arrival.packed().columns.get(field));
+            insert.bytes(field.column(), row -> row.packed().columns.get(field));
         }
         return insert.build();
     }
