@@ -6,13 +6,16 @@ package dev.headroom.rollup;
  */
 public final class Buckets {
     private static final int UTILIZATION_STEPS = 500;
+    /** Holds all that is over 16 times the limit, which only batches that disagree on their session's limit can be. */
+    private static final int TOP_UTILIZATION = 16 * UTILIZATION_STEPS + 1;
+
     /** 64 buckets to each doubling put every value within 0.8% of its bucket's middle. */
     private static final int PRECISION_BITS = 6;
 
     private Buckets() {}
 
     public static int ofUtilization(long usedBytes, long limitBytes) {
-        return (int) Math.min((usedBytes * UTILIZATION_STEPS + limitBytes - 1) / limitBytes, 1 << 30);
+        return (int) Math.min((usedBytes * UTILIZATION_STEPS + limitBytes - 1) / limitBytes, TOP_UTILIZATION);
     }
 
     /** The bucket's upper edge: less than 0.002 above any value in it. */

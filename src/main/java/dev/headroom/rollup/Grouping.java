@@ -20,8 +20,8 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 /** Filters rollup rows, and merges them into a query's groups. */
 final class Grouping<T> implements RowCallbackHandler {
     private static final int MAX_GROUPS = 100_000;
-    /** Tally entries in memory at once, which take about 25 bytes each. */
-    private static final long MAX_ENTRIES = 3_000_000;
+    /** Of the tallies in memory at once. */
+    private static final long MAX_BYTES = 64 << 20;
 
     private static final int MAX_REMEMBERED = 50_000;
 
@@ -36,7 +36,7 @@ final class Grouping<T> implements RowCallbackHandler {
 
     private final Map<List<String>, String> sortTexts = new HashMap<>();
     private @Nullable Instant interval;
-    private long entries;
+    private long bytes;
 
     Grouping(Query query, List<Measure> measures, Figures<T> figures) {
         this.query = query;
@@ -61,10 +61,10 @@ final class Grouping<T> implements RowCallbackHandler {
             }
         }
         Summary summary = open.computeIfAbsent(group.get(), added -> new Summary());
-        entries -= summary.size();
+        bytes -= summary.bytes();
         summary.addFrom(row, 3, measures);
-        entries += summary.size();
-        if (entries > MAX_ENTRIES || open.size() + finished.size() > MAX_GROUPS) {
+        bytes += summary.bytes();
+        if (bytes > MAX_BYTES || open.size() + finished.size() > MAX_GROUPS) {
             throw Refusal.badRequest(
                     "The answer would have too many groups. Group by less, filter, or shorten the window.");
         }
@@ -87,7 +87,7 @@ final class Grouping<T> implements RowCallbackHandler {
             }
         }
         open.clear();
-        entries = 0;
+        bytes = 0;
     }
 
     private Optional<List<String>> groupOf(String cohort) {

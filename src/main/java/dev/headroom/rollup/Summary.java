@@ -39,12 +39,12 @@ public final class Summary {
         return tally == null ? null : Encoding.bytes(tally::writeTo);
     }
 
-    int size() {
-        int size = 0;
+    int bytes() {
+        int bytes = 0;
         for (Tally tally : tallies.values()) {
-            size += tally.size();
+            bytes += tally.bytes();
         }
-        return size;
+        return bytes;
     }
 
     static String columns(List<Measure> measures) {

@@ -1,15 +1,12 @@
 package dev.headroom.rollup;
 
-import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.ObjectLongHashMap;
-import com.carrotsearch.hppc.cursors.IntLongCursor;
 import com.carrotsearch.hppc.cursors.ObjectLongCursor;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +17,11 @@ import java.util.function.UnaryOperator;
  * which is how a session takes back its old peak.
  */
 public final class Tally {
-    private final IntLongHashMap buckets = new IntLongHashMap();
+    private final BucketCounts buckets = new BucketCounts();
     private ObjectLongHashMap<String> names = new ObjectLongHashMap<>();
 
     public void add(int bucket, long count) {
-        buckets.addTo(bucket, count);
+        buckets.add(bucket, count);
     }
 
     public void add(String name, long count) {
@@ -32,9 +29,7 @@ public final class Tally {
     }
 
     public void add(Tally other) {
-        for (IntLongCursor entry : other.buckets) {
-            add(entry.key, entry.value);
-        }
+        buckets.add(other.buckets);
         for (ObjectLongCursor<String> entry : other.names) {
             add(entry.key, entry.value);
         }
@@ -65,8 +60,8 @@ public final class Tally {
 
     public long countOver(int bucket) {
         long count = 0;
-        for (IntLongCursor entry : buckets) {
-            count += entry.key > bucket ? entry.value : 0;
+        for (int next = buckets.after(bucket); next >= 0; next = buckets.after(next)) {
+            count += buckets.get(next);
         }
         return count;
     }
@@ -77,7 +72,7 @@ public final class Tally {
         int[] found = new int[percents.length];
         int next = 0;
         long seen = 0;
-        for (int bucket : usedBuckets()) {
+        for (int bucket = buckets.after(-1); bucket >= 0; bucket = buckets.after(bucket)) {
             seen += buckets.get(bucket);
             while (next < percents.length && seen * 100 >= total * percents[next]) {
                 found[next++] = bucket;
@@ -87,22 +82,17 @@ public final class Tally {
     }
 
     boolean isEmpty() {
-        for (IntLongCursor entry : buckets) {
-            if (entry.value != 0) {
-                return false;
-            }
-        }
         for (ObjectLongCursor<String> entry : names) {
             if (entry.value != 0) {
                 return false;
             }
         }
-        return true;
+        return buckets.after(-1) < 0;
     }
 
-    /** Roughly how much memory it takes, in entries. */
-    int size() {
-        return 8 + buckets.size() + names.size();
+    /** Roughly how much memory it takes. */
+    int bytes() {
+        return 200 + buckets.bytes() + 64 * names.size();
     }
 
     void rename(UnaryOperator<String> newName) {
@@ -116,7 +106,7 @@ public final class Tally {
     /** Writes varints: each bucket as its distance from the last, then each name, and a zero after either list. */
     void writeTo(CodedOutputStream out) throws IOException {
         int last = -1;
-        for (int bucket : usedBuckets()) {
+        for (int bucket = buckets.after(-1); bucket >= 0; bucket = buckets.after(bucket)) {
             out.writeUInt32NoTag(bucket - last);
             out.writeSInt64NoTag(buckets.get(bucket));
             last = bucket;
@@ -145,17 +135,5 @@ public final class Tally {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private int[] usedBuckets() {
-        int[] used = new int[buckets.size()];
-        int count = 0;
-        for (IntLongCursor entry : buckets) {
-            if (entry.value != 0) {
-                used[count++] = entry.key;
-            }
-        }
-        Arrays.sort(used, 0, count);
-        return count == used.length ? used : Arrays.copyOf(used, count);
     }
 }
