@@ -17,7 +17,7 @@ COPY --from=build /build/layers/dependencies/ ./
 COPY --from=build /build/layers/application/ ./
 
 # A fixed heap, not a share of the container: the dump analyser is a second JVM with 1 GiB of its own.
-ENV JDK_JAVA_OPTIONS="-Xmx512m -XX:+ExitOnOutOfMemoryError"
+ENV JDK_JAVA_OPTIONS="-Xmx512m -XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError"
 ENV SERVER_PORT=8080
 # Used only for the embedded database, or for an admin token that Headroom has to make.
 ENV HEADROOM_DATA_DIR=/data

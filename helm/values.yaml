@@ -33,7 +33,7 @@ disruptionBudget:
   maxUnavailable: 1
 
 # The service's JVM. The dump analyser is a second one, with a heap of 1 GiB, in the same container.
-javaOptions: -Xmx512m -XX:+ExitOnOutOfMemoryError
+javaOptions: -Xmx512m -XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError
 resources:
   requests:
     cpu: "1"

@@ -1,7 +1,5 @@
 package dev.headroom.database;
 
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -24,7 +22,21 @@ public final class BulkInsert<T> {
             String type,
             String conversion,
             IntFunction<Object[]> array,
-            Function<T, @Nullable Object> value) {}
+            Function<T, @Nullable Object> value) {
+        /** Null where every value is, which unnest() pads to the same. */
+        @Nullable
+        Object of(Collection<T> rows) {
+            @Nullable Object[] values = array.apply(rows.size());
+            boolean any = false;
+            int i = 0;
+            for (T row : rows) {
+                Object cell = value.apply(row);
+                values[i++] = cell;
+                any |= cell != null;
+            }
+            return any ? values : null;
+        }
+    }
 
     private final String table;
     private final List<Column<T>> columns = new ArrayList<>();
@@ -88,31 +100,20 @@ public final class BulkInsert<T> {
 
     private Statement<T> onConflict(String clause) {
         String names = join(Column::name);
-        String sql = "insert into %s (%s) select %s from unnest(%s) as given (%s) %s"
+        // In a select list, unnest() streams. In a from clause it would first copy each array to a table of its own.
+        String sql = "insert into %s (%s) select %s from (select %s) as given (%s) %s"
                 .formatted(
                         table,
                         names,
                         join(c -> c.conversion().formatted(c.name())),
-                        join(c -> "?::" + c.type() + "[]"),
+                        join(c -> "unnest(?::" + c.type() + "[])"),
                         names,
                         clause);
-        return (jdbc, rows) -> {
+        return (writes, rows) -> {
             if (!rows.isEmpty()) {
-                jdbc.update(sql, statement -> bind(statement, rows));
+                writes.add(sql, columns.stream().map(column -> column.of(rows)).toArray());
             }
         };
-    }
-
-    private void bind(PreparedStatement statement, Collection<T> rows) throws SQLException {
-        int parameter = 1;
-        for (Column<T> column : columns) {
-            @Nullable Object[] values = column.array().apply(rows.size());
-            int i = 0;
-            for (T row : rows) {
-                values[i++] = column.value().apply(row);
-            }
-            statement.setObject(parameter++, values);
-        }
     }
 
     private String join(Function<Column<T>, String> part) {
@@ -121,6 +122,12 @@ public final class BulkInsert<T> {
 
     /** Inserts rows, in the caller's transaction. */
     public interface Statement<T> {
-        void run(JdbcTemplate jdbc, Collection<T> rows);
+        void addTo(Writes writes, Collection<T> rows);
+
+        default void run(JdbcTemplate jdbc, Collection<T> rows) {
+            var writes = new Writes();
+            addTo(writes, rows);
+            writes.send(jdbc);
+        }
     }
 }

@@ -21,6 +21,8 @@ import tools.jackson.core.json.JsonFactory;
 /** Reads the JSON of {@code POST /api/v1/batches} in one pass. A bad event is rejected alone; a bad envelope is a 400. */
 final class BatchJson {
     private static final JsonFactory JSON = JsonFactory.builder()
+            // A switch on an interned name compares no characters.
+            .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
             .streamReadConstraints(
                     StreamReadConstraints.builder().maxNestingDepth(64).build())
             .build();

@@ -3,6 +3,7 @@ package dev.headroom.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Retention;
+import dev.headroom.database.Writes;
 import dev.headroom.leaks.LeakWriter;
 import dev.headroom.rollup.Changes;
 import dev.headroom.rollup.RollupQueue;
@@ -27,28 +28,26 @@ class Commit {
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transaction;
     private final Sessions sessions;
-    private final EventWriter events;
+
     private final EventReader earlierEvents;
     private final LeakWriter leaks;
-    private final RollupQueue rollups;
+
     private final Retention retention;
 
     Commit(
             JdbcTemplate jdbc,
             TransactionTemplate transaction,
             Sessions sessions,
-            EventWriter events,
             EventReader earlierEvents,
             LeakWriter leaks,
-            RollupQueue rollups,
             Retention retention) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.sessions = sessions;
-        this.events = events;
+
         this.earlierEvents = earlierEvents;
         this.leaks = leaks;
-        this.rollups = rollups;
+
         this.retention = retention;
     }
 
@@ -77,10 +76,13 @@ class Commit {
                 fresh.add(arrival);
             }
         }
-        rollups.add(changes(before, after, fresh));
-        sessions.save(after.values());
-        ids.save();
-        events.write(fresh);
+        var writes = new Writes();
+        RollupQueue.add(writes, changes(before, after, fresh));
+        sessions.save(writes, after.values());
+        ids.save(writes);
+        EventWriter.write(writes, fresh);
+
+        writes.send(jdbc);
         leaks.write(fresh);
     }
 

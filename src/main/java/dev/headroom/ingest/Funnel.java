@@ -2,6 +2,7 @@ package dev.headroom.ingest;
 
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
+import dev.headroom.http.Workers;
 import dev.headroom.store.Arrival;
 import dev.headroom.telemetry.Batch;
 import java.util.ArrayList;
@@ -32,18 +33,20 @@ public class Funnel implements SmartLifecycle {
     private final BlockingQueue<Waiting> queue = new LinkedBlockingQueue<>(MAX_WAITING);
     private final List<Thread> writers = new ArrayList<>();
     private final Commit commit;
+    private final Workers workers;
     private final IngestMeters meters;
     private final IngestSettings settings;
     private volatile boolean running;
 
-    Funnel(Commit commit, IngestMeters meters, IngestSettings settings) {
+    Funnel(Commit commit, Workers workers, IngestMeters meters, IngestSettings settings) {
         this.commit = commit;
+        this.workers = workers;
         this.meters = meters;
         this.settings = settings;
     }
 
     /**
-     * Stores a batch whose times and texts are already checked. Completes after the commit, on the writer's thread:
+     * Stores a batch whose times and texts are already checked. Completes after the commit, on a web server's thread:
      * with true if the batch was new, with false if it was a retry, or with a {@link Refusal}.
      */
     public CompletableFuture<Boolean> submit(App app, Batch batch, long receivedAt) {
@@ -61,6 +64,7 @@ public class Funnel implements SmartLifecycle {
             while (running || !queue.isEmpty()) {
                 List<Waiting> group = new ArrayList<>();
                 int events = 0;
+
                 for (Waiting next = queue.poll(100, TimeUnit.MILLISECONDS); next != null; ) {
                     group.add(next);
                     events += next.arrival().events().size();
@@ -94,10 +98,13 @@ public class Funnel implements SmartLifecycle {
             }
             return;
         }
-        for (int i = 0; i < isNew.length; i++) {
-            meters.committed(group.get(i).arrival().events(), isNew[i]);
-            group.get(i).isNew().complete(isNew[i]);
-        }
+        // The next commit need not wait for these answers.
+        workers.execute(() -> {
+            for (int i = 0; i < isNew.length; i++) {
+                meters.committed(group.get(i).arrival().events(), isNew[i]);
+                group.get(i).isNew().complete(isNew[i]);
+            }
+        });
     }
 
     private static void refuse(List<Waiting> group, Throwable failure) {

@@ -1,5 +1,6 @@
 package dev.headroom.rollup;
 
+import dev.headroom.database.Writes;
 import java.time.Duration;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -21,9 +22,9 @@ public class RollupQueue {
     }
 
     /** Call it in the transaction that stores the events. */
-    public void add(Changes changes) {
+    public static void add(Writes writes, Changes changes) {
         if (!changes.cells.isEmpty()) {
-            jdbc.update(
+            writes.add(
                     "insert into rollup_queue (cells, changes) values (?, ?)",
                     changes.cells.size(),
                     Encoding.bytes(changes::writeTo));

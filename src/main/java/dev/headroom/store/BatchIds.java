@@ -1,6 +1,7 @@
 package dev.headroom.store;
 
 import dev.headroom.database.BulkInsert;
+import dev.headroom.database.Writes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,12 +22,11 @@ public final class BatchIds {
             .bigint("batch_id", Id::batch)
             .build();
 
-    private final JdbcTemplate jdbc;
     private final Set<Id> later = new HashSet<>();
     private final List<Id> added = new ArrayList<>();
 
     public BatchIds(JdbcTemplate jdbc, List<Arrival> arrivals, Map<UUID, StoredSession> sessions) {
-        this.jdbc = jdbc;
+
         List<Arrival> unsure = arrivals.stream()
                 .filter(arrival -> {
                     StoredSession session = sessions.get(arrival.sessionKey());
@@ -51,7 +51,7 @@ public final class BatchIds {
         return !session.rowIsFull() || (later.add(id) && added.add(id));
     }
 
-    public void save() {
-        INSERT.run(jdbc, added);
+    public void save(Writes writes) {
+        INSERT.addTo(writes, added);
     }
 }

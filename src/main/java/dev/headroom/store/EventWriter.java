@@ -1,16 +1,14 @@
 package dev.headroom.store;
 
 import dev.headroom.database.BulkInsert;
+import dev.headroom.database.Writes;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.Oom;
 import java.util.List;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.stereotype.Component;
 
 /** Stores snapshots, GC events, OOMs and exits, in the caller's transaction. */
-@Component
-public class EventWriter {
+public final class EventWriter {
     private static final BulkInsert.Statement<BatchRow> BATCHES = batches();
 
     private static final BulkInsert.Statement<Numbered<Oom>> OOMS = Numbered.<Oom>insertInto("ooms")
@@ -34,16 +32,12 @@ public class EventWriter {
             .text("description", row -> row.event().description())
             .build();
 
-    private final JdbcTemplate jdbc;
+    private EventWriter() {}
 
-    EventWriter(JdbcTemplate jdbc) {
-        this.jdbc = jdbc;
-    }
-
-    public void write(List<Arrival> arrivals) {
-        BATCHES.run(jdbc, BatchRow.of(arrivals));
-        OOMS.run(jdbc, Numbered.all(arrivals, Events::ooms));
-        EXITS.run(jdbc, Numbered.all(arrivals, Events::exits));
+    public static void write(Writes writes, List<Arrival> arrivals) {
+        BATCHES.addTo(writes, BatchRow.of(arrivals));
+        OOMS.addTo(writes, Numbered.all(arrivals, Events::ooms));
+        EXITS.addTo(writes, Numbered.all(arrivals, Events::exits));
     }
 
     private static BulkInsert.Statement<BatchRow> batches() {

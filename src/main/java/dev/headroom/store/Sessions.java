@@ -3,23 +3,23 @@ package dev.headroom.store;
 import dev.headroom.apps.App;
 import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Rows;
+import dev.headroom.database.Writes;
 import dev.headroom.telemetry.Device;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.nio.ByteBuffer;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
 /** The sessions table. */
@@ -65,6 +65,14 @@ public class Sessions {
                     "has_reports",
                     "batch_ids");
 
+    /**
+     * Two statements, because the second must see what the locks' last holder committed. A plan that was cached while the
+     * table was empty would go on scanning it as it grows.
+     */
+    private static final String LOCK_AND_READ = """
+            select count(pg_advisory_xact_lock(k)), set_config('enable_seqscan', 'off', true) from unnest(?::bigint[]) k;
+            select * from sessions where key = any(?)""";
+
     private final JdbcTemplate jdbc;
 
     Sessions(JdbcTemplate jdbc) {
@@ -84,32 +92,30 @@ public class Sessions {
     public Map<UUID, StoredSession> lock(Collection<UUID> keys) {
         long[] locks =
                 keys.stream().mapToLong(UUID::getMostSignificantBits).sorted().toArray();
-        // A plan that was cached while the table was empty would go on scanning it as it grows.
-        jdbc.query(
-                "select count(pg_advisory_xact_lock(k)), set_config('enable_seqscan', 'off', true) from unnest(?::bigint[]) k",
-                statement -> statement.setObject(1, locks),
-                (RowCallbackHandler) row -> {});
-        return read(keys);
+        Map<UUID, StoredSession> found = new HashMap<>();
+        jdbc.execute(LOCK_AND_READ, (PreparedStatement statement) -> {
+            statement.setObject(1, locks);
+            statement.setObject(2, keys.toArray(UUID[]::new));
+            statement.execute();
+            statement.getMoreResults();
+            for (ResultSet row = statement.getResultSet(); row.next(); ) {
+                StoredSession session = fromRow(row);
+                found.put(session.key(), session);
+            }
+            return found;
+        });
+        return found;
     }
 
     public Optional<StoredSession> find(App app, String sessionId) {
-        return read(List.of(key(app, sessionId))).values().stream().findAny();
+        return jdbc
+                .query("select * from sessions where key = ?", (row, i) -> fromRow(row), key(app, sessionId))
+                .stream()
+                .findAny();
     }
 
-    public void save(Collection<StoredSession> sessions) {
-        SAVE.run(jdbc, sessions);
-    }
-
-    private Map<UUID, StoredSession> read(Collection<UUID> keys) {
-        Map<UUID, StoredSession> found = new HashMap<>();
-        jdbc.query(
-                "select * from sessions where key = any(?)",
-                statement -> statement.setObject(1, keys.toArray(UUID[]::new)),
-                (RowCallbackHandler) row -> {
-                    StoredSession session = fromRow(row);
-                    found.put(session.key(), session);
-                });
-        return found;
+    public void save(Writes writes, Collection<StoredSession> sessions) {
+        SAVE.addTo(writes, sessions);
     }
 
     /** Reads a row that has all the table's columns. */

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The real jar on its embedded database, with default settings and a 512 MiB heap. */
+/** The real jar on its embedded database, with default settings, and the image's heap and collector. */
 final class HeadroomTarget extends BatchTarget {
     final JarServer server;
     final TestApp app;
@@ -18,7 +18,7 @@ final class HeadroomTarget extends BatchTarget {
 
     HeadroomTarget(Path folder) throws IOException {
         this.folder = folder;
-        server = new JarServer(folder, Map.of(), List.of("-Xmx512m"));
+        server = new JarServer(folder, Map.of(), List.of("-Xmx512m", "-XX:+UseParallelGC"));
         app = server.api().newApp();
     }
 

@@ -26,6 +26,7 @@ final class JpaTarget extends BatchTarget {
                 "/actuator/health",
                 JarServer.JAVA,
                 "-Xmx512m",
+                "-XX:+UseParallelGC",
                 "-cp",
                 System.getProperty("java.class.path"),
                 JpaBaseline.class.getName(),

@@ -17,7 +17,7 @@ public final class SoakBenchmark {
             var load = new Load(headroom, 10, scratch.folder());
             var ingest = CompletableFuture.supplyAsync(() -> load.run(seconds));
             System.out.println(
-                    "| Minute | Events a second | Least heap, MiB | Most connections | Longest rollup lag, s |\n|--:|--:|--:|--:|--:|");
+                    "| Minute | Events a second | Least old heap, MiB | Most connections | Longest rollup lag, s |\n|--:|--:|--:|--:|--:|");
             double stored = 0;
             long start = System.nanoTime();
             for (int tenth = 1; tenth <= 10; tenth++) {
@@ -27,7 +27,7 @@ public final class SoakBenchmark {
                     Thread.sleep(5000);
                     assertThat(api.get("/metrics/fleet").status()).isEqualTo(200);
                     String metrics = api.get("/actuator/prometheus").body();
-                    heap = Math.min(heap, sum(metrics, "jvm_memory_used_bytes{area=\"heap\",id=\"G1 Old") / (1 << 20));
+                    heap = Math.min(heap, sum(metrics, "jvm_memory_used_bytes{area=\"heap\",id=\"PS Old") / (1 << 20));
                     connections = Math.max(connections, sum(metrics, "hikaricp_connections{"));
                     lag = Math.max(lag, sum(metrics, "headroom_rollup_lag_seconds"));
                     total = sum(metrics, "headroom_events_stored_total");

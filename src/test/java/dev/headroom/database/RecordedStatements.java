@@ -12,17 +12,18 @@ import net.ttddyy.dsproxy.QueryInfo;
 import net.ttddyy.dsproxy.proxy.ParameterSetOperation;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Named in {@code spring.main.sources}, it notes each statement that a server runs, with its parameters. */
 public final class RecordedStatements implements BeanPostProcessor {
-    record Statement(String sql, List<ParameterSetOperation> parameters) {
-        JsonNode explain(Connection connection, String options) throws SQLException, ReflectiveOperationException {
+    record Statement(String sql, List<Object> parameters) {
+        JsonNode explain(Connection connection, String options) throws SQLException {
             try (PreparedStatement explain =
                     connection.prepareStatement("explain (" + options + ", format json) " + sql)) {
-                for (ParameterSetOperation parameter : parameters) {
-                    parameter.getMethod().invoke(explain, parameter.getArgs());
+                for (int i = 0; i < parameters.size(); i++) {
+                    explain.setObject(i + 1, parameters.get(i));
                 }
                 try (ResultSet row = explain.executeQuery()) {
                     row.next();
@@ -50,9 +51,18 @@ public final class RecordedStatements implements BeanPostProcessor {
         return List.copyOf(statements);
     }
 
+    /** One query may hold several statements. */
     private void add(QueryInfo query) {
-        statements.add(new Statement(
-                query.getQuery(),
-                query.getParametersList().stream().findFirst().map(List::copyOf).orElse(List.of())));
+        List<Object> values = query.getParametersList().stream()
+                .limit(1)
+                .flatMap(List::stream)
+                .map(set -> ParameterSetOperation.isSetNullParameterOperation(set) ? null : set.getArgs()[1])
+                .toList();
+        int from = 0;
+        for (String sql : query.getQuery().split(";", -1)) {
+            int to = from + StringUtils.countOccurrencesOf(sql, "?");
+            statements.add(new Statement(sql.strip(), values.subList(from, to)));
+            from = to;
+        }
     }
 }

@@ -44,7 +44,7 @@ class OverloadIT {
         server = new JarServer(
                 folder,
                 Map.of("SPRING_DATASOURCE_URL", TestDatabase.create().url()),
-                List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError"));
+                List.of("-Xmx512m", "-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError"));
     }
 
     @AfterAll
