@@ -35,7 +35,8 @@ class Findings {
                 .stream()
                 .map(Group::figures)
                 .toList();
-        return rules.stream()
+        // Most rules wait for a query of their own.
+        return rules.parallelStream()
                 .flatMap(some -> some.find(query, classes).stream())
                 .sorted(RANK)
                 .toList();

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 /** Thirty days of simulated sessions with 100 events each, stored through the ingest funnel as of their own time. */
 final class History {
     private static final int EVENTS_A_SESSION = 100;
-    private static final long SESSION_MILLIS = 510_000;
+    private static final long SESSION_MILLIS = 660_000;
     private static final long SPAN_MILLIS = Duration.ofDays(30).minusHours(1).toMillis();
     private static final int IN_FLIGHT = 1000;
     private static final int BUGS = 60;

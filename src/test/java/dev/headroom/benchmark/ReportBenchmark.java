@@ -38,6 +38,8 @@ public final class ReportBenchmark {
             "heap-utilization?groupBy=apiLevel,ramTier",
             "gc?groupBy=apiLevel&foreground=true&interval=hour",
             "leaks?apiLevel=31",
+            "ooms?MONTH",
+            "leaks?MONTH",
             "sessions?oom=true",
             "sessions?minPeak=15");
 
