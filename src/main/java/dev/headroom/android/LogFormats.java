@@ -23,36 +23,38 @@ final class LogFormats {
 
     // [ 03-22 14:09:12.173  1234: 1240 I/tag ]
     private final Format longHeader = new Format(
-            " *+" + UID + PID + ": *+(?:" + TID + "|0x\\p{XDigit}++) " + LEVEL + "/(?<tag>.{0,100}?) ]\\s*+$");
+            "]", " *+" + UID + PID + ": *+(?:" + TID + "|0x\\p{XDigit}++) " + LEVEL + "/(?<tag>.{0,100}?) ]\\s*+$");
 
     // I( 1234) message  (tag)
     private final Format process =
-            new Format(LEVEL + "\\( *+" + UID + PID + "\\) (?=.*  \\((?<tag>[^()]{0,100}+)\\)$)");
+            new Format("(", LEVEL + "\\( *+" + UID + PID + "\\) (?=.*  \\((?<tag>[^()]{0,100}+)\\)$)");
 
     // 12157-12162 tag   com.example.app   I  message, where all but the level can be left out
-    private final Format studio = new Format("(?:" + PID + "(?:-" + TID + ")?+ ++)?+"
-            + "(?:(?<tag>\\S{1,100}+(?: \\S{1,40}+){0,3}?) ++)??(?:(?<name>[\\w.:-]{1,200}+) ++)?"
-            + "[VDIWEFA](?:  |(?<=  .) ?$)");
+    private final Format studio = new Format(
+            "  ",
+            "(?:" + PID + "(?:-" + TID + ")?+ ++)?+"
+                    + "(?:(?<tag>\\S{1,100}+(?: \\S{1,40}+){0,3}?) ++)??(?:(?<name>[\\w.:-]{1,200}+) ++)?"
+                    + "[VDIWEFA](?:  |(?<=  .) ?$)");
 
     private final List<Format> formats = List.of(
             // 1234  1240 I tag     : message
-            new Format(THREADTIME),
+            new Format(" ", THREADTIME),
             // I/tag( 1234): message
-            new Format(LEVEL + "/" + TAG_WITH_COLONS + "\\( *+" + UID + PID + "\\)[:﹕] ?"),
+            new Format("(", LEVEL + "/" + TAG_WITH_COLONS + "\\( *+" + UID + PID + "\\)[:﹕] ?"),
             // u0_a12  1234  1240 I tag     : message
-            new Format("[\\w.-]{1,40}+:? ++" + THREADTIME),
+            new Format(" ", "[\\w.-]{1,40}+:? ++" + THREADTIME),
             // 2284-2653/com.example.app I/tag: message
-            new Format("(?:" + PID + "-" + TID + ")?+/?+(?<name>[^\\s/]{0,200}+) ++" + LEVEL + "/" + TAG),
+            new Format("/", "(?:" + PID + "-" + TID + ")?+/?+(?<name>[^\\s/]{0,200}+) ++" + LEVEL + "/" + TAG),
             // I/tag: message
-            new Format(LEVEL + "/" + TAG),
+            new Format("/", LEVEL + "/" + TAG),
             process,
             // I( 1234: 1240) message
-            new Format(LEVEL + "\\( *+" + UID + PID + ": *+" + TID + "\\) ?"),
+            new Format("(", LEVEL + "\\( *+" + UID + PID + ": *+" + TID + "\\) ?"),
             studio,
             // Debug (3338) / tag: message
-            new Format("(?:Verbose|Debug|Info|Warning|Error) \\(" + PID + "\\) / " + TAG),
+            new Format("(", "(?:Verbose|Debug|Info|Warning|Error) \\(" + PID + "\\) / " + TAG),
             // [tag] message
-            new Format("\\[(?<tag>[^\\]]{1,100}+)] ?"));
+            new Format("[", "\\[(?<tag>[^\\]]{1,100}+)] ?"));
 
     private boolean loneColumnIsTag;
 
@@ -76,8 +78,7 @@ final class LogFormats {
     @Nullable
     Entry read(String line, int from) {
         for (Format format : formats) {
-            // Android Studio's pattern is slow to fail, and its columns are two spaces apart.
-            if ((!format.equals(studio) || line.indexOf("  ") >= 0) && format.startsAt(line, from)) {
+            if (format.startsAt(line, from)) {
                 int start = format.matcher.end();
                 int end = format.equals(process) ? format.matcher.start("tag") - "  (".length() : line.length();
                 Writer writer = format.equals(studio) ? studioWriter() : format.writer();
@@ -97,13 +98,16 @@ final class LogFormats {
 
     private static final class Format {
         final Matcher matcher;
+        private final String sign;
 
         private final boolean hasPid;
         private final boolean hasTid;
         private final boolean hasTag;
         private final boolean hasName;
 
-        Format(String regex) {
+        /** A pattern is slow to fail, so it is tried only on lines that hold {@code sign}, as all its matches do. */
+        Format(String sign, String regex) {
+            this.sign = sign;
             matcher = Pattern.compile(regex).matcher("");
             hasPid = regex.contains("<pid>");
             hasTid = regex.contains("<tid>");
@@ -112,7 +116,8 @@ final class LogFormats {
         }
 
         boolean startsAt(String line, int from) {
-            return matcher.reset(line).region(from, line.length()).lookingAt();
+            return line.contains(sign)
+                    && matcher.reset(line).region(from, line.length()).lookingAt();
         }
 
         Writer writer() {
