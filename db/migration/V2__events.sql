@@ -50,7 +50,8 @@ create table later_batch_ids (
     primary key (session_key, batch_id)
 );
 
--- One row a batch. Each bytea is one field of all its snapshots or GC events: see cell().
+-- One row a batch, or a session's readings in one OTLP request.
+-- Each bytea is one field of all its snapshots or GC events: see cell().
 create table batches (
     session_key              uuid not null,
     received_at              timestamptz not null,

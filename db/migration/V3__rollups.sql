@@ -2,7 +2,8 @@
 create table rollup_queue (
     id        bigint generated always as identity primary key,
     queued_at timestamptz not null default now(),
-    cells     int not null,
+    -- Roughly the bytes that the changes take once decoded.
+    memory    bigint not null,
     changes   bytea not null
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, toast_tuple_target = 8160);
 

@@ -35,7 +35,8 @@ class Findings {
                 .stream()
                 .map(Group::figures)
                 .toList();
-        // Most rules wait for a query of their own.
+        // Most rules wait for a query of their own. They share the summaries, so no tally may be left to add.
+        classes.forEach(scope -> MEASURES.forEach(scope.summary()::of));
         return rules.parallelStream()
                 .flatMap(some -> some.find(query, classes).stream())
                 .sorted(RANK)

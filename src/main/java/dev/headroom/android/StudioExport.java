@@ -25,8 +25,10 @@ final class StudioExport {
     private static final Set<String> FIELDS =
             Set.of("pid", "tid", "tag", "applicationId", "processName", "seconds", "nanos", "message");
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxStringLength(2 << 20).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(2 << 20)
+                    .maxNameLength(256)
+                    .build())
             .build();
 
     private StudioExport() {}

@@ -20,11 +20,16 @@ import tools.jackson.core.json.JsonFactory;
 
 /** Reads the JSON of {@code POST /api/v1/batches} in one pass. A bad event is rejected alone; a bad envelope is a 400. */
 final class BatchJson {
+    /** Jackson remembers thousands of names between requests, unknown ones too. */
+    static final int MAX_FIELD_NAME = 256;
+
     private static final JsonFactory JSON = JsonFactory.builder()
             // A switch on an interned name compares no characters.
             .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(64).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(64)
+                    .maxNameLength(MAX_FIELD_NAME)
+                    .build())
             .build();
 
     record Result(Batch batch, List<Rejection> rejected) {}

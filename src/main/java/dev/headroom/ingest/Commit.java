@@ -31,6 +31,7 @@ class Commit {
 
     private final EventReader earlierEvents;
     private final LeakWriter leaks;
+    private final RollupQueue rollups;
 
     private final Retention retention;
 
@@ -40,6 +41,7 @@ class Commit {
             Sessions sessions,
             EventReader earlierEvents,
             LeakWriter leaks,
+            RollupQueue rollups,
             Retention retention) {
         this.jdbc = jdbc;
         this.transaction = transaction;
@@ -47,6 +49,7 @@ class Commit {
 
         this.earlierEvents = earlierEvents;
         this.leaks = leaks;
+        this.rollups = rollups;
 
         this.retention = retention;
     }
@@ -77,7 +80,7 @@ class Commit {
             }
         }
         var writes = new Writes();
-        RollupQueue.add(writes, changes(before, after, fresh));
+        rollups.add(writes, changes(before, after, fresh));
         sessions.save(writes, after.values());
         ids.save(writes);
         EventWriter.write(writes, fresh);
@@ -106,6 +109,7 @@ class Commit {
         earlierEvents.forEachBatch(cameToForeground, (key, earlier) -> {
             changes.events(requireNonNull(before.get(key)), earlier, -1);
             changes.events(requireNonNull(after.get(key)), earlier, 1);
+            rollups.addIfLarge(changes);
         });
         for (Arrival arrival : fresh) {
             changes.events(requireNonNull(after.get(arrival.sessionKey())), arrival.events(), 1);

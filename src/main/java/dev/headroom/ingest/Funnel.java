@@ -26,7 +26,7 @@ public class Funnel implements SmartLifecycle {
     /** Each batch takes a slot in PostgreSQL's shared lock table. */
     private static final int MAX_GROUP = 128;
 
-    private static final int MAX_GROUP_EVENTS = 20_000;
+    private static final int MAX_GROUP_EVENTS = 10_000;
 
     private record Waiting(Arrival arrival, CompletableFuture<Boolean> isNew) {}
 
@@ -79,24 +79,23 @@ public class Funnel implements SmartLifecycle {
         }
     }
 
-    private void write(List<Waiting> group) {
+    /** False if the database is away or full, and so the group and all who waited have been refused. */
+    private boolean write(List<Waiting> group) {
         boolean[] isNew;
         try {
             isNew = commit.run(group.stream().map(Waiting::arrival).toList());
         } catch (CannotCreateTransactionException | DataAccessResourceFailureException e) {
-            // The database is away or full. Those still waiting would only hear the same, later.
+            // Those still waiting would only hear the same, later.
             List<Waiting> all = new ArrayList<>(group);
             queue.drainTo(all);
             refuse(all, e);
-            return;
+            return false;
         } catch (RuntimeException | OutOfMemoryError e) {
             if (group.size() == 1) {
                 refuse(group, e);
-            } else {
-                // One bad batch must not fail its neighbours.
-                group.forEach(alone -> write(List.of(alone)));
+                return true;
             }
-            return;
+            return writeEachAlone(group);
         }
         // The next commit need not wait for these answers.
         workers.execute(() -> {
@@ -105,6 +104,20 @@ public class Funnel implements SmartLifecycle {
                 group.get(i).isNew().complete(isNew[i]);
             }
         });
+        return true;
+    }
+
+    /** One bad batch must not fail its neighbours. A cut connection looks the same at first. */
+    private boolean writeEachAlone(List<Waiting> group) {
+        for (int i = 0; i < group.size(); i++) {
+            if (!write(List.of(group.get(i)))) {
+                refuse(
+                        group.subList(i + 1, group.size()),
+                        Refusal.unavailable("The database is unavailable. Send the same request again later."));
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void refuse(List<Waiting> group, Throwable failure) {

@@ -34,8 +34,10 @@ import tools.jackson.core.json.JsonFactory;
  */
 final class OtlpJson {
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(100).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(100)
+                    .maxNameLength(BatchJson.MAX_FIELD_NAME)
+                    .build())
             .build();
     private static final Map<Descriptor, Map<String, FieldDescriptor>> FIELDS = new ConcurrentHashMap<>();
 

@@ -11,6 +11,7 @@ import dev.headroom.leaks.LeakGroups;
 import dev.headroom.leaks.Mappings;
 import dev.headroom.leaks.Restorer;
 import dev.headroom.rollup.Query;
+import dev.headroom.store.EventReader;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.LeakTrace;
 import java.time.Instant;
@@ -106,8 +107,8 @@ public class Leaks {
 
     List<Sighting> ofSession(StoredSession session, Restorer names) {
         return jdbc
-                .sql("select * from leaks where session_key = ? order by at, analysis, position limit 200")
-                .param(session.key())
+                .sql("select * from leaks where session_key = ? order by at, analysis, position limit ?")
+                .params(session.key(), EventReader.MAX_REPORTS)
                 .query((row, i) -> new Sighting(
                         Rows.millis(row, "at"),
                         row.getString("signature"),

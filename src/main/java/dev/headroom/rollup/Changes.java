@@ -26,6 +26,9 @@ public final class Changes {
     private static final List<Measure> MEASURES = List.of(Measure.values());
     private static final int FIRST_API_WITH_EXITS = 30;
 
+    /** Its key, and those of the six rollup rows that it goes to. */
+    private static final int CELL_BYTES = 1500;
+
     /** One cohort in the hour that starts at {@code at}. */
     record Cell(int app, long at, String cohort) {}
 
@@ -88,6 +91,15 @@ public final class Changes {
             tally.add(Buckets.ofAmount(gc.stallMicros()), sign);
             tally.add(gc.cause(), sign);
         }
+    }
+
+    /** Roughly how much memory it takes to apply them. */
+    long bytes() {
+        long bytes = 0;
+        for (Summary summary : cells.values()) {
+            bytes += CELL_BYTES + summary.bytes();
+        }
+        return bytes;
     }
 
     /** Each cell's key, a bit for each measure that follows, and those tallies. */

@@ -12,8 +12,10 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class RollupQueue {
-    /** Bounds the memory of one pass. */
-    private static final int MAX_CELLS = 20_000;
+    /** A pass takes steps until it holds its fill, so these bound its memory. */
+    private static final int STEP_BYTES = 16 << 20;
+
+    private static final int PASS_BYTES = 32 << 20;
 
     private final JdbcTemplate jdbc;
 
@@ -22,12 +24,22 @@ public class RollupQueue {
     }
 
     /** Call it in the transaction that stores the events. */
-    public static void add(Writes writes, Changes changes) {
+    public void add(Writes writes, Changes changes) {
         if (!changes.cells.isEmpty()) {
             writes.add(
-                    "insert into rollup_queue (cells, changes) values (?, ?)",
-                    changes.cells.size(),
+                    "insert into rollup_queue (memory, changes) values (?, ?)",
+                    changes.bytes(),
                     Encoding.bytes(changes::writeTo));
+        }
+    }
+
+    /** Queues and empties changes that have grown large, as those of a session's whole past can. */
+    public void addIfLarge(Changes changes) {
+        if (changes.bytes() > STEP_BYTES) {
+            var writes = new Writes();
+            add(writes, changes);
+            writes.send(jdbc);
+            changes.cells.clear();
         }
     }
 
@@ -45,7 +57,7 @@ public class RollupQueue {
         Long end = jdbc.queryForObject("select max(id) from rollup_queue", Long.class);
         long[] last = {0};
         while (end != null && last[0] < end) {
-            if (taken.cells.size() >= MAX_CELLS) {
+            if (taken.bytes() >= PASS_BYTES) {
                 return true;
             }
             long after = last[0];
@@ -53,7 +65,7 @@ public class RollupQueue {
                     """
                     delete from rollup_queue where id = any(array(
                         select id from (
-                            select id, sum(cells) over (order by id) - cells as before
+                            select id, sum(memory) over (order by id) - memory as before
                             from rollup_queue where id > ? order by id limit 200) oldest
                         where before < ?))
                     returning id, changes""",
@@ -62,7 +74,7 @@ public class RollupQueue {
                         taken.addFrom(row.getBytes(2));
                     },
                     after,
-                    MAX_CELLS);
+                    STEP_BYTES);
             if (last[0] == after) {
                 break;
             }

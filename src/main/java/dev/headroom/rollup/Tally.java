@@ -92,7 +92,7 @@ public final class Tally {
 
     /** Roughly how much memory it takes. */
     int bytes() {
-        return 200 + buckets.bytes() + 64 * names.size();
+        return 200 + buckets.bytes() + 200 * names.size();
     }
 
     void rename(UnaryOperator<String> newName) {

@@ -1,5 +1,7 @@
 package dev.headroom.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.database.Rows;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Exit;
@@ -26,23 +28,30 @@ public class EventReader {
             "session_key = any(?) and received_at between from_millis(?) and from_millis(?)";
 
     private static final int PAGE_EVENTS = 50_000;
-    private static final int MAX_REPORTS = 200;
+    private static final int SMALL_BATCH = 100;
+
+    /** How many OOMs, exits or leaks of one session are shown. */
+    public static final int MAX_REPORTS = 200;
 
     private final JdbcTemplate jdbc;
+    /** For large batches, whose rows can take megabytes each. */
+    private final JdbcTemplate fewAtATime;
 
     EventReader(JdbcTemplate jdbc) {
         this.jdbc = jdbc;
+        fewAtATime = new JdbcTemplate(requireNonNull(jdbc.getDataSource()));
+        fewAtATime.setFetchSize(8);
     }
 
     /** Passes on the sessions' snapshots and GC events, a batch at a time. It streams within a transaction. */
     public void forEachBatch(Collection<StoredSession> sessions, BiConsumer<UUID, Events> action) {
         if (!sessions.isEmpty()) {
-            jdbc.query(
-                    "select * from batches where " + OF_SESSIONS,
-                    (RowCallbackHandler) row -> action.accept(
-                            row.getObject("session_key", UUID.class),
-                            PackedEvents.fromRow(row).unpack()),
-                    arguments(sessions));
+            RowCallbackHandler unpack = row -> action.accept(
+                    row.getObject("session_key", UUID.class),
+                    PackedEvents.fromRow(row).unpack());
+            String sql = "select * from batches where " + OF_SESSIONS + " and snapshot_count + gc_count ";
+            jdbc.query(sql + "<= " + SMALL_BATCH, unpack, arguments(sessions));
+            fewAtATime.query(sql + "> " + SMALL_BATCH, unpack, arguments(sessions));
         }
     }
 

@@ -42,6 +42,8 @@ public final class SoakBenchmark {
                 stored = total;
             }
             Load.Result result = ingest.join();
+            // A batch on each connection may have been stored after wrk stopped listening.
+            assertThat(headroom.visibleEvents().orElseThrow() - result.events()).isBetween(0L, 640L);
             System.out.printf(
                     "%,d events acknowledged, %,d in reports, %d errors, p99 %.0f ms, %.1f bytes an event%n",
                     result.events(),

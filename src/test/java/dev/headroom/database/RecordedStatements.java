@@ -60,7 +60,7 @@ public final class RecordedStatements implements BeanPostProcessor {
                 .toList();
         int from = 0;
         for (String sql : query.getQuery().split(";", -1)) {
-            int to = from + StringUtils.countOccurrencesOf(sql, "?");
+            int to = values.isEmpty() ? 0 : from + StringUtils.countOccurrencesOf(sql, "?");
             statements.add(new Statement(sql.strip(), values.subList(from, to)));
             from = to;
         }

@@ -17,6 +17,7 @@ final class CuttingProxy implements AutoCloseable {
     private final Random random = new Random(1);
     private final URI database;
     private volatile boolean armed;
+    private volatile boolean failing;
 
     CuttingProxy(String jdbcUrl) throws IOException {
         database = URI.create(jdbcUrl.substring("jdbc:".length()));
@@ -31,6 +32,11 @@ final class CuttingProxy implements AutoCloseable {
 
     void arm(boolean on) {
         armed = on;
+    }
+
+    /** From the next commit on, the database is gone for good. */
+    void failAtNextCommit() {
+        failing = true;
     }
 
     private void accept() {
@@ -53,6 +59,12 @@ final class CuttingProxy implements AutoCloseable {
             to.setTcpNoDelay(true);
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                 boolean commit = new String(buffer, 0, count, StandardCharsets.ISO_8859_1).contains("COMMIT\0");
+                if (failing && commit) {
+                    listener.close();
+                }
+                if (listener.isClosed()) {
+                    return;
+                }
                 if (armed && random.nextInt(commit ? 5 : 200) == 0) {
                     return;
                 }

@@ -1,10 +1,16 @@
 package dev.headroom.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.apps.App;
+import dev.headroom.apps.Apps;
 import dev.headroom.database.Partitions;
+import dev.headroom.ingest.BatchDoor;
 import dev.headroom.store.Expiry;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.io.IOException;
@@ -14,6 +20,9 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class DatabaseFaultsTest {
@@ -33,6 +42,30 @@ class DatabaseFaultsTest {
             traffic.awaitProgress();
             proxy.arm(false);
             traffic.finishAndCheck();
+        }
+    }
+
+    @Test
+    void aLastingOutageRefusesAWholeGroupWithoutTryingEachBatch() throws IOException {
+        TestDatabase database = TestDatabase.create();
+        try (var proxy = new CuttingProxy(database.url());
+                var server = new TestServer(
+                        new TestDatabase(proxy.jdbcUrl(), database.schema()),
+                        "logging.level.root=off",
+                        "logging.level.dev.headroom=error")) {
+            App app = server.bean(Apps.class).get(server.newApp().id());
+            List<CompletableFuture<?>> answers = new ArrayList<>();
+            for (int i = 0; i < 5000; i++) {
+                byte[] json = Api.bytes(new TestBatch());
+                if (i == 4500) {
+                    proxy.failAtNextCommit();
+                }
+                answers.add(server.bean(BatchDoor.class)
+                        .store(app, json, json.length, server.clock().millis()));
+            }
+            // Trying each would take minutes, at two seconds a connection.
+            await().atMost(Duration.ofMinutes(1)).until(() -> answers.stream().allMatch(CompletableFuture::isDone));
+            assertThatThrownBy(answers.get(answers.size() - 1)::join).hasMessageContaining("again");
         }
     }
 

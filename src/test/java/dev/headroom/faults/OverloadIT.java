@@ -115,6 +115,13 @@ class OverloadIT {
     }
 
     @Test
+    void longFieldNamesAreRefused() {
+        assertThat(app.post(new TestBatch().set("x".repeat(257), 1)).problem(400))
+                .contains("Name length");
+        app.store(new TestBatch().set("x".repeat(256), 1));
+    }
+
+    @Test
     void aFloodOfTheLargestBatchesIsCountedOrRefused() {
         String trace = SimulatedTexts.Bug.CART_SINGLETON.trace(1);
         byte[] bomb = Api.gzip(new byte[64 << 20]);
@@ -132,7 +139,7 @@ class OverloadIT {
                                         "usedBytes",
                                         i * 50_000L,
                                         "screen",
-                                        "s" + i,
+                                        "s".repeat(100) + n + "/" + i,
                                         "nativeBytes",
                                         i * 999L);
                             }
@@ -144,7 +151,10 @@ class OverloadIT {
                         },
                         pool))
                 .toList();
-        assertThat(app.api().get("/actuator/health/readiness").status()).isEqualTo(200);
+        do {
+            assertThat(app.api().get("/actuator/health/readiness").status()).isEqualTo(200);
+            app.get("heap-utilization");
+        } while (!answers.stream().allMatch(CompletableFuture::isDone));
         Map<Integer, Long> statuses =
                 answers.stream().collect(Collectors.groupingBy(CompletableFuture::join, Collectors.counting()));
         pool.shutdown();

@@ -55,4 +55,21 @@ class CapsTest {
         assertThat(byCause).hasSize(65);
         assertThat(byCause.get("other").asInt()).isEqualTo(6);
     }
+
+    @Test
+    void aHugePastMovesWholeWhenItsSessionComesToTheForeground() {
+
+        for (int number = 0; number < 12; number++) {
+            var batch = new TestBatch("long");
+            for (int i = 0; i < 5000; i++) {
+                batch.event("heapSnapshots", "usedBytes", i, "screen", number + "/" + i);
+            }
+            app.store(batch);
+        }
+        app.store(new TestBatch("long").event("heapSnapshots", "usedBytes", 1, "foreground", true));
+        server.rollUp();
+
+        assertThat(app.groups("heap-utilization?groupBy=foreground").findValuesAsString("snapshots"))
+                .containsExactly("60001");
+    }
 }
