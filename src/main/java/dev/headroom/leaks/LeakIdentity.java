@@ -1,11 +1,7 @@
 package dev.headroom.leaks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.telemetry.LeakTrace;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * What makes reports one leak, and what to do about it.
@@ -21,14 +17,10 @@ public record LeakIdentity(String signature, LeakPattern pattern, String referen
         var path = SuspectPath.of(trace);
         var diagnosis = LeakDiagnosis.of(path);
         String key = path.key(diagnosis.pattern() == LeakPattern.LISTENER);
-        return new LeakIdentity(hash(key), diagnosis.pattern(), diagnosis.reference(), diagnosis.advice());
-    }
-
-    private static String hash(String key) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8)), 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return new LeakIdentity(
+                DigestUtils.sha256Hex(key).substring(0, 16),
+                diagnosis.pattern(),
+                diagnosis.reference(),
+                diagnosis.advice());
     }
 }

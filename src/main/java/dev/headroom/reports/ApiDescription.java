@@ -26,8 +26,8 @@ class ApiDescription {
     private static final List<String> SHARED = List.of(
             "from: Epoch milliseconds, a date or ISO 8601. Default: seven days before `to`. Widened to a whole UTC hour",
             "to: Default: now. Widened to a whole UTC hour",
-            "groupBy: Dimensions, with commas between. Default: deviceClass",
-            "interval: `hour` or `day`, for a series");
+            "groupBy: Dimensions, with commas between. Default: deviceClass. Lists are never grouped",
+            "interval: `hour` or `day`, for a series of groups");
 
     /** The ingest servlets are outside Spring MVC, so a file describes them. */
     @Bean

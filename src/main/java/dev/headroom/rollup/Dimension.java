@@ -16,7 +16,7 @@ public enum Dimension {
     ENVIRONMENT("environment", "environment", 16),
     RAM_TIER("ramTier", "ram_tier", 0, "(1|2|3|4|6|8|12|16)G|24G\\+", "1G, 2G, 3G, 4G, 6G, 8G, 12G, 16G or 24G+"),
     LARGE_HEAP("largeHeap", "large_heap", 0, "true|false", "true or false"),
-    ORIGIN("origin", "origin", 0, "sdk|otlp|dump|logcat", "sdk or otlp"),
+    ORIGIN("origin", "origin", 0, "sdk|otlp|dump|logcat", "sdk, otlp, dump or logcat"),
     FOREGROUND("foreground", "foreground", 0, "true|false", "true or false"),
     MODEL("model", "model", 5000);
 

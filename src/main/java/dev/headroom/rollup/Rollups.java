@@ -24,7 +24,7 @@ public class Rollups {
     public <T> List<Group<T>> read(Query query, List<Measure> measures, Figures<T> figures) {
         int size = Cohort.sizeFor(query.dimensions());
         if (size == Cohort.FULL && !measures.equals(List.of(Measure.SESSIONS))) {
-            throw Refusal.badRequest("model is a dimension of oom-rate only.");
+            throw Refusal.badRequest("This report has no dimension model, though oom-rate has.");
         }
         Window all = query.window();
         Window days = query.interval() == ChronoUnit.HOURS ? new Window(all.to(), all.to()) : all.wholeDays();

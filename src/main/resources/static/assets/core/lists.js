@@ -1,5 +1,3 @@
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
-
 /** Unlike Math.max(...values), it takes a list of any length, with gaps. */
 export const highest = (values) => values.reduce((top, value) => (value > top ? value : top), 0);
 

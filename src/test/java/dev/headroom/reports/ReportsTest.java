@@ -75,7 +75,7 @@ class ReportsTest {
                         "oom-rate?groupBy=colour",
                         "no dimension 'colour'",
                         "gc?groupBy=model",
-                        "oom-rate only",
+                        "no dimension model",
                         "gc?interval=week",
                         "hour or day",
                         "gc?from=1798905600",
