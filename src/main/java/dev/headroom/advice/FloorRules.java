@@ -27,7 +27,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** A heap whose floor rises with the session's age, judged from the raw snapshots of a sample. */
 @Component
 class FloorRules implements Rules {
-    private static final int SESSIONS_SCANNED = 10_000;
+    private static final int SESSIONS_SCANNED = 5000;
     private static final int SESSIONS_PER_CLASS = 200;
     private static final int MIN_JUDGED = 20;
     private static final double MIN_SHARE = 0.1;
@@ -77,18 +77,18 @@ class FloorRules implements Rules {
     private List<StoredSession> sample(Query query) {
         var sql = new SessionSql(jdbc, query);
         String newest = """
-                (select s.key, s.device_class, s.started_at, s.peak_bytes, s.last_received_at from sessions s
-                 where %s and s.started_at %s :hourAgo and s.counted order by s.started_at desc limit %d)""";
+                (select s.key, s.device_class, s.started_at from sessions s
+                 where %s and s.started_at %s :hourAgo and s.counted and s.peak_bytes is not null
+                   and s.last_received_at >= s.started_at + interval '%d min'
+                 order by s.started_at desc limit %d)""";
         String where = sql.where("s.started_at");
         List<UUID> keys = sql.statement("""
                 select key from (
                     select key, row_number() over (partition by device_class order by started_at >= :hourAgo, started_at desc) as place
-                    from (%s union all %s) scanned
-                    where peak_bytes is not null and last_received_at >= started_at + interval '%d min') ranked
+                    from (%s union all %s) scanned) ranked
                 where place <= %d""".formatted(
-                                newest.formatted(where, "<", SESSIONS_SCANNED),
-                                newest.formatted(where, ">=", SESSIONS_SCANNED),
-                                Floor.MIN_MINUTES,
+                                newest.formatted(where, "<", Floor.MIN_MINUTES, SESSIONS_SCANNED),
+                                newest.formatted(where, ">=", Floor.MIN_MINUTES, SESSIONS_PER_CLASS),
                                 SESSIONS_PER_CLASS))
                 .param("hourAgo", Rows.timestamp(clock.instant().minus(1, ChronoUnit.HOURS)))
                 .query((row, i) -> row.getObject(1, UUID.class))

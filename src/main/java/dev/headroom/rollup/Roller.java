@@ -28,6 +28,7 @@ public class Roller {
     private final Retention retention;
     private final Clock clock;
     private long nextRun = System.nanoTime();
+    private long newestSeen;
 
     Roller(
             JdbcTemplate jdbc,
@@ -57,11 +58,11 @@ public class Roller {
     @Scheduled(fixedDelay = 250)
     void tick() {
         long start = System.nanoTime();
-        if (start - nextRun < 0) {
-            return;
-        }
         boolean more = false;
         try {
+            if (start - nextRun < 0 && !ingestHasPaused()) {
+                return;
+            }
             more = pass(false);
         } catch (RuntimeException e) {
             log.warn("Rollup failed, and will be tried again: {}", e.toString());
@@ -75,6 +76,12 @@ public class Roller {
     void expire() {
         jdbc.update(
                 "delete from dimension_values where day < ?", Rows.timestamp(retention.rollupStart(clock.instant())));
+    }
+
+    private boolean ingestHasPaused() {
+        long before = newestSeen;
+        newestSeen = queue.newest();
+        return newestSeen == before;
     }
 
     /** Says whether more is waiting. */

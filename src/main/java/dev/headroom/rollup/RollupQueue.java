@@ -1,5 +1,7 @@
 package dev.headroom.rollup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.database.Writes;
 import java.time.Duration;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -51,12 +53,17 @@ public class RollupQueue {
         return millis == null ? Duration.ZERO : Duration.ofMillis(Math.max(1, millis));
     }
 
+    /** The newest change's id, or 0 if none waits. */
+    long newest() {
+        return requireNonNullElse(jdbc.queryForObject("select max(id) from rollup_queue", Long.class), 0L);
+    }
+
     /** Moves the oldest changes into {@code taken}, and says whether it had to leave some. */
     boolean take(Changes taken) {
         // Without an end, steady ingest would keep this going.
-        Long end = jdbc.queryForObject("select max(id) from rollup_queue", Long.class);
+        long end = newest();
         long[] last = {0};
-        while (end != null && last[0] < end) {
+        while (last[0] < end) {
             if (taken.bytes() >= PASS_BYTES) {
                 return true;
             }
