@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.advice.Finding.Severity;
 import dev.headroom.database.Rows;
+import dev.headroom.rollup.Group;
+import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Query;
+import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.SessionSql;
+import dev.headroom.rollup.Window;
 import dev.headroom.store.EventReader;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
@@ -27,6 +31,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** A heap whose floor rises with the session's age, judged from the raw snapshots of a sample. */
 @Component
 class FloorRules implements Rules {
+    private static final int SESSIONS_SEARCHED = 20_000;
     private static final int SESSIONS_SCANNED = 5000;
     private static final int SESSIONS_PER_CLASS = 200;
     private static final int MIN_JUDGED = 20;
@@ -41,12 +46,14 @@ class FloorRules implements Rules {
     private record Judged(String id, Floor.Trend trend) {}
 
     private final JdbcClient jdbc;
+    private final Rollups rollups;
     private final EventReader events;
     private final TransactionTemplate transaction;
     private final Clock clock;
 
-    FloorRules(JdbcClient jdbc, EventReader events, TransactionTemplate transaction, Clock clock) {
+    FloorRules(JdbcClient jdbc, Rollups rollups, EventReader events, TransactionTemplate transaction, Clock clock) {
         this.jdbc = jdbc;
+        this.rollups = rollups;
         this.events = events;
         this.transaction = transaction;
         this.clock = clock;
@@ -54,7 +61,7 @@ class FloorRules implements Rules {
 
     @Override
     public List<Finding> find(Query query, List<Scope> classes) {
-        List<StoredSession> sample = sample(query);
+        List<StoredSession> sample = sample(lastDays(query));
         Map<UUID, Floor> floors = new HashMap<>();
         sample.forEach(
                 stored -> floors.put(stored.key(), new Floor(stored.session().startedAt())));
@@ -71,6 +78,23 @@ class FloorRules implements Rules {
         return classes.stream()
                 .flatMap(scope -> rising(scope, judged.getOrDefault(scope.deviceClass(), List.of())).stream())
                 .toList();
+    }
+
+    /** Enough of the window for a sample. Where all sessions are short, the search would otherwise read every one. */
+    private Query lastDays(Query query) {
+        Window window = query.window();
+        List<Group<Long>> days = rollups.read(
+                query.groupedBy().every(ChronoUnit.DAYS),
+                List.of(Measure.SESSIONS),
+                (key, summary) -> summary.of(Measure.SESSIONS).count(Measure.ALL));
+        long sessions = 0;
+        for (int i = days.size() - 1; i > 0; i--) {
+            sessions += days.get(i).figures();
+            if (sessions >= SESSIONS_SEARCHED) {
+                return query.during(new Window(requireNonNull(days.get(i).key().at()), window.to()));
+            }
+        }
+        return query;
     }
 
     /** The newest sessions that reported for long enough. In a busy app the very newest are all short, so they come last. */
