@@ -2,8 +2,10 @@ package dev.headroom.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;
+import dev.headroom.web.Browser;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,6 +52,7 @@ public final class ReportBenchmark {
         try (var scratch = Scratch.create();
                 var headroom = new HeadroomTarget(scratch.folder())) {
             TestApp app = headroom.app;
+            Browser.shared().open(app.api().url() + "/#token=" + Api.ADMIN_TOKEN);
             Map<String, String> rows = new LinkedHashMap<>();
             try (var loader = new TestServer(headroom.database())) {
                 var history = new History(loader, app, sessions);
@@ -66,7 +69,7 @@ public final class ReportBenchmark {
 
             var load = new Load(headroom, 10, scratch.folder());
             load.run(10);
-            var ingest = CompletableFuture.supplyAsync(() -> load.run(6 * CALLS.size()));
+            var ingest = CompletableFuture.supplyAsync(() -> load.run(6 * (CALLS.size() + 2)));
             time(app, rows);
             System.out.println(
                     ingest.isDone() ? "Ingest ended before the last report" : "Ingest outlasted the reports");
@@ -74,18 +77,22 @@ public final class ReportBenchmark {
                     "Ingest meanwhile: %,.0f events a second%n", ingest.join().eventsPerSecond());
 
             System.out.println("| Call, p95 in ms | A tenth | All | During ingest |\n|---|--:|--:|--:|");
-            rows.forEach((call, times) -> System.out.println("| `" + call + "` |" + times));
+            rows.forEach((call, times) -> System.out.println("| " + call + " |" + times));
         }
     }
 
-    private static void time(TestApp app, Map<String, String> rows) {
+    private static void time(TestApp app, Map<String, String> rows) throws IOException {
         String month = "from=" + Instant.now().minus(Duration.ofDays(30)).toEpochMilli();
         for (String call : CALLS) {
             String path = call.equals(SCRAPE) ? call : app.path(call.replace("MONTH", month));
             Timing timing = Timing.of(
                     () -> assertThat(app.api().get(path).status()).as(path).isEqualTo(200));
-            rows.merge(call, " %.0f |".formatted(timing.p95()), String::concat);
+            rows.merge("`" + call + "`", " %.0f |".formatted(timing.p95()), String::concat);
         }
+        Browser browser = Browser.shared();
+
+        Timing page = Timing.of(() -> browser.open(app.api().url() + "/"));
+        rows.merge("The overview page", " %.0f |".formatted(page.p95()), String::concat);
     }
 
     /** The question that {@code heap-utilization} answers by default. */

@@ -29,7 +29,7 @@ import org.openqa.selenium.support.ui.WebDriverWait;
 import org.springframework.util.FileSystemUtils;
 
 /** The one headless Chromium that all the page tests drive. */
-final class Browser {
+public final class Browser {
     /** Selenium warns when it has no bindings for this Chromium's DevTools. These tests need none. */
     private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
@@ -67,7 +67,7 @@ final class Browser {
         }));
     }
 
-    static synchronized Browser shared() throws IOException {
+    public static synchronized Browser shared() throws IOException {
         if (shared == null) {
             shared = new Browser();
         }
@@ -75,7 +75,7 @@ final class Browser {
     }
 
     /** Goes to an address, and waits until its page has replaced the one before and has loaded. */
-    void open(String url) {
+    public void open(String url) {
         leave(() -> {
             if (url.equals(driver.getCurrentUrl())) {
                 driver.navigate().refresh();
