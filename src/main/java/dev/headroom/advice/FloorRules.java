@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.advice.Finding.Severity;
 import dev.headroom.database.Rows;
+import dev.headroom.reports.OomRate;
+import dev.headroom.reports.OomRates;
 import dev.headroom.rollup.Group;
-import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Query;
-import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.SessionSql;
 import dev.headroom.rollup.Window;
 import dev.headroom.store.EventReader;
@@ -46,14 +46,14 @@ class FloorRules implements Rules {
     private record Judged(String id, Floor.Trend trend) {}
 
     private final JdbcClient jdbc;
-    private final Rollups rollups;
+    private final OomRates rates;
     private final EventReader events;
     private final TransactionTemplate transaction;
     private final Clock clock;
 
-    FloorRules(JdbcClient jdbc, Rollups rollups, EventReader events, TransactionTemplate transaction, Clock clock) {
+    FloorRules(JdbcClient jdbc, OomRates rates, EventReader events, TransactionTemplate transaction, Clock clock) {
         this.jdbc = jdbc;
-        this.rollups = rollups;
+        this.rates = rates;
         this.events = events;
         this.transaction = transaction;
         this.clock = clock;
@@ -83,13 +83,10 @@ class FloorRules implements Rules {
     /** Enough of the window for a sample. Where all sessions are short, the search would otherwise read every one. */
     private Query lastDays(Query query) {
         Window window = query.window();
-        List<Group<Long>> days = rollups.read(
-                query.groupedBy().every(ChronoUnit.DAYS),
-                List.of(Measure.SESSIONS),
-                (key, summary) -> summary.of(Measure.SESSIONS).count(Measure.ALL));
+        List<Group<OomRate>> days = rates.rates(query.groupedBy().every(ChronoUnit.DAYS));
         long sessions = 0;
         for (int i = days.size() - 1; i > 0; i--) {
-            sessions += days.get(i).figures();
+            sessions += days.get(i).figures().sessions();
             if (sessions >= SESSIONS_SEARCHED) {
                 return query.during(new Window(requireNonNull(days.get(i).key().at()), window.to()));
             }

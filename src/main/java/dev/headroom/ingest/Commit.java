@@ -28,11 +28,9 @@ class Commit {
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transaction;
     private final Sessions sessions;
-
     private final EventReader earlierEvents;
     private final LeakWriter leaks;
     private final RollupQueue rollups;
-
     private final Retention retention;
 
     Commit(
@@ -46,11 +44,9 @@ class Commit {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.sessions = sessions;
-
         this.earlierEvents = earlierEvents;
         this.leaks = leaks;
         this.rollups = rollups;
-
         this.retention = retention;
     }
 
@@ -86,7 +82,7 @@ class Commit {
         EventWriter.write(writes, fresh);
 
         writes.send(jdbc);
-        leaks.write(fresh);
+        leaks.write(fresh, after);
     }
 
     /** Reads earlier batches, so it must run before the fresh ones are written. */

@@ -64,7 +64,6 @@ public class Funnel implements SmartLifecycle {
             while (running || !queue.isEmpty()) {
                 List<Waiting> group = new ArrayList<>();
                 int events = 0;
-
                 for (Waiting next = queue.poll(100, TimeUnit.MILLISECONDS); next != null; ) {
                     group.add(next);
                     events += next.arrival().events().size();

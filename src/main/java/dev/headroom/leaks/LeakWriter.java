@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.database.BulkInsert;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.Numbered;
-import dev.headroom.store.Sessions;
+import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.LeakTrace;
@@ -21,7 +21,6 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -77,27 +76,29 @@ public class LeakWriter {
         this.queue = queue;
     }
 
-    /** Call it with every group of new batches, once their sessions and OOMs are written. */
-    public void write(List<Arrival> arrivals) {
+    /**
+     * Call it with every group of new batches, once their OOMs are written. Attributes come from the stored
+     * {@code sessions}, since a session's first batch fixes them, whatever later ones say.
+     */
+    public void write(List<Arrival> arrivals, Map<UUID, StoredSession> sessions) {
         versions.note(arrivals);
         List<Arrival> reporting = arrivals.stream()
                 .filter(arrival -> !arrival.events().leakAnalyses().isEmpty() || hasNames(arrival.events()))
                 .toList();
         if (!reporting.isEmpty()) {
-            writeReports(reporting);
+            writeReports(reporting, sessions);
         }
     }
 
-    private void writeReports(List<Arrival> arrivals) {
+    private void writeReports(List<Arrival> arrivals, Map<UUID, StoredSession> sessions) {
         LeakLock.GROUPS.share(client);
-        Map<UUID, Session> sessions = storedSessions(arrivals);
         Map<Build, Boolean> mapped = new HashMap<>();
         List<Analysis> analyses = new ArrayList<>();
         List<Leak> leaks = new ArrayList<>();
         List<BlamedStack> stacks = new ArrayList<>();
         List<RegroupQueue.Entry> later = new ArrayList<>();
         for (Arrival arrival : arrivals) {
-            Session session = requireNonNull(sessions.get(arrival.sessionKey()));
+            Session session = requireNonNull(sessions.get(arrival.sessionKey())).session();
             var build = new Build(arrival.app().number(), session.appVersion());
             boolean waits = hasNames(arrival.events())
                     && mapped.computeIfAbsent(build, it -> mappings.idOf(it) != Mappings.NONE);
@@ -121,16 +122,6 @@ public class LeakWriter {
         BlamedStack.save(jdbc, stacks);
         queue.add(later);
         groups.add(leaks.stream().map(Leak::sighting).filter(Objects::nonNull).toList());
-    }
-
-    /** A session's first batch fixes its attributes, whatever later ones say. */
-    private Map<UUID, Session> storedSessions(List<Arrival> arrivals) {
-        Map<UUID, Session> sessions = new HashMap<>();
-        client.sql("select * from sessions where key = any(?)")
-                .param(arrivals.stream().map(Arrival::sessionKey).toArray(UUID[]::new))
-                .query((RowCallbackHandler) row -> sessions.put(
-                        row.getObject("key", UUID.class), Sessions.fromRow(row).session()));
-        return sessions;
     }
 
     private static Sighting sighting(Build build, Analysis analysis, LeakTrace trace) {

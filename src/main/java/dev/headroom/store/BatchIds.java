@@ -26,7 +26,6 @@ public final class BatchIds {
     private final List<Id> added = new ArrayList<>();
 
     public BatchIds(JdbcTemplate jdbc, List<Arrival> arrivals, Map<UUID, StoredSession> sessions) {
-
         List<Arrival> unsure = arrivals.stream()
                 .filter(arrival -> {
                     StoredSession session = sessions.get(arrival.sessionKey());

@@ -92,19 +92,18 @@ public class Sessions {
     public Map<UUID, StoredSession> lock(Collection<UUID> keys) {
         long[] locks =
                 keys.stream().mapToLong(UUID::getMostSignificantBits).sorted().toArray();
-        Map<UUID, StoredSession> found = new HashMap<>();
-        jdbc.execute(LOCK_AND_READ, (PreparedStatement statement) -> {
+        return jdbc.execute(LOCK_AND_READ, (PreparedStatement statement) -> {
             statement.setObject(1, locks);
             statement.setObject(2, keys.toArray(UUID[]::new));
             statement.execute();
             statement.getMoreResults();
+            Map<UUID, StoredSession> found = new HashMap<>();
             for (ResultSet row = statement.getResultSet(); row.next(); ) {
                 StoredSession session = fromRow(row);
                 found.put(session.key(), session);
             }
             return found;
         });
-        return found;
     }
 
     public Optional<StoredSession> find(App app, String sessionId) {

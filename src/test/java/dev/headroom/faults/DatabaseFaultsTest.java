@@ -30,10 +30,7 @@ class DatabaseFaultsTest {
     void connectionsCutInMidCommit() throws IOException {
         TestDatabase database = TestDatabase.create();
         try (var proxy = new CuttingProxy(database.url());
-                var server = new TestServer(
-                        new TestDatabase(proxy.jdbcUrl(), database.schema()),
-                        "logging.level.root=off",
-                        "logging.level.dev.headroom=error");
+                var server = serverBehind(proxy, database);
                 var traffic = new Traffic(server.newApp(), server.clock())) {
             traffic.awaitProgress();
             proxy.arm(true);
@@ -49,10 +46,7 @@ class DatabaseFaultsTest {
     void aLastingOutageRefusesAWholeGroupWithoutTryingEachBatch() throws IOException {
         TestDatabase database = TestDatabase.create();
         try (var proxy = new CuttingProxy(database.url());
-                var server = new TestServer(
-                        new TestDatabase(proxy.jdbcUrl(), database.schema()),
-                        "logging.level.root=off",
-                        "logging.level.dev.headroom=error")) {
+                var server = serverBehind(proxy, database)) {
             App app = server.bean(Apps.class).get(server.newApp().id());
             List<CompletableFuture<?>> answers = new ArrayList<>();
             for (int i = 0; i < 5000; i++) {
@@ -97,5 +91,13 @@ class DatabaseFaultsTest {
                     .toInstant();
             assertThat(oldest).isAfter(server.clock().instant().minus(Duration.ofDays(7)));
         }
+    }
+
+    /** Quiet, since every cut would log a failure. */
+    private static TestServer serverBehind(CuttingProxy proxy, TestDatabase database) {
+        return new TestServer(
+                new TestDatabase(proxy.jdbcUrl(), database.schema()),
+                "logging.level.root=off",
+                "logging.level.dev.headroom=error");
     }
 }
