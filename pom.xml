@@ -12,7 +12,7 @@
 
   <groupId>dev.headroom</groupId>
   <artifactId>headroom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <name>Headroom</name>
   <description>Heap telemetry for Android apps: OOM rates, heap percentiles and leaks per device class</description>
 

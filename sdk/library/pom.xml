@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-sdk-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>headroom-sdk</artifactId>
