@@ -13,7 +13,11 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final List<String> ORDER = Stream.of(
                     "telemetry",
-                    "android",
+                    "text",
+                    "art",
+                    "leakcanary",
+                    "mapping",
+                    "logcat",
                     "hprof",
                     "database",
                     "http",
@@ -60,10 +64,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void theFirstThreeArePlainJava() {
+    void thoseBeforeTheDatabaseArePlainJava() {
         noClasses()
                 .that()
-                .resideInAnyPackage(ORDER.subList(0, 3).toArray(String[]::new))
+                .resideInAnyPackage(ORDER.subList(0, ORDER.indexOf("dev.headroom.database.."))
+                        .toArray(String[]::new))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.springframework..", "jakarta..", "java.sql..")

@@ -1,9 +1,9 @@
 package dev.headroom.dumps;
 
-import dev.headroom.android.LeakCanaryText;
 import dev.headroom.hprof.DumpAnalysis;
 import dev.headroom.hprof.DumpAnalysis.Leak;
 import dev.headroom.http.Text;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.headroom.dumps;
 
-import dev.headroom.android.CodeNames;
+import dev.headroom.art.CodeNames;
 import dev.headroom.hprof.DumpAnalysis;
 import dev.headroom.hprof.DumpAnalysis.LruCache;
 import dev.headroom.http.Text;

@@ -2,8 +2,8 @@ package dev.headroom.hprof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headroom.android.Mapping;
-import dev.headroom.android.UnreadableTextException;
+import dev.headroom.mapping.Mapping;
+import dev.headroom.text.UnreadableTextException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

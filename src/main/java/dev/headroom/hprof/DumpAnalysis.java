@@ -1,7 +1,7 @@
 package dev.headroom.hprof;
 
-import dev.headroom.android.LeakCanaryText;
-import dev.headroom.android.Mapping;
+import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.headroom.hprof;
 
-import dev.headroom.android.Mapping;
 import dev.headroom.hprof.DumpAnalysis.LruCache;
+import dev.headroom.mapping.Mapping;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import dev.headroom.android.Mapping;
 import dev.headroom.hprof.ClassRecord.Member;
 import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.mapping.Mapping;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.headroom.android.Mapping;
 import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.mapping.Mapping;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

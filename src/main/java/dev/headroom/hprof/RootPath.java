@@ -1,7 +1,7 @@
 package dev.headroom.hprof;
 
-import dev.headroom.android.CodeNames;
-import dev.headroom.android.Mapping;
+import dev.headroom.art.CodeNames;
+import dev.headroom.mapping.Mapping;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

@@ -3,18 +3,18 @@ package dev.headroom.ingest;
 import static dev.headroom.ingest.JsonFields.required;
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.android.GcLines;
-import dev.headroom.android.LeakCanaryText;
-import dev.headroom.android.OomMessages;
-import dev.headroom.android.UnreadableTextException;
+import dev.headroom.art.GcLines;
+import dev.headroom.art.OomMessages;
 import dev.headroom.http.Body;
 import dev.headroom.http.Text;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.Oom;
+import dev.headroom.text.UnreadableTextException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each kind of event from its JSON object. Unknown fields are skipped, since SDKs outlive servers. */

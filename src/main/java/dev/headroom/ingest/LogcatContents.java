@@ -2,10 +2,10 @@ package dev.headroom.ingest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.android.LogProcess;
-import dev.headroom.android.LogcatListener;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.logcat.LogProcess;
+import dev.headroom.logcat.LogcatListener;
 import dev.headroom.rollup.Dimension;
 import dev.headroom.telemetry.Device;
 import dev.headroom.telemetry.GcEvent;

@@ -2,9 +2,9 @@ package dev.headroom.ingest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.android.LogTimes;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.logcat.LogTimes;
 import dev.headroom.rollup.Dimension;
 import dev.headroom.rollup.Parameters;
 import dev.headroom.telemetry.DeviceClass;

@@ -2,13 +2,13 @@ package dev.headroom.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.android.LogcatReader;
-import dev.headroom.android.LogcatSummary;
-import dev.headroom.android.UnreadableTextException;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
+import dev.headroom.logcat.LogcatReader;
+import dev.headroom.logcat.LogcatSummary;
 import dev.headroom.rollup.Parameters;
 import dev.headroom.telemetry.Session;
+import dev.headroom.text.UnreadableTextException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;

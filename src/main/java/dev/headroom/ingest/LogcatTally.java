@@ -2,11 +2,11 @@ package dev.headroom.ingest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.android.LogProcess;
 import dev.headroom.http.Text;
 import dev.headroom.ingest.LogcatAnswer.LoggedLeak;
 import dev.headroom.ingest.LogcatAnswer.LoggedOom;
 import dev.headroom.ingest.LogcatAnswer.Stall;
+import dev.headroom.logcat.LogProcess;
 import dev.headroom.rollup.Dimension;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakAnalysis;

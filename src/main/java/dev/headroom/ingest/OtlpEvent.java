@@ -3,8 +3,8 @@ package dev.headroom.ingest;
 import static dev.headroom.ingest.JsonFields.required;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.android.GcLines;
-import dev.headroom.android.OomMessages;
+import dev.headroom.art.GcLines;
+import dev.headroom.art.OomMessages;
 import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;

@@ -1,6 +1,6 @@
 package dev.headroom.leaks;
 
-import dev.headroom.android.OomStacks;
+import dev.headroom.art.OomStacks;
 import dev.headroom.telemetry.OomKind;
 import java.util.List;
 import java.util.UUID;

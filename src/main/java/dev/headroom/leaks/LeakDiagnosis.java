@@ -2,7 +2,7 @@ package dev.headroom.leaks;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.android.CodeNames;
+import dev.headroom.art.CodeNames;
 import dev.headroom.telemetry.LeakTrace.Step;
 import java.util.List;
 import java.util.function.Predicate;

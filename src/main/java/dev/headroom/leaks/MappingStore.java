@@ -1,10 +1,10 @@
 package dev.headroom.leaks;
 
-import dev.headroom.android.MappingSection;
-import dev.headroom.android.MappingSplitter;
 import dev.headroom.apps.App;
 import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Rows;
+import dev.headroom.mapping.MappingSection;
+import dev.headroom.mapping.MappingSplitter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.ResultSet;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.headroom.android.Mapping;
-import dev.headroom.android.MappingSection;
 import dev.headroom.apps.App;
+import dev.headroom.mapping.Mapping;
+import dev.headroom.mapping.MappingSection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.headroom.android.LeakCanaryText;
-import dev.headroom.android.Mapping;
+import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Oom;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.headroom.leaks;
 
-import dev.headroom.android.CodeNames;
+import dev.headroom.art.CodeNames;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.LeakTrace.Step;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.headroom.reports;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.headroom.android.LeakCanaryText;
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakGroups;
 import dev.headroom.leaks.Mappings;

@@ -1,6 +1,6 @@
 package dev.headroom.reports;
 
-import dev.headroom.android.OomStacks;
+import dev.headroom.art.OomStacks;
 import dev.headroom.database.Rows;
 import dev.headroom.leaks.Mappings;
 import dev.headroom.leaks.Restorer;

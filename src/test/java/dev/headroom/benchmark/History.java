@@ -1,11 +1,11 @@
 package dev.headroom.benchmark;
 
-import dev.headroom.android.LeakCanaryText;
-import dev.headroom.android.OomMessages;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
+import dev.headroom.art.OomMessages;
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.ingest.Funnel;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.Batch;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.LeakAnalysis;

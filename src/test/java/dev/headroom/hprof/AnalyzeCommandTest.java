@@ -4,7 +4,7 @@ import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.android.Mapping;
+import dev.headroom.mapping.Mapping;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.headroom.hprof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.android.LeakCanaryText;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -6,8 +6,8 @@ import static dev.headroom.hprof.Dumps.analyze;
 import static dev.headroom.hprof.Dumps.assertLeaksEqualStockSharks;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.android.LeakCanaryText;
 import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.headroom.leaks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.headroom.android.LeakCanaryText;
 import dev.headroom.demo.SimulatedTexts.Bug;
+import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;

@@ -2,9 +2,9 @@ package dev.headroom.leaks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.android.CodeNames;
-import dev.headroom.android.LeakCanaryText;
-import dev.headroom.android.Mapping;
+import dev.headroom.art.CodeNames;
+import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.IOException;
 import java.nio.file.Files;

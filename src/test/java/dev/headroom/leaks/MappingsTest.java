@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.android.Mapping;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
+import dev.headroom.mapping.Mapping;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;

@@ -1,0 +1,19 @@
+package dev.headroom.logcat;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What logcat's times leave out.
+ *
+ * @param year that of the log's first line; if null, the latest that does not put that line in the future
+ * @param zone the device's, for times without one
+ * @param now a log without dates is put on the day before
+ */
+public record LogTimes(@Nullable Integer year, ZoneId zone, Instant now) {
+    public static LogTimes defaults(Instant now) {
+        return new LogTimes(null, ZoneOffset.UTC, now);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.headroom.mapping;
+
+/**
+ * The part of an R8 or ProGuard mapping that is about one class, or one page of the mapping's index. Store both kinds
+ * alike, under {@code obfuscatedName}, which is unique within a mapping.
+ *
+ * @param originalName empty for a page of the index
+ */
+public record MappingSection(String obfuscatedName, String originalName, String text) {
+    private static final int INDEX_PAGES = 1024;
+
+    /**
+     * A leak trace names the class that declares an inherited field without its package. This page lists, one a line,
+     * the classes that may be meant.
+     */
+    static String indexPage(String obfuscatedSimpleName) {
+        return "#" + Math.floorMod(obfuscatedSimpleName.hashCode(), INDEX_PAGES);
+    }
+
+    public boolean isClass() {
+        return !originalName.isEmpty();
+    }
+}

@@ -1,0 +1,195 @@
+package dev.headroom.mapping;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.text.UnreadableTextException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MappingTest {
+    private static final String MAPPING = """
+            # compiler: R8
+            com.example.Shop -> a.a:
+            # {"id":"sourceFile","fileName":"Shop.kt"}
+                com.example.Cart cart -> a
+                int visits -> b
+                1:3:void open():10:12 -> a
+                4:4:byte[] com.example.Images.load(int):77:77 -> a
+                4:4:void open():14 -> a
+                4:4:void a.Shop.open$bridge():0 -> a
+                  # {"id":"com.android.tools.r8.synthesized"}
+                5:6:void close():30:31 -> a
+                void save() -> b
+            com.example.Cart -> a.b:
+                java.util.List items -> c
+            com.example.base.Holder -> b.c:
+                android.content.Context context -> a
+            com.example.Counter -> c.c:
+                java.lang.String label -> a
+            com.example.Other -> d.c:
+                java.lang.Object value -> a
+                java.lang.Object next -> c
+            com.example.CartActivity -> e:
+            com.example.ShopException -> f:
+            """;
+
+    private static final String TRACE = """
+            ┬───
+            │ GC Root: System class
+            │
+            ├─ a.a class
+            │    Leaking: NO (a class is never leaking)
+            │    ↓ static a.a
+            │               ~
+            ├─ a.b[] array
+            │    Leaking: UNKNOWN
+            │    ↓ b[2]
+            │       ~~~
+            ├─ a.b instance
+            │    Leaking: UNKNOWN
+            │    c instance of e with mDestroyed = true
+            │    ↓ c.a
+            │        ~
+            ╰→ e instance
+                 Leaking: YES (ObjectWatcher was watching this because e received Activity#onDestroy() callback)
+            """;
+
+    private final List<Set<String>> lookups = new ArrayList<>();
+
+    @Test
+    void restoresClassesFieldsAndLabelsAndKeepsTheDevicesSignature() throws IOException {
+        LeakTrace obfuscated = LeakCanaryText.parse(TRACE).get(0);
+        LeakTrace trace = stored(MAPPING).restore(obfuscated);
+
+        assertThat(trace.steps())
+                .extracting(step -> step.className() + " " + step.owner() + " " + step.reference())
+                .containsExactly(
+                        "com.example.Shop Shop cart", "com.example.Cart[] Cart [x]", "com.example.Cart Holder context");
+        assertThat(trace.leakingClass()).isEqualTo("com.example.CartActivity");
+        assertThat(trace.leakCanarySignature()).isEqualTo(obfuscated.leakCanarySignature());
+        assertThat(trace.text())
+                .contains(
+                        "items instance of com.example.CartActivity with", "because com.example.CartActivity received");
+        assertThat(LeakCanaryText.parse(trace.text())).containsExactly(trace);
+    }
+
+    @Test
+    void leavesAnInheritedFieldThatTwoClassesCouldDeclare() throws IOException {
+        Mapping mapping = stored(MAPPING + "com.example.Twin -> g.c:\n    java.lang.Object thing -> a\n");
+        LeakTrace.Step step =
+                mapping.restore(LeakCanaryText.parse(TRACE).get(0)).steps().get(2);
+        assertThat(step.owner() + "." + step.reference()).isEqualTo("c.a");
+    }
+
+    @Test
+    void restoresStacksWithInlinedCallsAndLoadsOnlyTheirClasses() throws IOException {
+        String restored = stored(MAPPING).restoreStack("""
+                f: no luck
+                \tat a.a.a(SourceFile:2)
+                Caused by: java.lang.OutOfMemoryError
+                \tat a.a.a(r8-map-id-12ab:4)
+                \tat a.a.a(Unknown Source)
+                \tat a.a.b(SourceFile:9)
+                \tat android.os.Looper.loop(Looper.java:7)
+                """);
+        assertThat(restored).isEqualTo("""
+                com.example.ShopException: no luck
+                \tat com.example.Shop.open(Shop.kt:11)
+                Caused by: java.lang.OutOfMemoryError
+                \tat com.example.Images.load(Images.java:77)
+                \tat com.example.Shop.open(Shop.kt:14)
+                \tat com.example.Shop.close|open(Shop.kt)
+                \tat com.example.Shop.save(Shop.kt:9)
+                \tat android.os.Looper.loop(Looper.java:7)
+                """);
+        assertThat(lookups).containsExactly(Set.of("f", "a.a", "java.lang.OutOfMemoryError", "android.os.Looper"));
+    }
+
+    @Test
+    void putsSharedCodeBackWhereItWasWritten() throws IOException {
+        Mapping mapping = stored("""
+                com.example.Shop$$ExternalSyntheticOutline0 -> o:
+                    1:2:void m():0:0 -> a
+                      # {"id":"com.android.tools.r8.outline"}
+                    3:4:void m():1:1 -> a
+                com.example.Shop -> s:
+                    5:5:void open():0:0 -> b
+                      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"0":8,"1":9}}
+                    8:8:void open():20:20 -> b
+                    9:9:void open():21:21 -> b
+                """);
+        assertThat(mapping.restoreStack("at o.a(SourceFile:3)\nat s.b(SourceFile:5)"))
+                .isEqualTo("at com.example.Shop.open(Shop.java:21)");
+    }
+
+    @Test
+    void readsAFileAsWindowsSavesIt(@TempDir Path folder) throws IOException {
+        Mapping mapping =
+                Mapping.of(Files.writeString(folder.resolve("mapping.txt"), MAPPING.replace("\n", "\r\n"), UTF_16));
+        LeakTrace trace = LeakCanaryText.parse(TRACE).get(0);
+
+        assertThat(mapping.className("a.b[][]")).isEqualTo("com.example.Cart[][]");
+        assertThat(mapping.className("a.z")).isEqualTo("a.z");
+        assertThat(mapping.fieldName("a.a", "b")).isEqualTo("visits");
+        assertThat(mapping.fieldName("a.a", "z")).isEqualTo("z");
+        assertThat(mapping.restore(trace)).isEqualTo(stored(MAPPING).restore(trace));
+        assertThat(mapping.restoreStack("at a.a.a(SourceFile:6)")).isEqualTo("at com.example.Shop.close(Shop.kt:31)");
+    }
+
+    @Test
+    void countsClassesAndNotIndexPages() throws IOException {
+        List<MappingSection> sections = new ArrayList<>();
+        assertThat(MappingSplitter.split(new ByteArrayInputStream(MAPPING.getBytes(UTF_8)), sections::add))
+                .isEqualTo(7);
+        assertThat(sections.get(1))
+                .isEqualTo(new MappingSection(
+                        "a.b", "com.example.Cart", "com.example.Cart -> a.b:\n    java.util.List items -> c\n"));
+        assertThat(sections).extracting(MappingSection::obfuscatedName).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void namesWhatIsWrongWithAFile() {
+        Map.of(
+                        "",
+                        "no R8 or ProGuard mapping",
+                        "com.example.Shop\n    void open()\n",
+                        "Line 1 is neither",
+                        "a -> b:\n    int size ->",
+                        "Line 2 is neither",
+                        "a -> b:\nc -> b:\n",
+                        "Line 2 maps a second class to b",
+                        "a -> b:\n    int " + "x".repeat(20_000) + " -> a\n",
+                        "Line 2 is longer",
+                        "a -> b:\n" + ("    int " + "x".repeat(10_000) + " -> a\n").repeat(1_700),
+                        "past 16 MiB",
+                        "PK\3\4",
+                        "zip archive")
+                .forEach((text, message) -> assertThatThrownBy(() -> stored(text))
+                        .isInstanceOf(UnreadableTextException.class)
+                        .hasMessageContaining(message));
+    }
+
+    private Mapping stored(String text) throws IOException {
+        List<MappingSection> sections = new ArrayList<>();
+        MappingSplitter.split(new ByteArrayInputStream(text.getBytes(UTF_8)), sections::add);
+        return Mapping.of(names -> {
+            lookups.add(names);
+            return sections.stream()
+                    .filter(section -> names.contains(section.obfuscatedName()))
+                    .toList();
+        });
+    }
+}
