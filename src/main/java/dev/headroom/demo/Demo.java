@@ -7,7 +7,7 @@ import dev.headroom.apps.Apps;
 import dev.headroom.apps.Credentials;
 import dev.headroom.database.DataFolder;
 import dev.headroom.database.Rows;
-import dev.headroom.ingest.BatchDoor;
+import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.rollup.Roller;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.dumps.DumpQueue.Claim;
-import dev.headroom.rollup.Window;
+import dev.headroom.query.Window;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import dev.headroom.hprof.DumpAnalysis;
 import dev.headroom.hprof.DumpAnalysis.LruCache;
 import dev.headroom.hprof.DumpAnalysis.Space;
 import dev.headroom.leaks.Mappings;
-import dev.headroom.rollup.Window;
+import dev.headroom.query.Window;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.headroom.dumps;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.apps.App;
-import dev.headroom.rollup.Dimension;
+import dev.headroom.query.Dimension;
 import dev.headroom.store.Sessions;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Session;

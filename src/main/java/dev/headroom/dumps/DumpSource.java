@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Session;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import dev.headroom.apps.App;
 import dev.headroom.apps.Caller;
 import dev.headroom.http.Refusal;
 import dev.headroom.ingest.RateLimits;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
 import io.swagger.v3.oas.annotations.Operation;

@@ -2,7 +2,7 @@ package dev.headroom.erasure;
 
 import dev.headroom.apps.App;
 import dev.headroom.http.Text;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;

@@ -14,8 +14,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers one batch's events under the rules that hold at every device-facing door: clock correction and ranges. */
-final class Admission {
-    static final int MAX_EVENTS = 5000;
+public final class Admission {
+    public static final int MAX_EVENTS = 5000;
 
     private static final long TOLERATED_SKEW = TimeUnit.MINUTES.toMillis(5);
     private static final long MAX_AHEAD = TimeUnit.HOURS.toMillis(1);
@@ -28,7 +28,7 @@ final class Admission {
     private final long shift;
 
     /** {@code sentAt} is the device's clock at about {@code now}. */
-    Admission(Session session, @Nullable Long sentAt, long now, Retention retention) {
+    public Admission(Session session, @Nullable Long sentAt, long now, Retention retention) {
         this.retention = retention;
         this.now = now;
         shift = sentAt == null || Math.abs(now - sentAt) <= TOLERATED_SKEW ? 0 : now - sentAt;
@@ -36,7 +36,7 @@ final class Admission {
         this.session = session.movedTo(Math.max(0, Math.min(session.startedAt() + shift, now)));
     }
 
-    void add(HeapSnapshot snapshot) {
+    public void add(HeapSnapshot snapshot) {
         Long limit = session.growthLimitBytes();
         if (limit != null && snapshot.usedBytes() > MAX_UTILIZATION * limit) {
             throw BadEvent.invalid(
@@ -46,24 +46,24 @@ final class Admission {
         events.heapSnapshots().add(shift == 0 ? snapshot : snapshot.movedTo(at));
     }
 
-    void add(GcEvent gc) {
+    public void add(GcEvent gc) {
         long at = checked(gc.at());
         events.gcEvents().add(shift == 0 ? gc : gc.movedTo(at));
     }
 
-    void add(Oom oom) {
+    public void add(Oom oom) {
         events.ooms().add(oom.movedTo(clamped(oom.at())));
     }
 
-    void add(Exit exit) {
+    public void add(Exit exit) {
         events.exits().add(exit.movedTo(clamped(exit.at())));
     }
 
-    void add(LeakAnalysis analysis) {
+    public void add(LeakAnalysis analysis) {
         events.leakAnalyses().add(analysis.movedTo(clamped(analysis.at())));
     }
 
-    Batch batch(String id) {
+    public Batch batch(String id) {
         return new Batch(id, session, events);
     }
 

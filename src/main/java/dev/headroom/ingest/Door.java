@@ -7,7 +7,7 @@ import dev.headroom.http.Reply;
 import java.util.concurrent.CompletableFuture;
 
 /** A format that devices post with an ingest key. {@link DoorServlet} does the HTTP around it. */
-interface Door {
+public interface Door {
     /** Refuses a media type that it doesn't read. The type is in lower case without parameters, and may be empty. */
     void checkType(String mediaType);
 

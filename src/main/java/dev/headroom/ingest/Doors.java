@@ -2,6 +2,8 @@ package dev.headroom.ingest;
 
 import dev.headroom.apps.Credentials;
 import dev.headroom.http.MemoryBudget;
+import dev.headroom.ingest.json.BatchDoor;
+import dev.headroom.ingest.otlp.OtlpDoor;
 import java.util.function.Function;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;

@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Each event that reaches a door is stored, duplicate or rejected, unless its whole request is refused. */
 @Component
-class IngestMeters {
+public class IngestMeters {
     private final MeterRegistry registry;
     private final Counter stored;
     private final Counter duplicate;
@@ -48,7 +48,7 @@ class IngestMeters {
         (isNew ? stored : duplicate).increment(events.size());
     }
 
-    void rejected(List<Rejection> rejections) {
+    public void rejected(List<Rejection> rejections) {
         rejections.forEach(
                 rejection -> requireNonNull(rejected.get(rejection.kind())).increment());
     }

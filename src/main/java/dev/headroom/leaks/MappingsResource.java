@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import dev.headroom.text.UnreadableTextException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;

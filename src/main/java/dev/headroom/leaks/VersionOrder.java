@@ -2,7 +2,7 @@ package dev.headroom.leaks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.rollup.GroupKey;
+import dev.headroom.query.GroupKey;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -1,18 +1,18 @@
 package dev.headroom.metrics;
 
-import static dev.headroom.rollup.Dimension.APP_VERSION;
-import static dev.headroom.rollup.Dimension.DEVICE_CLASS;
+import static dev.headroom.query.Dimension.APP_VERSION;
+import static dev.headroom.query.Dimension.DEVICE_CLASS;
 
 import dev.headroom.apps.App;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Group;
+import dev.headroom.query.Query;
+import dev.headroom.query.Window;
 import dev.headroom.reports.GcReports;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.OomArrivals;
 import dev.headroom.reports.OomRate;
 import dev.headroom.reports.OomRates;
-import dev.headroom.rollup.Dimension;
-import dev.headroom.rollup.Group;
-import dev.headroom.rollup.Query;
-import dev.headroom.rollup.Window;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.leaks.LeakStatus;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Query;
 import dev.headroom.reports.Leak;
 import dev.headroom.reports.Leaks;
-import dev.headroom.rollup.Dimension;
-import dev.headroom.rollup.Query;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.headroom.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headroom.rollup.Dimension;
-import dev.headroom.rollup.Group;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Group;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;

@@ -1,7 +1,7 @@
 package dev.headroom.reports;
 
-import dev.headroom.rollup.Group;
-import dev.headroom.rollup.Query;
+import dev.headroom.query.Group;
+import dev.headroom.query.Query;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -3,7 +3,7 @@ package dev.headroom.reports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.apps.App;
-import dev.headroom.rollup.Dimension;
+import dev.headroom.query.Dimension;
 import io.swagger.v3.core.util.Yaml31;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.ArraySchema;

@@ -3,7 +3,7 @@ package dev.headroom.reports;
 import dev.headroom.apps.App;
 import dev.headroom.dumps.DumpStatus;
 import dev.headroom.http.Refusal;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,9 +1,9 @@
 package dev.headroom.reports;
 
 import dev.headroom.apps.App;
-import dev.headroom.rollup.Group;
-import dev.headroom.rollup.Parameters;
-import dev.headroom.rollup.Query;
+import dev.headroom.query.Group;
+import dev.headroom.query.Parameters;
+import dev.headroom.query.Query;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;

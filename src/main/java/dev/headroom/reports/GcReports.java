@@ -1,10 +1,10 @@
 package dev.headroom.reports;
 
+import dev.headroom.query.Group;
+import dev.headroom.query.Query;
 import dev.headroom.rollup.ActivityCounter;
 import dev.headroom.rollup.Buckets;
-import dev.headroom.rollup.Group;
 import dev.headroom.rollup.Measure;
-import dev.headroom.rollup.Query;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.Tally;
 import dev.headroom.telemetry.GcEvent;

@@ -2,10 +2,10 @@ package dev.headroom.reports;
 
 import dev.headroom.database.Rows;
 import dev.headroom.leaks.LeakGroup;
-import dev.headroom.rollup.Dimension;
-import dev.headroom.rollup.GroupKey;
-import dev.headroom.rollup.Query;
-import dev.headroom.rollup.SessionSql;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.GroupKey;
+import dev.headroom.query.Query;
+import dev.headroom.query.SessionSql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;

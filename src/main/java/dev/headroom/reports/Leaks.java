@@ -10,7 +10,7 @@ import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakGroups;
 import dev.headroom.leaks.Mappings;
 import dev.headroom.leaks.Restorer;
-import dev.headroom.rollup.Query;
+import dev.headroom.query.Query;
 import dev.headroom.store.EventReader;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.LeakTrace;

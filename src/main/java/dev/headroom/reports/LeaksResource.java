@@ -4,7 +4,7 @@ import dev.headroom.apps.App;
 import dev.headroom.http.Text;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakTriage;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;

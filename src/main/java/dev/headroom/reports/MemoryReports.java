@@ -1,9 +1,9 @@
 package dev.headroom.reports;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.headroom.rollup.Group;
+import dev.headroom.query.Group;
+import dev.headroom.query.Query;
 import dev.headroom.rollup.Measure;
-import dev.headroom.rollup.Query;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.Tally;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.headroom.reports;
 
-import dev.headroom.rollup.Group;
-import dev.headroom.rollup.GroupKey;
+import dev.headroom.query.Group;
+import dev.headroom.query.GroupKey;
+import dev.headroom.query.Query;
+import dev.headroom.query.SessionSql;
 import dev.headroom.rollup.Measure;
-import dev.headroom.rollup.Query;
 import dev.headroom.rollup.Rollups;
-import dev.headroom.rollup.SessionSql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.headroom.reports;
 
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
-import dev.headroom.rollup.Parameters;
+import dev.headroom.query.Parameters;
 import dev.headroom.telemetry.OomKind;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

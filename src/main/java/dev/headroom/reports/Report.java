@@ -5,7 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Tells the API description that a resource takes the shared parameters of {@link dev.headroom.rollup.Parameters}. */
+/** Tells the API description that a resource takes the shared parameters of {@link dev.headroom.query.Parameters}. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Report {

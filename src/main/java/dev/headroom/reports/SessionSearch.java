@@ -2,9 +2,9 @@ package dev.headroom.reports;
 
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
-import dev.headroom.rollup.Dimension;
-import dev.headroom.rollup.Query;
-import dev.headroom.rollup.SessionSql;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Query;
+import dev.headroom.query.SessionSql;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
 import java.time.Instant;

@@ -1,6 +1,7 @@
 package dev.headroom.rollup;
 
 import dev.headroom.database.BulkInsert;
+import dev.headroom.query.Dimension;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,5 +1,6 @@
 package dev.headroom.rollup;
 
+import dev.headroom.query.Dimension;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.Device;
 import dev.headroom.telemetry.DeviceClass;

@@ -1,5 +1,6 @@
 package dev.headroom.rollup;
 
+import dev.headroom.query.GroupKey;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a group's figures from its merged summary. */

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Group;
+import dev.headroom.query.GroupKey;
+import dev.headroom.query.Query;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

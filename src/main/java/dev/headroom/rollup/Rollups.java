@@ -2,6 +2,9 @@ package dev.headroom.rollup;
 
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
+import dev.headroom.query.Group;
+import dev.headroom.query.Query;
+import dev.headroom.query.Window;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;

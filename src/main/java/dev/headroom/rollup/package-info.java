@@ -1,4 +1,4 @@
-/** Mergeable summaries by hour and day, and the one query model: window, filters and grouping. */
+/** Mergeable summaries by hour and day. */
 @NullMarked
 package dev.headroom.rollup;
 

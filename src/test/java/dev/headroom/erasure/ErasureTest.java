@@ -8,7 +8,7 @@ import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.dumps.TestDumps;
-import dev.headroom.ingest.BatchDoor;
+import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.leaks.Regrouper;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;

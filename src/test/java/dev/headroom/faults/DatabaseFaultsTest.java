@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.database.Partitions;
-import dev.headroom.ingest.BatchDoor;
+import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.store.Expiry;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestBatch;

@@ -2,6 +2,7 @@ package dev.headroom.rollup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.query.Dimension;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;

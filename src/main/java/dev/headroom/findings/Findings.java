@@ -1,0 +1,45 @@
+package dev.headroom.findings;
+
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Group;
+import dev.headroom.query.GroupKey;
+import dev.headroom.query.Query;
+import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Rollups;
+import java.util.Comparator;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Runs every rule, and ranks what they find. */
+@Component
+class Findings {
+    private static final List<Measure> MEASURES = List.of(
+            Measure.SESSIONS, Measure.PEAK, Measure.SCREENS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
+
+    static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
+            .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
+            .thenComparing(Finding::kind)
+            .thenComparing(finding -> GroupKey.sortText(finding.deviceClass()));
+
+    private final Rollups rollups;
+    private final List<Rules> rules;
+
+    Findings(Rollups rollups, List<Rules> rules) {
+        this.rollups = rollups;
+        this.rules = rules;
+    }
+
+    List<Finding> ranked(Query query) {
+        List<Scope> classes = rollups
+                .read(query, MEASURES, (key, summary) -> new Scope(query, key.value(Dimension.DEVICE_CLASS), summary))
+                .stream()
+                .map(Group::figures)
+                .toList();
+        // Most rules wait for a query of their own. They share the summaries, so no tally may be left to add.
+        classes.forEach(scope -> MEASURES.forEach(scope.summary()::of));
+        return rules.parallelStream()
+                .flatMap(some -> some.find(query, classes).stream())
+                .sorted(RANK)
+                .toList();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.headroom.findings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.GcActivity;
+import dev.headroom.telemetry.GcEvent;
+import dev.headroom.telemetry.HeapSnapshot;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The floor of one session's heap: what is left under the sawtooth of garbage. */
+final class Floor {
+    static final int MIN_MINUTES = 10;
+
+    private static final long MINUTE = 60_000;
+    private static final int MAX_MINUTES = 12 * 60;
+    private static final long LEAST_CHANGE = 4 * DeviceClass.MIB;
+
+    /** With no collection in sight, this much growth could be garbage. */
+    private static final long UNCOLLECTED = 32 * DeviceClass.MIB;
+
+    /** Each half of a steady change has at least this share of it. A cache that fills and then stays has not. */
+    private static final double STEADY = 0.3;
+
+    /**
+     * A steady change, or a slope of zero.
+     *
+     * @param startBytes where the line stands at the session's start
+     * @param gainBytes the change that was seen
+     */
+    record Trend(double bytesPerMinute, double startBytes, double gainBytes) {}
+
+    private final long startedAt;
+
+    /** The lowest reading in each minute of the session's age. */
+    private final NavigableMap<Long, Long> lows = new TreeMap<>();
+
+    private long lastCollection = -1;
+
+    Floor(long startedAt) {
+        this.startedAt = startedAt;
+    }
+
+    /** Batches may come in any order. */
+    void add(Events events) {
+        HeapSnapshot before = null;
+        for (HeapSnapshot snapshot : events.heapSnapshots()) {
+            GcActivity activity = snapshot.gcActivity();
+            boolean counted = activity != null && requireNonNullElse(activity.count(), 0L) > 0;
+            boolean fell = before != null && before.at() < snapshot.at() && before.usedBytes() > snapshot.usedBytes();
+            read(snapshot.at(), snapshot.usedBytes(), counted || fell);
+            before = snapshot;
+        }
+        for (GcEvent gc : events.gcEvents()) {
+            if (gc.usedAfterBytes() != null) {
+                read(gc.at(), gc.usedAfterBytes(), true);
+            }
+        }
+    }
+
+    /**
+     * Drops the first quarter of the session as start-up, and takes the lowest reading in each third of the rest. Null
+     * where the session is too short or too sparse to tell.
+     */
+    @Nullable
+    Trend trend() {
+        if (lows.isEmpty() || lows.lastKey() < MIN_MINUTES) {
+            return null;
+        }
+        long end = lows.lastKey() + 1;
+        long third = end / 4;
+        long start = end - 3 * third;
+        long[] floors = new long[3];
+        for (int i = 0; i < floors.length; i++) {
+            Collection<Long> part =
+                    lows.subMap(start + i * third, start + (i + 1) * third).values();
+            if (part.size() < 2) {
+                return null;
+            }
+            floors[i] = Collections.min(part);
+        }
+        double change = floors[2] - floors[0];
+        double firstHalf = (floors[1] - floors[0]) / change;
+        boolean steady = Math.abs(change) >= (lastCollection >= end - third ? LEAST_CHANGE : UNCOLLECTED)
+                && firstHalf >= STEADY
+                && firstHalf <= 1 - STEADY;
+        double slope = steady ? change / (2 * third) : 0;
+        return new Trend(slope, floors[0] - slope * start, change);
+    }
+
+    private void read(long at, long usedBytes, boolean collected) {
+        long minute = Math.floorDiv(at - startedAt, MINUTE);
+        if (minute >= 0 && minute < MAX_MINUTES) {
+            lows.merge(minute, usedBytes, Math::min);
+            lastCollection = collected ? Math.max(lastCollection, minute) : lastCollection;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.headroom.findings;
+
+import dev.headroom.findings.Finding.Severity;
+import dev.headroom.query.Query;
+import dev.headroom.reports.GcReports;
+import dev.headroom.reports.Words;
+import dev.headroom.rollup.ActivityCounter;
+import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Tally;
+import dev.headroom.telemetry.GcEvent;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** What collecting garbage costs the app. */
+@Component
+class GcRules implements Rules {
+    private static final double MIN_MINUTES = 60;
+    private static final double BLOCKING_MILLIS_PER_MINUTE = 100;
+    private static final int MIN_COLLECTIONS = 30;
+    private static final double LONG_SHARE = 0.05;
+    private static final double PER_SESSION = 0.5;
+
+    /** ART's name. Dalvik's is GC_EXPLICIT, and there the call could help. */
+    private static final String EXPLICIT = "Explicit";
+
+    @Override
+    public List<Finding> find(Query query, List<Scope> classes) {
+        return classes.stream()
+                .filter(scope -> scope.sessions() >= Scope.MIN_SESSIONS)
+                .flatMap(scope -> Stream.of(
+                        blocking(scope),
+                        stalls(scope, GcEvent.Source.EVENT).or(() -> stalls(scope, GcEvent.Source.LOG)),
+                        churn(scope),
+                        explicit(scope)))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static Optional<Finding> blocking(Scope scope) {
+        Tally activity = scope.summary().of(Measure.GC_ACTIVITY);
+        double minutes = ActivityCounter.minutes(activity);
+        Double millis = ActivityCounter.BLOCKING_MILLIS.perMinute(activity);
+        if (minutes < MIN_MINUTES || millis == null || millis < BLOCKING_MILLIS_PER_MINUTE) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                scope.finding("blocking_gc", Severity.MEDIUM, "Threads often wait for the collector")
+                        .summary("Blocking collections take %,.0f ms a minute, over %,.0f minutes.", millis, minutes)
+                        .evidence("blockingMillisPerMinute", millis)
+                        .evidence(
+                                "blockingCollectionsPerMinute",
+                                ActivityCounter.BLOCKING_COLLECTIONS.perMinute(activity))
+                        .evidence("minutes", minutes)
+                        .link(scope.report("gc-activity"))
+                        .remedy(
+                                "A collection blocks when an allocation finds no room. Keep the heap further from its limit, and spread out bursts of large allocations."));
+    }
+
+    private static Optional<Finding> stalls(Scope scope, GcEvent.Source source) {
+        GcReports.Gc gc = GcReports.Gc.of(source, scope.summary().of(Measure.of(source)));
+        if (gc == null || gc.longStalls() < MIN_COLLECTIONS) {
+            return Optional.empty();
+        }
+        double share = (double) gc.longStalls() / gc.collections();
+        double perSession = (double) gc.longStalls() / scope.sessions();
+        // ART logs only its slow collections, so their share says nothing. Their number does.
+        boolean logged = source == GcEvent.Source.LOG;
+        if (logged ? perSession < PER_SESSION : share < LONG_SHARE) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                scope.finding("long_stalls", Severity.MEDIUM, "Collections stall the app for over a frame")
+                        .concerns(Math.min(scope.sessions(), gc.longStalls()))
+                        .summary(
+                                "%,d of %,d %s stalled the app for over 16 ms, %s a session. One in a hundred took %s ms or more.",
+                                gc.longStalls(),
+                                gc.collections(),
+                                logged ? "logged collections" : "collections",
+                                Words.rounded(perSession),
+                                Words.rounded(gc.stallMicros().p99() / 1000.0))
+                        .evidence("longStalls", gc.longStalls())
+                        .evidence("collections", gc.collections())
+                        .evidence("longStallsPerSession", perSession)
+                        .evidence("p99StallMicros", gc.stallMicros().p99())
+                        .link(scope.report("gc"))
+                        .remedy(
+                                "Most long stalls are allocations that wait for a whole collection. Free memory before the heap fills, and keep large allocations off the main thread."));
+    }
+
+    private static Optional<Finding> churn(Scope scope) {
+        Tally activity = scope.summary().of(Measure.GC_ACTIVITY);
+        double minutes = ActivityCounter.minutes(activity);
+        Double bytes = ActivityCounter.ALLOCATED_BYTES.perMinute(activity);
+        Long limit = scope.limitBytes();
+        if (minutes < MIN_MINUTES || bytes == null || limit == null || bytes < limit) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                scope.finding("allocation_churn", Severity.LOW, "The app allocates a whole heap every minute")
+                        .summary(
+                                "It allocates %s a minute, %s times the limit, over %,.0f minutes.",
+                                Words.mib(bytes), Words.rounded(bytes / limit), minutes)
+                        .evidence("allocatedBytesPerMinute", bytes)
+                        .evidence("limitsPerMinute", bytes / limit)
+                        .evidence("collectionsPerMinute", ActivityCounter.COLLECTIONS.perMinute(activity))
+                        .evidence("minutes", minutes)
+                        .link(scope.report("gc-activity"))
+                        .remedy(
+                                "Record allocations while scrolling and loading. Reuse buffers, parse from streams, and allocate nothing while drawing or binding."));
+    }
+
+    private static Optional<Finding> explicit(Scope scope) {
+        // An app may report one collection both ways.
+        long calls = Math.max(
+                scope.summary().of(Measure.GC_EVENTS).count(EXPLICIT),
+                scope.summary().of(Measure.GC_LOGS).count(EXPLICIT));
+        double perSession = (double) calls / scope.sessions();
+        if (calls < MIN_COLLECTIONS || perSession < PER_SESSION) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                scope.finding("explicit_gc", Severity.LOW, "Something calls System.gc() on ART")
+                        .concerns(Math.min(scope.sessions(), calls))
+                        .summary("%,d collections were explicit, %s a session.", calls, Words.rounded(perSession))
+                        .evidence("explicitCollections", calls)
+                        .evidence("explicitPerSession", perSession)
+                        .link(scope.report("gc"))
+                        .remedy(
+                                "Remove calls to System.gc() and Runtime.gc(), in libraries too. ART collects before it gives up on an allocation, so they prevent no OOM, and each blocks its caller."));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.headroom.findings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Query;
+import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Summary;
+import dev.headroom.telemetry.DeviceClass;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
+
+/** One device class within a query, and its rollups. */
+record Scope(Query query, String deviceClass, Summary summary) {
+    /** With fewer sessions, one odd device could make a finding. */
+    static final int MIN_SESSIONS = 30;
+
+    /** A class that has only heap dumps has no rollups. */
+    static Scope among(List<Scope> classes, Query query, String deviceClass) {
+        return classes.stream()
+                .filter(scope -> scope.deviceClass.equals(deviceClass))
+                .findAny()
+                .orElseGet(() -> new Scope(query, deviceClass, new Summary()));
+    }
+
+    long sessions() {
+        return summary.of(Measure.SESSIONS).count(Measure.ALL);
+    }
+
+    /** Null for the classes {@code unknown} and {@code other}. */
+    @Nullable
+    Long limitBytes() {
+        return deviceClass.endsWith("M")
+                ? Long.parseLong(deviceClass.substring(0, deviceClass.length() - 1)) * DeviceClass.MIB
+                : null;
+    }
+
+    Finding.Draft finding(String kind, Finding.Severity severity, String title) {
+        return new Finding.Draft(this, kind, severity, title);
+    }
+
+    /** The path of a report, for this class and with the query's window and filters. */
+    String report(String resource) {
+        var link = new StringBuilder(path(resource))
+                .append("?from=" + query.window().from() + "&to="
+                        + query.window().to());
+        new TreeMap<>(query.where(Dimension.DEVICE_CLASS, List.of(deviceClass)).filters())
+                .forEach((dimension, values) -> new TreeSet<>(values)
+                        .forEach(value -> link.append("&" + dimension + "=" + UriUtils.encode(value, UTF_8))));
+        return link.toString();
+    }
+
+    String session(String id) {
+        return path("sessions/" + UriUtils.encode(id, UTF_8));
+    }
+
+    private String path(String resource) {
+        return "/api/v1/apps/" + query.app().id() + "/" + resource;
+    }
+}

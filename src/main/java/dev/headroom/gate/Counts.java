@@ -1,0 +1,16 @@
+package dev.headroom.gate;
+
+/**
+ * One version's sessions and deaths.
+ *
+ * @param sessions without the repeats
+ * @param oomSessions at most one for each install and day
+ * @param repeatOoms an install's further deaths that day. They are no sessions either, or a crash loop would lower the rate
+ */
+record Counts(long sessions, long oomSessions, long repeatOoms) {
+    static final Counts NONE = new Counts(0, 0, 0);
+
+    Counts plus(Counts other) {
+        return new Counts(sessions + other.sessions, oomSessions + other.oomSessions, repeatOoms + other.repeatOoms);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.headroom.ingest.json;
+
+import static dev.headroom.ingest.BadEvent.required;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.ingest.BadEvent;
+import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.Session;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a session's attributes from a batch's {@code app}, {@code device} and {@code session} objects. */
+final class SessionJson {
+    private static final long MAX_GROWTH_LIMIT = 1L << 42;
+
+    private @Nullable String version;
+    private @Nullable String process;
+    private @Nullable String environment;
+    private @Nullable String installId;
+    private @Nullable String manufacturer;
+    private @Nullable String model;
+    private @Nullable Long apiLevel;
+    private @Nullable Long ramBytes;
+    private @Nullable String id;
+    private @Nullable Long startedAt;
+    private @Nullable Long growthLimit;
+    private @Nullable Boolean largeHeap;
+
+    void readApp(JsonFields in) {
+        switch (in.field()) {
+            case "version" -> version = in.name();
+            case "process" -> process = in.name();
+            case "environment" -> environment = in.name();
+            default -> in.skip();
+        }
+    }
+
+    void readDevice(JsonFields in) {
+        switch (in.field()) {
+            case "installId" -> installId = in.name();
+            case "manufacturer" -> manufacturer = in.name();
+            case "model" -> model = in.name();
+            case "apiLevel" -> apiLevel = in.amount(1_000_000);
+            case "ramBytes" -> ramBytes = in.amount();
+            default -> in.skip();
+        }
+    }
+
+    void readSession(JsonFields in) {
+        switch (in.field()) {
+            case "id" -> id = in.name();
+            case "startedAt" -> startedAt = in.time();
+            case "growthLimitBytes" -> growthLimit = in.amount(MAX_GROWTH_LIMIT);
+            case "largeHeap" -> largeHeap = in.flag();
+            default -> in.skip();
+        }
+    }
+
+    Session session() {
+        var session = new Session(
+                required(id, "session.id"),
+                required(startedAt, "session.startedAt"),
+                Origin.SDK,
+                required(version, "app.version"),
+                requireNonNullElse(process, Session.DEFAULT_PROCESS),
+                requireNonNullElse(environment, Session.DEFAULT_ENVIRONMENT),
+                growthLimit,
+                largeHeap,
+                new Device(installId, manufacturer, model, apiLevel == null ? null : apiLevel.intValue(), ramBytes));
+        if (required(growthLimit, "session.growthLimitBytes") < DeviceClass.MIB) {
+            throw BadEvent.invalid("session.growthLimitBytes is " + growthLimit
+                    + ", which is under 1 MiB. Send Runtime.maxMemory(), in bytes.");
+        }
+        return session;
+    }
+}

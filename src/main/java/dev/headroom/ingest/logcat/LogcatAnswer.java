@@ -1,0 +1,67 @@
+package dev.headroom.ingest.logcat;
+
+import dev.headroom.telemetry.OomKind;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a logcat file held.
+ *
+ * @param duplicate whether all of it was stored already
+ * @param processes in the order of their first events
+ */
+record LogcatAnswer(
+        long linesUsed, long linesSkipped, List<String> warnings, boolean duplicate, List<ProcessSummary> processes) {
+
+    /** Where {@code dated} is false, the log has no dates, and its times give only order and distance. */
+    @Schema(name = "LogcatProcess")
+    record ProcessSummary(
+            String sessionId,
+            @Nullable Integer pid,
+            @Nullable String name,
+            Instant firstAt,
+            Instant lastAt,
+            boolean dated,
+            @Nullable Long growthLimitBytes,
+            String deviceClass,
+            Gc gc,
+            List<HeapPoint> heapAfterGc,
+            long oomCount,
+            List<LoggedOom> ooms,
+            long leakReports,
+            List<LoggedLeak> leaks) {}
+
+    @Schema(name = "LogcatGc")
+    record Gc(
+            long collections,
+            Map<String, Long> byCause,
+            long longStalls,
+            long totalStallMicros,
+            List<Stall> longestStalls) {}
+
+    @Schema(name = "LogcatStall")
+    record Stall(long at, String cause, long stallMicros) {}
+
+    @Schema(name = "LogcatHeapPoint")
+    record HeapPoint(long at, long usedBytes) {}
+
+    @Schema(name = "LogcatOom")
+    record LoggedOom(
+            long at,
+            OomKind kind,
+            boolean fatal,
+            @Nullable Long requestedBytes,
+            @Nullable String message) {}
+
+    /** The traces that share a LeakCanary signature. {@code retainedBytes} is the most that one of them names. */
+    @Schema(name = "LogcatLeak")
+    record LoggedLeak(
+            String leakCanarySignature,
+            String leakingClass,
+            boolean library,
+            long traces,
+            @Nullable Long retainedBytes) {}
+}

@@ -1,0 +1,106 @@
+package dev.headroom.ingest.logcat;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.http.Refusal;
+import dev.headroom.http.Text;
+import dev.headroom.logcat.LogProcess;
+import dev.headroom.logcat.LogcatListener;
+import dev.headroom.query.Dimension;
+import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.GcEvent;
+import dev.headroom.telemetry.LeakAnalysis;
+import dev.headroom.telemetry.Oom;
+import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.Session;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Takes in a log as it is read: each event goes to the spool, and into its process's summary. */
+final class LogcatContents implements LogcatListener {
+    static final int MAX_PROCESSES = 2000;
+
+    private final LogcatSpool spool;
+    private final List<LogcatTally> tallies = new ArrayList<>();
+    private final SortedMap<Integer, LogProcess> processes = new TreeMap<>();
+
+    LogcatContents(LogcatSpool spool) {
+        this.spool = spool;
+    }
+
+    @Override
+    public void gc(int process, GcEvent event) {
+        tally(process).add(event);
+        spool.add(process, event);
+    }
+
+    @Override
+    public void oom(int process, Oom oom) {
+        tally(process).add(oom);
+        spool.add(process, oom);
+    }
+
+    @Override
+    public void leaks(int process, LeakAnalysis analysis) {
+        tally(process).add(analysis);
+        spool.add(process, analysis);
+    }
+
+    @Override
+    public void ended(LogProcess process) {
+        tally(process.number());
+        processes.put(process.number(), process);
+    }
+
+    /** One for each process, by its number. The ids follow from what was read, however the file was saved. */
+    List<Session> sessions(LogcatOptions options) throws IOException {
+        var facts = new StringJoiner("\t").add(spool.finish()).add(options.appVersion());
+        for (LogProcess process : processes.values()) {
+            // The times of a log without dates depend on the day that it is read.
+            facts.add(process.pid() + " " + process.name() + " " + limit(process, options) + " "
+                    + (process.dated() ? process.firstAt() : ""));
+        }
+        String prefix = "logcat-" + DigestUtils.sha256Hex(facts.toString()).substring(0, 16) + "-";
+        long now = options.times().now().toEpochMilli();
+        return processes.values().stream()
+                .map(process -> new Session(
+                        prefix + process.number(),
+                        // Search and expiry look between 1970 and the present. The events keep any time.
+                        Math.max(0, Math.min(process.firstAt(), now)),
+                        Origin.LOGCAT,
+                        options.appVersion(),
+                        Text.name(Text.clipped(requireNonNullElse(process.name(), Dimension.UNKNOWN), Text.MAX_NAME)),
+                        Dimension.UNKNOWN,
+                        limit(process, options),
+                        null,
+                        Device.UNKNOWN))
+                .toList();
+    }
+
+    List<LogcatAnswer.ProcessSummary> summaries(List<Session> sessions) {
+        return processes.values().stream()
+                .map(process -> tallies.get(process.number()).summary(process, sessions.get(process.number())))
+                .toList();
+    }
+
+    private static @Nullable Long limit(LogProcess process, LogcatOptions options) {
+        return options.growthLimitBytes() != null ? options.growthLimitBytes() : process.growthLimitBytes();
+    }
+
+    private LogcatTally tally(int process) {
+        if (process >= MAX_PROCESSES) {
+            throw Refusal.tooLarge("The log tells of the heaps of over " + MAX_PROCESSES
+                    + " processes. Split it, or record only the app's: adb logcat --pid or --uid.");
+        }
+        while (tallies.size() <= process) {
+            tallies.add(new LogcatTally());
+        }
+        return tallies.get(process);
+    }
+}

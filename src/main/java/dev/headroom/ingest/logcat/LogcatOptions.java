@@ -1,0 +1,51 @@
+package dev.headroom.ingest.logcat;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.http.Refusal;
+import dev.headroom.http.Text;
+import dev.headroom.logcat.LogTimes;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Parameters;
+import dev.headroom.telemetry.DeviceClass;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** What an uploader knows that the log doesn't tell. */
+record LogcatOptions(@Nullable Long growthLimitBytes, String appVersion, LogTimes times) {
+    static LogcatOptions of(Parameters parameters, Instant now) {
+        Long limit = growthLimit(parameters.text("growthLimitBytes"));
+        String version = requireNonNullElse(parameters.text("appVersion"), "");
+        int year = parameters.integer("year", 1970, now.atOffset(ZoneOffset.UTC).getYear() + 1, 0);
+        ZoneId zone = zone(requireNonNullElse(parameters.text("zone"), "UTC"));
+        parameters.end();
+        if (version.length() > Text.MAX_NAME) {
+            throw Refusal.badRequest("appVersion is over " + Text.MAX_NAME + " characters.");
+        }
+        return new LogcatOptions(
+                limit,
+                version.isEmpty() ? Dimension.UNKNOWN : version,
+                new LogTimes(year == 0 ? null : year, zone, now));
+    }
+
+    private static @Nullable Long growthLimit(@Nullable String text) {
+        if (text != null && !(text.matches("\\d{1,12}") && Long.parseLong(text) >= DeviceClass.MIB)) {
+            throw Refusal.badRequest(
+                    "growthLimitBytes takes bytes, at least 1 MiB, as in 268435456, not '" + text + "'.");
+        }
+        return text == null ? null : Long.valueOf(text);
+    }
+
+    private static ZoneId zone(String text) {
+        try {
+            // An offset's unescaped + arrives as a space.
+            return ZoneId.of(text.matches("\\d.*") ? "+" + text : text.replace(' ', '+'));
+        } catch (DateTimeException e) {
+            throw Refusal.badRequest(
+                    "zone takes a name such as Europe/Berlin or an offset such as -08:00, not '" + text + "'.");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.headroom.ingest.logcat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.apps.App;
+import dev.headroom.http.Refusal;
+import dev.headroom.logcat.LogcatReader;
+import dev.headroom.logcat.LogcatSummary;
+import dev.headroom.query.Parameters;
+import dev.headroom.telemetry.Session;
+import dev.headroom.text.UnreadableTextException;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Ingest")
+class LogcatResource {
+    static final int MAX_UPLOADS = 2;
+    private static final long MAX_BYTES = 2L << 30;
+
+    private final Semaphore uploads = new Semaphore(MAX_UPLOADS);
+    private final LogcatSessions sessions;
+    private final Clock clock;
+
+    LogcatResource(LogcatSessions sessions, Clock clock) {
+        this.sessions = sessions;
+        this.clock = clock;
+    }
+
+    @Operation(
+            summary = "Read a logcat file: a session and a summary for each process (admin token)",
+            requestBody =
+                    @RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE,
+                                            schema = @Schema(type = "string", format = "binary"))))
+    @Parameter(
+            in = ParameterIn.QUERY,
+            name = "growthLimitBytes",
+            description = "Runtime.maxMemory(). Default: what the log tells")
+    @Parameter(in = ParameterIn.QUERY, name = "appVersion", description = "Default: unknown")
+    @Parameter(
+            in = ParameterIn.QUERY,
+            name = "year",
+            description = "Of the first line. Default: the latest that is not in the future")
+    @Parameter(
+            in = ParameterIn.QUERY,
+            name = "zone",
+            description = "The device's, as in Europe/Berlin or -08:00. Default: UTC")
+    @PostMapping("/api/v1/apps/{app}/logcat")
+    LogcatAnswer upload(App app, HttpServletRequest request) throws IOException {
+        LogcatOptions options = LogcatOptions.of(new Parameters(request), clock.instant());
+        if (request.getContentLengthLong() > MAX_BYTES) {
+            throw Refusal.tooLarge("The file is over 2 GiB. Split it.");
+        }
+        if (!uploads.tryAcquire()) {
+            throw new Refusal(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    "Headroom reads " + MAX_UPLOADS + " logs at once. Send this one again later.");
+        }
+        try (var spool = new LogcatSpool()) {
+            var log = new LogcatContents(spool);
+            // Nothing is stored before the end: only there is it known that the file is whole, and whose it is.
+            LogcatSummary lines = LogcatReader.read(request.getInputStream(), options.times(), log);
+            List<Session> found = log.sessions(options);
+            boolean isNew = sessions.store(app, found, spool);
+            return new LogcatAnswer(
+                    lines.linesUsed(), lines.linesSkipped(), lines.warnings(), !isNew, log.summaries(found));
+        } catch (UnreadableTextException e) {
+            throw Refusal.badRequest(requireNonNull(e.getMessage()));
+        } finally {
+            uploads.release();
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.headroom.ingest.otlp;
+
+import dev.headroom.ingest.BadEvent;
+import dev.headroom.ingest.IngestMeters;
+import dev.headroom.ingest.Rejection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** The records of a request that were rejected alone: how many, and the first few causes. */
+final class OtlpRejections {
+    private static final int MAX_REASONS = 5;
+
+    private final Map<Rejection.Kind, Integer> counts = new EnumMap<>(Rejection.Kind.class);
+    private final Set<String> reasons = new LinkedHashSet<>();
+
+    void add(BadEvent bad) {
+        Rejection rejection = bad.at("");
+        counts.merge(rejection.kind(), 1, Integer::sum);
+        if (reasons.size() < MAX_REASONS) {
+            reasons.add(rejection.reason());
+        }
+    }
+
+    int count() {
+        return counts.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    String message() {
+        return String.join(" ", reasons);
+    }
+
+    void countIn(IngestMeters meters) {
+        counts.forEach((kind, count) -> meters.rejected(Collections.nCopies(count, new Rejection("", "", kind))));
+    }
+}

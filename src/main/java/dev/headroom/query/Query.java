@@ -1,0 +1,65 @@
+package dev.headroom.query;
+
+import dev.headroom.apps.App;
+import dev.headroom.http.Refusal;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every report is asked.
+ *
+ * @param filters the values allowed for each dimension
+ * @param interval hours or days for a series, or null for one figure over the window
+ */
+public record Query(
+        App app,
+        Window window,
+        List<Dimension> groupBy,
+        Map<Dimension, Set<String>> filters,
+        @Nullable ChronoUnit interval) {
+    public static Query of(App app, Window window, Dimension... groupBy) {
+        return new Query(app, window, List.of(groupBy), Map.of(), null);
+    }
+
+    public Query groupedBy(Dimension... dimensions) {
+        return new Query(app, window, List.of(dimensions), filters, interval);
+    }
+
+    public Query during(Window other) {
+        return new Query(app, other, groupBy, filters, interval);
+    }
+
+    public Query every(@Nullable ChronoUnit unit) {
+        return new Query(app, window, groupBy, filters, unit);
+    }
+
+    /** With this filter, in place of any on the same dimension. */
+    public Query where(Dimension dimension, Collection<String> values) {
+        Map<Dimension, Set<String>> all = new HashMap<>(filters);
+        all.put(dimension, Set.copyOf(values));
+        return new Query(app, window, groupBy, all, interval);
+    }
+
+    /** For the answers that choose their own grouping. */
+    public Query requireByDeviceClass() {
+        if (interval != null || !groupBy.equals(List.of(Dimension.DEVICE_CLASS))) {
+            throw Refusal.badRequest(
+                    "This answer is by device class, over the whole window. Leave out groupBy and interval; filters work.");
+        }
+        return this;
+    }
+
+    /** Those that it groups or filters by. */
+    public Set<Dimension> dimensions() {
+        Set<Dimension> all = EnumSet.noneOf(Dimension.class);
+        all.addAll(groupBy);
+        all.addAll(filters.keySet());
+        return all;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.headroom.findings;
+
+import dev.headroom.apps.App;
+import dev.headroom.apps.Apps;
+import dev.headroom.ingest.json.BatchDoor;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+
+/** An app of a test's own, with many sessions. Each has its own install, and by default started two days ago. */
+public final class Fleet {
+    public static final long DAY = 86_400_000;
+    public static final long START = (System.currentTimeMillis() / DAY - 2) * DAY + DAY / 2;
+
+    private final TestServer server = TestServer.shared();
+    private final List<CompletableFuture<?>> posted = new ArrayList<>();
+    public final TestApp app = server.newApp();
+
+    /** Adds sessions, of which the first {@code deaths} die of a full heap. */
+    public void add(int sessions, int deaths, UnaryOperator<TestBatch> shape) {
+        App stored = server.bean(Apps.class).find(app.id()).orElseThrow();
+        for (int i = 0; i < sessions; i++) {
+            TestBatch batch =
+                    shape.apply(new TestBatch().startedAt(START).set("device.installId", "i" + UUID.randomUUID()));
+            byte[] json = Api.bytes(i < deaths ? batch.oom() : batch);
+            // Straight into the door, so that they share commits.
+            posted.add(server.bean(BatchDoor.class).store(stored, json, json.length, System.currentTimeMillis()));
+        }
+    }
+
+    public JsonNode get(String resource) {
+        posted.forEach(CompletableFuture::join);
+        server.rollUp();
+        return app.get(resource);
+    }
+}

@@ -1,0 +1,304 @@
+package dev.headroom.ingest.logcat;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.headroom.apps.Apps;
+import dev.headroom.store.Sessions;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestServer;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.test.util.ReflectionTestUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class LogcatTest {
+    /** Written for this test. The shop's name and limit show only in its last lines. */
+    private static final String LOG = """
+            --------- beginning of main
+            03-22 14:09:10.000  4711  4720 I shop    : Background concurrent copying GC freed 3000(270KB) AllocSpace objects, 0(0B) LOS objects, 30% free, 14MB/20MB, paused 80us total 117ms
+            03-22 14:09:11.000   812   812 D dalvikvm: GC_FOR_ALLOC freed 512K, 9% free 9100K/9991K, paused 31ms, total 31ms
+            03-22 14:09:11.500  4711  4711 I Feed    : Showing 24 items
+            03-22 14:09:12.000  4711  4730 D LeakCanary: ┬───
+            03-22 14:09:12.000  4711  4730 D LeakCanary: │ GC Root: System class
+            03-22 14:09:12.000  4711  4730 D LeakCanary: │
+            03-22 14:09:12.000  4711  4730 D LeakCanary: ├─ com.example.shop.Carts class
+            03-22 14:09:12.000  4711  4730 D LeakCanary: │    Leaking: NO (a class is never leaking)
+            03-22 14:09:12.000  4711  4730 D LeakCanary: │    ↓ static Carts.screen
+            03-22 14:09:12.000  4711  4730 D LeakCanary: │                   ~~~~~~
+            03-22 14:09:12.000  4711  4730 D LeakCanary: ╰→ com.example.shop.CartActivity instance
+            03-22 14:09:12.000  4711  4730 D LeakCanary:      Leaking: YES (Activity#mDestroyed is true)
+            03-22 14:09:13.000  4711  4711 I shop    : Alloc concurrent copying GC freed 10(1KB) AllocSpace objects, 0(0B) LOS objects, 0% free, 255MB/256MB, paused 90us total 52ms
+            03-22 14:09:14.000  4711  4711 E AndroidRuntime: FATAL EXCEPTION: main
+            03-22 14:09:14.000  4711  4711 E AndroidRuntime: Process: com.example.shop, PID: 4711
+            03-22 14:09:14.000  4711  4711 E AndroidRuntime: java.lang.OutOfMemoryError: Failed to allocate a 4096 byte allocation with 1024 free bytes and 1024B until OOM, target footprint 268435456, growth limit 268435456
+            03-22 14:09:14.000  4711  4711 E AndroidRuntime: \tat com.example.shop.Feed.load(Feed.java:12)
+            """;
+
+    private static final String CLAMP = "I/art(%d): Clamp target GC heap from 200MB to 192MB\n";
+
+    private final TestServer server = TestServer.shared();
+    private final TestApp app = server.newApp();
+
+    @Test
+    void summarisesEachProcess() {
+        JsonNode answer = upload("?year=2019", LOG).ok();
+
+        assertThat(answer.get("linesUsed").asInt() + answer.get("linesSkipped").asInt())
+                .isEqualTo(18);
+        assertThat(answer.get("linesSkipped").asInt()).isBetween(2, 4);
+        JsonNode shop = answer.at("/processes/0");
+        long start = Instant.parse("2019-03-22T14:09:10Z").toEpochMilli();
+        assertThat(shop.get("name").asString()).isEqualTo("com.example.shop");
+        assertThat(shop.get("deviceClass").asString()).isEqualTo("256M");
+        assertThat(shop.get("gc")).isEqualTo(json("""
+                {"collections": 2, "byCause": {"Alloc": 1, "Background": 1}, "longStalls": 1, "totalStallMicros": 52080,
+                 "longestStalls": [{"at": %d, "cause": "Alloc", "stallMicros": 52000}]}""".formatted(start + 3000)));
+        assertThat(shop.get("heapAfterGc"))
+                .isEqualTo(json("[{\"at\": %d, \"usedBytes\": %d}, {\"at\": %d, \"usedBytes\": %d}]"
+                        .formatted(start, 14 << 20, start + 3000, 255 << 20)));
+        assertThat(shop.at("/ooms/0/kind").asString()).isEqualTo("heap_exhausted");
+        assertThat(shop.at("/ooms/0/fatal").asBoolean()).isTrue();
+        assertThat(shop.get("leakReports").asInt()).isOne();
+        assertThat(shop.at("/leaks/0/leakingClass").asString()).isEqualTo("com.example.shop.CartActivity");
+        assertThat(answer.at("/processes/1/pid").asInt()).isEqualTo(812);
+        assertThat(answer.at("/processes/1/deviceClass").asString()).isEqualTo("unknown");
+    }
+
+    @Test
+    void anOldLogKeepsItsTimesAndIsFoundAtOnce() {
+        JsonNode session =
+                session(upload("?year=2014&zone=+01:00&appVersion=1.2", LOG).ok(), 0);
+
+        assertThat(session.get("startedAt").asString()).isEqualTo("2014-03-22T13:09:10Z");
+        assertThat(session.get("process").asString()).isEqualTo("com.example.shop");
+        assertThat(session.get("appVersion").asString()).isEqualTo("1.2");
+        assertThat(session.get("growthLimitBytes").asLong()).isEqualTo(256 << 20);
+        assertThat(session.at("/gcEvents/1/at").asLong())
+                .isEqualTo(Instant.parse("2014-03-22T13:09:13Z").toEpochMilli());
+        assertThat(session.at("/gcEvents/1/heapSizeBytes").asLong()).isEqualTo(256 << 20);
+        assertThat(session.at("/ooms/0/stackTrace").asString()).contains("Feed.load");
+        assertThat(session.get("leaks")).hasSize(1);
+        assertThat(app.get("sessions?origin=logcat").get("sessions")).hasSize(2);
+        assertThat(app.get("sessions?origin=logcat&from=2014-03-22&to=2014-03-23")
+                        .get("sessions"))
+                .hasSize(2);
+        assertThat(app.get("sessions?origin=logcat&from=2015-03-22&to=2015-03-23")
+                        .get("sessions"))
+                .isEmpty();
+    }
+
+    @Test
+    void aGivenLimitBeatsTheLogs() {
+        assertThat(session(upload("?growthLimitBytes=1073741824", LOG).ok(), 0)
+                        .get("deviceClass")
+                        .asString())
+                .isEqualTo("1024M");
+        assertThat(session(upload("", CLAMP.formatted(7)).ok(), 0)
+                        .get("deviceClass")
+                        .asString())
+                .isEqualTo("192M");
+    }
+
+    @Test
+    void theSameLogIsStoredOnceHoweverItIsSaved() {
+        JsonNode first = upload("", LOG).ok();
+        byte[] powerShell = ("\uFEFF" + LOG.replace("\n", "\r\n")).getBytes(StandardCharsets.UTF_16LE);
+
+        for (Object again : List.of(LOG, Api.gzip(LOG), powerShell)) {
+            JsonNode answer = upload("", again).ok();
+            assertThat(answer.get("duplicate").asBoolean()).isTrue();
+            assertThat(answer.get("processes")).isEqualTo(first.get("processes"));
+        }
+        assertThat(first.get("duplicate").asBoolean()).isFalse();
+        assertThat(session(first, 0).get("gcEvents")).hasSize(2);
+        assertThat(session(first, 0).get("ooms")).hasSize(1);
+        assertThat(storedSessions()).hasSize(2);
+    }
+
+    @Test
+    void aLogWhoseCollectionsExpiredIsStoredAnew() {
+        JsonNode first = upload("", LOG).ok();
+        UUID key = Sessions.key(
+                server.bean(Apps.class).get(app.id()),
+                first.at("/processes/0/sessionId").asString());
+        server.jdbc()
+                .sql("delete from batches where session_key = ?")
+                .param(key)
+                .update();
+        server.jdbc()
+                .sql("update sessions set first_received_at = now() - interval '40 days' where key = ?")
+                .param(key)
+                .update();
+
+        JsonNode session = session(upload("", LOG).ok(), 0);
+
+        assertThat(session.get("gcEvents")).hasSize(2);
+        assertThat(session.get("ooms")).hasSize(1);
+    }
+
+    @Test
+    void aLongLogIsStoredWholeAndSummarisedInBounds() {
+        int lines = 40_000;
+        String log = IntStream.range(0, lines)
+                        .mapToObj(i -> "D/dalvikvm(%d): GC_FOR_ALLOC freed 1K, 9%% free %dK/99991K, paused %dms\n"
+                                .formatted(1 + i % 2, 1000 + i, i % 20))
+                        .collect(Collectors.joining())
+                + "W/System.err(1): java.lang.OutOfMemoryError: Java heap\0space\n";
+
+        JsonNode answer = upload("", log).ok();
+
+        JsonNode first = answer.at("/processes/0");
+        assertThat(first.get("dated").asBoolean()).isFalse();
+        assertThat(first.at("/gc/collections").asInt()).isEqualTo(lines / 2);
+        assertThat(first.at("/gc/longStalls").asInt()).isEqualTo(lines / 20);
+        assertThat(first.at("/gc/longestStalls")).hasSize(5);
+        assertThat(first.get("heapAfterGc").size()).isBetween(128, 256);
+        JsonNode session = session(answer, 0);
+        assertThat(session.get("gcEvents")
+                        .valueStream()
+                        .map(gc -> gc.get("usedAfterBytes").asLong())
+                        .toList())
+                .isEqualTo(LongStream.range(0, lines / 2)
+                        .mapToObj(i -> (1000 + 2 * i) << 10)
+                        .toList());
+        assertThat(session.at("/ooms/0/message").asString()).isEqualTo("Java heap\uFFFDspace");
+    }
+
+    @Test
+    void aRefusedLogLeavesNothing() {
+        byte[] packed = Api.gzip(LOG.repeat(500));
+        String crowd = IntStream.rangeClosed(0, LogcatContents.MAX_PROCESSES)
+                .mapToObj(pid -> CLAMP.formatted(pid + 1))
+                .collect(Collectors.joining());
+
+        assertThat(upload("", Arrays.copyOf(packed, packed.length - 20)).problem(400))
+                .contains("cut off");
+        assertThat(upload("", LOG + crowd).problem(413)).contains("2000 processes");
+        assertThat(upload("", "I/Feed(1): Showing 24 items\n").problem(400)).contains("GC freed", "LeakCanary");
+        assertThat(upload("", "").problem(400)).contains("GC freed");
+        assertThat(storedSessions()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "growthLimitBytes=256, 1 MiB",
+        "growthLimitBytes=256M, bytes",
+        "year=19, 1970",
+        "zone=Mars, Europe/Berlin",
+        "limit=1, Unknown"
+    })
+    void namesABadParameter(String query, String cause) {
+        assertThat(upload("?" + query, LOG).problem(400)).contains(cause);
+    }
+
+    @Test
+    void takesTheAdminToken() {
+        assertThat(app.api().send("POST", app.path("logcat"), app.key(), LOG).status())
+                .isEqualTo(403);
+        assertThat(app.api().send("POST", app.path("logcat"), null, LOG).status())
+                .isEqualTo(401);
+    }
+
+    @Test
+    void readsOnlySoManyAtOnce() throws IOException {
+        URI url = URI.create(app.api().url());
+        String head =
+                "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 999999\r\n\r\n"
+                        .formatted(app.path("logcat"), Api.ADMIN_TOKEN);
+        Semaphore uploads = (Semaphore) ReflectionTestUtils.getField(server.bean(LogcatResource.class), "uploads");
+        try (var one = new Socket(url.getHost(), url.getPort());
+                var two = new Socket(url.getHost(), url.getPort())) {
+            one.getOutputStream().write((head + LOG).getBytes(UTF_8));
+            two.getOutputStream().write((head + LOG).getBytes(UTF_8));
+            await().until(() -> uploads.availablePermits() == 0);
+
+            Api.Response third = upload("", LOG);
+            assertThat(third.problem(429)).contains("2 logs at once");
+            assertThat(third.headers().firstValue("Retry-After")).isPresent();
+        }
+        // Both uploads broke off, after events were read.
+        await().until(() -> uploads.availablePermits() == LogcatResource.MAX_UPLOADS);
+        assertThat(storedSessions()).isEmpty();
+    }
+
+    @Test
+    void countsInNoFleetFigure() {
+        Instant now = Instant.now();
+        String window = "?from=0&to=" + now.plus(Duration.ofDays(1)).toEpochMilli();
+        Supplier<List<JsonNode>> figures = () -> Stream.of(
+                        "oom-rate",
+                        "heap-utilization",
+                        "native-memory",
+                        "gc",
+                        "gc-activity",
+                        "ooms",
+                        "leaks",
+                        "findings")
+                .map(report -> withoutProvisional(app.get(report + window)))
+                .toList();
+        List<JsonNode> before = figures.get();
+        String minute = DateTimeFormatter.ofPattern("MM-dd HH:mm")
+                .format(now.minusSeconds(120).atOffset(ZoneOffset.UTC));
+
+        JsonNode answer =
+                upload("?appVersion=1", LOG.replace("03-22 14:09", minute)).ok();
+        server.rollUp();
+
+        assertThat(session(answer, 0).get("counted").asBoolean()).isFalse();
+        assertThat(figures.get()).isEqualTo(before);
+        assertThat(app.api().get("/metrics/fleet").body().lines().filter(line -> line.contains(app.id())))
+                .allMatch(line -> line.matches(".* 0(\\.0)?"));
+    }
+
+    /** That part of an answer follows the clock. */
+    private static JsonNode withoutProvisional(JsonNode answer) {
+        answer.asObject().properties().removeIf(field -> field.getKey().startsWith("provisional"));
+        return answer;
+    }
+
+    private Api.Response upload(String query, Object file) {
+        return app.api()
+                .send(
+                        "POST",
+                        app.path("logcat" + query),
+                        Api.ADMIN_TOKEN,
+                        file,
+                        "Content-Type",
+                        "application/x-www-form-urlencoded");
+    }
+
+    private JsonNode session(JsonNode answer, int process) {
+        return app.get("sessions/"
+                + answer.get("processes").get(process).get("sessionId").asString());
+    }
+
+    private JsonNode storedSessions() {
+        return app.get("sessions?from=0").get("sessions");
+    }
+
+    private static JsonNode json(String text) {
+        return JsonMapper.shared().readTree(text);
+    }
+}
