@@ -6,7 +6,7 @@ import dev.headroom.database.Rows;
 import dev.headroom.hprof.DumpAnalysis;
 import dev.headroom.hprof.DumpAnalysis.LruCache;
 import dev.headroom.hprof.DumpAnalysis.Space;
-import dev.headroom.leaks.Mappings;
+import dev.headroom.mappings.Mappings;
 import dev.headroom.query.Window;
 import java.util.List;
 import java.util.UUID;

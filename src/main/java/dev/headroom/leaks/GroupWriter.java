@@ -1,5 +1,7 @@
 package dev.headroom.leaks;
 
+import dev.headroom.mappings.Mappings;
+import dev.headroom.releases.Build;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

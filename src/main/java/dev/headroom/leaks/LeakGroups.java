@@ -2,6 +2,7 @@ package dev.headroom.leaks;
 
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
+import dev.headroom.releases.VersionOrder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;

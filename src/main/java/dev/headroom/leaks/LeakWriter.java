@@ -3,6 +3,10 @@ package dev.headroom.leaks;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.BulkInsert;
+import dev.headroom.mappings.Mappings;
+import dev.headroom.ooms.BlamedStack;
+import dev.headroom.releases.AppVersions;
+import dev.headroom.releases.Build;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.Numbered;
 import dev.headroom.store.StoredSession;

@@ -5,6 +5,7 @@ import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Rows;
 import dev.headroom.mapping.MappingSection;
 import dev.headroom.mapping.MappingSplitter;
+import dev.headroom.releases.Build;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.ResultSet;

@@ -6,6 +6,7 @@ import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.query.Parameters;
+import dev.headroom.releases.Build;
 import dev.headroom.text.UnreadableTextException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;

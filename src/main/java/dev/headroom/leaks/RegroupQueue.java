@@ -1,6 +1,8 @@
 package dev.headroom.leaks;
 
 import dev.headroom.database.BulkInsert;
+import dev.headroom.ooms.BlamedStack;
+import dev.headroom.releases.Build;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

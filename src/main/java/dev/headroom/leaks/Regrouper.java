@@ -1,6 +1,10 @@
 package dev.headroom.leaks;
 
 import dev.headroom.database.Rows;
+import dev.headroom.mappings.Mappings;
+import dev.headroom.mappings.Restorer;
+import dev.headroom.ooms.BlamedStack;
+import dev.headroom.releases.Build;
 import dev.headroom.store.Sessions;
 import dev.headroom.telemetry.Origin;
 import java.time.Duration;
@@ -127,7 +131,7 @@ public class Regrouper {
                             build,
                             Origin.of(row.getString("origin")) != Origin.LOGCAT,
                             Rows.millis(row, "at"),
-                            restorer.describe(row.getString("trace")),
+                            Sighting.Description.of(restorer.trace(row.getString("trace")), restorer.mappingId()),
                             row.getString("signature"));
                     traces.add(new Trace(
                             row.getObject("session_key", UUID.class),

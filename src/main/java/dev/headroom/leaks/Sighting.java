@@ -1,5 +1,6 @@
 package dev.headroom.leaks;
 
+import dev.headroom.releases.Build;
 import dev.headroom.telemetry.LeakTrace;
 import org.jspecify.annotations.Nullable;
 

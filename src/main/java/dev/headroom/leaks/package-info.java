@@ -1,4 +1,4 @@
-/** Leak groups, their signatures and status, and stored R8 mappings. */
+/** Leak groups, their signatures and status. */
 @NullMarked
 package dev.headroom.leaks;
 

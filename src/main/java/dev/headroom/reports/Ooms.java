@@ -2,8 +2,8 @@ package dev.headroom.reports;
 
 import dev.headroom.art.OomStacks;
 import dev.headroom.database.Rows;
-import dev.headroom.leaks.Mappings;
-import dev.headroom.leaks.Restorer;
+import dev.headroom.mappings.Mappings;
+import dev.headroom.mappings.Restorer;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Query;

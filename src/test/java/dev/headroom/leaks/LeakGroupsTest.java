@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.releases.VersionOrder;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
@@ -214,13 +215,6 @@ class LeakGroupsTest {
                 .admin("PUT", server.newApp().path("leaks/" + signature + "/status"), Map.of("status", "ignored"))
                 .problem(404);
         assertThat(worst("status")).isEqualTo("open");
-    }
-
-    @Test
-    void versionsWithoutNumbersKeepTheirOrderOfArrival() {
-        assertThat(VersionOrder.sorted(List.of("v2.0-beta", "2.0", "1.10 (77)", "1.9")))
-                .containsExactly("1.9", "1.10 (77)", "v2.0-beta", "2.0");
-        assertThat(VersionOrder.sorted(List.of("9f3c2e1", "1234567"))).containsExactly("9f3c2e1", "1234567");
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.mapping.Mapping;
+import dev.headroom.mappings.Mappings;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;

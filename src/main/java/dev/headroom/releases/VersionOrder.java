@@ -1,4 +1,4 @@
-package dev.headroom.leaks;
+package dev.headroom.releases;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.headroom.leaks;
+package dev.headroom.mappings;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,9 +8,7 @@ import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Oom;
-import java.util.Arrays;
 import java.util.function.Function;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,10 +20,6 @@ public final class Restorer {
 
     private final long mappingId;
     private final @Nullable Mapping mapping;
-
-    /** By path. A fleet reports the same few again and again, with other sizes and labels. */
-    private final Cache<String, Sighting.Description> descriptions =
-            Caffeine.newBuilder().maximumSize(1000).build();
 
     private final Cache<String, String> stacks = Caffeine.newBuilder()
             .maximumWeight(1 << 20)
@@ -68,12 +62,8 @@ public final class Restorer {
         return mapping;
     }
 
-    Sighting.Description describe(String storedText) {
-        LeakTrace raw = LeakCanaryText.parse(storedText).get(0);
-        String path =
-                DigestUtils.sha256Hex(Arrays.asList(raw.gcRoot(), raw.steps(), raw.leakingClass(), raw.libraryPattern())
-                        .toString());
-        return requireNonNull(descriptions.get(path, added -> Sighting.Description.of(restored(raw), mappingId)));
+    public long mappingId() {
+        return mappingId;
     }
 
     private LeakTrace restored(LeakTrace raw) {

@@ -1,4 +1,4 @@
-package dev.headroom.leaks;
+package dev.headroom.ooms;
 
 import dev.headroom.art.OomStacks;
 import dev.headroom.telemetry.OomKind;
@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** An OOM whose stack names the culprit, and the signature that it is grouped by: null if the stack has no frames. */
-record BlamedStack(
+public record BlamedStack(
         UUID sessionKey,
         long batchId,
         int position,
         @Nullable String signature) {
     /** The rows of {@code ooms} that have such a stack. */
-    static final String CONDITION = Stream.of(OomKind.values())
+    public static final String CONDITION = Stream.of(OomKind.values())
             .filter(OomKind::stackIsToBlame)
             .map(kind -> "'" + kind + "'")
             .collect(Collectors.joining(", ", "stack_trace is not null and kind in (", ")"));
 
-    static BlamedStack of(UUID sessionKey, long batchId, int position, String stackTrace) {
+    public static BlamedStack of(UUID sessionKey, long batchId, int position, String stackTrace) {
         List<String> frames = OomStacks.blamedFrames(stackTrace);
         String signature = frames.isEmpty()
                 ? null
@@ -30,7 +30,7 @@ record BlamedStack(
         return new BlamedStack(sessionKey, batchId, position, signature);
     }
 
-    static void save(JdbcTemplate jdbc, List<BlamedStack> stacks) {
+    public static void save(JdbcTemplate jdbc, List<BlamedStack> stacks) {
         jdbc.batchUpdate(
                 "update ooms set stack_signature = ? where session_key = ? and batch_id = ? and position = ?",
                 stacks,

@@ -1,4 +1,4 @@
-package dev.headroom.leaks;
+package dev.headroom.mappings;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headroom.apps.App;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.mapping.MappingSection;
+import dev.headroom.releases.Build;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class Mappings {
     /** The id of no mapping. Later uploads have higher ids. */
-    static final long NONE = 0;
+    public static final long NONE = 0;
 
     private static final Restorer UNMAPPED = new Restorer(NONE, null);
 
@@ -44,12 +45,12 @@ public class Mappings {
         return restorer(new Build(app.number(), version));
     }
 
-    Restorer restorer(Build build) {
+    public Restorer restorer(Build build) {
         long id = idOf(build);
         return id == NONE ? UNMAPPED : requireNonNull(loaded.get(id));
     }
 
-    long idOf(Build build) {
+    public long idOf(Build build) {
         return jdbc.sql("select id from mappings where app_number = ? and app_version = ? and discard_at is null")
                 .params(build.app(), build.version())
                 .query(Long.class)

@@ -1,4 +1,4 @@
-package dev.headroom.leaks;
+package dev.headroom.releases;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -16,7 +16,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /** Notes when each version is first heard from, in the transaction that stores its first batch. */
 @Component
-class AppVersions {
+public class AppVersions {
     private static final BulkInsert.Statement<Build> INSERT = new BulkInsert<Build>("app_versions")
             .integer("app_number", Build::app)
             .text("app_version", Build::version)
@@ -30,7 +30,7 @@ class AppVersions {
         this.jdbc = jdbc;
     }
 
-    void note(List<Arrival> arrivals) {
+    public void note(List<Arrival> arrivals) {
         // Two transactions that add the same rows must do so in the same order.
         Set<Build> unknown = new TreeSet<>(Build.ORDER);
         for (Arrival arrival : arrivals) {
