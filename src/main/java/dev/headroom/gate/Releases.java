@@ -175,10 +175,9 @@ class Releases {
         if (version == null || version.equals(asked.baseline())) {
             return false;
         }
-        // Names without numbers keep the order given, which leaves the version outside.
         return version.equals(asked.candidate())
-                || VersionOrder.sorted(List.of(version, asked.baseline(), asked.candidate()))
-                        .equals(List.of(asked.baseline(), version, asked.candidate()));
+                || (VersionOrder.OLDEST_FIRST.compare(asked.baseline(), version) < 0
+                        && VersionOrder.OLDEST_FIRST.compare(version, asked.candidate()) < 0);
     }
 
     private static List<String> notes(Trials.Loaded loaded, Cell compared) {

@@ -54,8 +54,9 @@ public class LeakGroups {
         String regressedIn = row.getString("regressed_in");
         boolean seen = row.getArray("versions") != null;
         List<String> versions = seen
-                ? VersionOrder.sorted(
-                        List.of((String[]) row.getArray("versions").getArray()))
+                ? java.util.stream.Stream.of((String[]) row.getArray("versions").getArray())
+                        .sorted(VersionOrder.OLDEST_FIRST)
+                        .toList()
                 : List.of();
         return new LeakGroup(
                 row.getString("signature"),

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.leakcanary.LeakCanaryText;
-import dev.headroom.releases.VersionOrder;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
