@@ -155,23 +155,6 @@
       <artifactId>kotlin-stdlib</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.guardsquare</groupId>
-      <artifactId>proguard-retrace</artifactId>
-      <version>7.7.0</version>
-    </dependency>
-    <dependency>
-      <!-- For one interface that retrace implements; none of the shrinker is used. -->
-      <groupId>com.guardsquare</groupId>
-      <artifactId>proguard-base</artifactId>
-      <version>7.7.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>
       <version>1.11.0-alpha</version>

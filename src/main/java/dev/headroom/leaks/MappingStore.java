@@ -50,7 +50,7 @@ class MappingStore {
         int classes;
         try {
             var sections = new SectionWriter(id);
-            classes = MappingSplitter.split(file, sections::add);
+            classes = MappingSplitter.split(file, sections::add).classes();
             sections.flush();
         } catch (IOException | RuntimeException e) {
             jdbc.sql("delete from mappings where id = ?").param(id).update();

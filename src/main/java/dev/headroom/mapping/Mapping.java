@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import proguard.retrace.FrameInfo;
 
 /** Restores the names that R8 or ProGuard changed in one build. It loads only the classes asked for. Thread-safe. */
 public final class Mapping {
@@ -95,9 +94,9 @@ public final class Mapping {
 
     /** The original name of a field that the class itself declares, or the given one. */
     public String fieldName(String obfuscatedClass, String field) {
-        List<FrameInfo> fields =
+        List<MappedMember> fields =
                 find(obfuscatedClass).map(found -> found.fields(field)).orElse(List.of());
-        return fields.size() == 1 ? fields.get(0).getFieldName() : field;
+        return fields.size() == 1 ? fields.get(0).name() : field;
     }
 
     /** Loads classes ahead of many calls, which would otherwise make one lookup each. */

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a mapping of any size into sections as it streams past, so that it can be stored and then loaded by class. */
 public final class MappingSplitter {
@@ -18,7 +19,12 @@ public final class MappingSplitter {
     private static final int MAX_CLASSES = 3_000_000;
     private static final int MAX_INDEX = 48 << 20;
 
-    private static final Pattern CLASS = Pattern.compile("(\\S{1,600}?)\\s*+->\\s*+([^\\s:#]{1,600}+)\\s*+:");
+    // com.example.Cart -> a.b:
+    private static final Pattern CLASS =
+            Pattern.compile("(?<original>\\S{1,600}?)\\s*+->\\s*+(?<obfuscated>[^\\s:#]{1,600}+)\\s*+:");
+
+    /** @param mapId R8's id of the build, if the header has one; see {@link MapIds} */
+    public record Summary(int classes, @Nullable String mapId) {}
 
     private final TextFile file;
     private final Consumer<MappingSection> sink;
@@ -29,6 +35,7 @@ public final class MappingSplitter {
     private String obfuscated = "";
     private String original = "";
     private boolean holdsObjects;
+    private @Nullable String mapId;
 
     private MappingSplitter(TextFile file, Consumer<MappingSection> sink) {
         this.file = file;
@@ -39,14 +46,13 @@ public final class MappingSplitter {
      * Hands over every section, without the comments that restoring has no use for.
      *
      * @param in plain or gzip; left open
-     * @return the number of classes
      * @throws UnreadableTextException if it is no mapping or passes a limit; discard the sections had until then
      */
-    public static int split(InputStream in, Consumer<MappingSection> sink) throws IOException {
+    public static Summary split(InputStream in, Consumer<MappingSection> sink) throws IOException {
         return TextFile.read(in, file -> new MappingSplitter(file, sink).run());
     }
 
-    private int run() throws IOException {
+    private Summary run() throws IOException {
         for (String line = file.nextLine(); line != null; line = file.nextLine()) {
             accept(line.strip());
         }
@@ -56,11 +62,14 @@ public final class MappingSplitter {
         }
         endClass();
         index.forEach((page, names) -> sink.accept(new MappingSection(page, "", names.toString())));
-        return seen.size();
+        return new Summary(seen.size(), mapId);
     }
 
     private void accept(String line) {
         boolean comment = line.startsWith("#");
+        if (comment && seen.isEmpty() && mapId == null) {
+            mapId = MapIds.inHeader(line).orElse(null);
+        }
         if (line.isEmpty() || (comment && (seen.isEmpty() || file.tooLong() || !MappedClass.needs(line)))) {
             return;
         }
@@ -91,8 +100,8 @@ public final class MappingSplitter {
             throw notMapping();
         }
         endClass();
-        original = names.group(1);
-        obfuscated = names.group(2);
+        original = names.group("original");
+        obfuscated = names.group("obfuscated");
         if (!seen.add(hash(obfuscated))) {
             throw problem("maps a second class to " + obfuscated + "; send the mapping of one build");
         }

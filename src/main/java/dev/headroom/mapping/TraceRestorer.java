@@ -5,7 +5,6 @@ import dev.headroom.leakcanary.PrintedObject;
 import dev.headroom.leakcanary.PrintedObject.Reference;
 import dev.headroom.leakcanary.PrintedTrace;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +17,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import proguard.retrace.FrameInfo;
 
 /** Restores the classes and fields of a leak trace, and those in its labels. */
 final class TraceRestorer {
@@ -27,13 +25,16 @@ final class TraceRestorer {
     private static final Pattern NEIGHBOUR_IN_LABEL = Pattern.compile("(?<![\\w$])[\\w$]++(?=[↓↑])");
     private static final Pattern FIELD_IN_LABEL = Pattern.compile("^[\\w$]++(?= instance of )");
 
+    // 1:2:void com.example.Base.<init>():10:11 -> <init>
+    private static final Pattern CONSTRUCTOR = Pattern.compile(" ([^\\s<]++)(?<=\\.)<init>");
+
     /** Each such search can load thousands of classes, and the trace comes from outside. */
     private static final int MAX_SEARCHES = 20;
 
     private final Mapping mapping;
     private int searches;
 
-    private record Field(MappedClass owner, FrameInfo info) {}
+    private record Field(MappedClass owner, MappedMember member) {}
 
     TraceRestorer(Mapping mapping) {
         this.mapping = mapping;
@@ -98,7 +99,7 @@ final class TraceRestorer {
                 : new Reference(
                         reference.isStatic(),
                         CodeNames.simpleName(field.owner().original),
-                        field.info().getFieldName(),
+                        field.member().name(),
                         reference.underlined());
     }
 
@@ -110,25 +111,34 @@ final class TraceRestorer {
         MappedClass holder = mapping.find(className).orElse(null);
         List<Field> found = new ArrayList<>();
         Consumer<MappedClass> search = owner -> owner.fields(reference.name()).stream()
-                .filter(info -> canHold(info.getType(), target))
-                .forEach(info -> found.add(new Field(owner, info)));
+                .filter(member -> canHold(member.type(), target))
+                .forEach(member -> found.add(new Field(owner, member)));
         if (holder != null && ownName) {
             search.accept(holder);
         }
         // R8 leaves out a class that kept all its names, but it may still inherit from one that did not.
         boolean mayInherit = !reference.isStatic() && !CodeNames.isPlatform(className);
+        List<Field> left = found;
         if (found.isEmpty() && mayInherit && searches++ < MAX_SEARCHES) {
             mapping.forEachNamed(reference.owner(), search);
+            if (found.size() > 1 && holder != null) {
+                left = likelyInherited(found, holder, mapping.textOf(className));
+            }
         }
-        List<Field> left = found;
-        if (left.size() > 1 && holder != null) {
-            // R8 gives no field the name of an inherited one, and inlining leaves a superclass's name behind.
-            String text = mapping.textOf(className);
-            left = narrow(left, field -> Collections.disjoint(field.owner().fieldNames(), holder.fieldNames()));
-            left = narrow(left, field -> text.contains(" " + field.owner().original + ".<init>"));
-        }
-        left = narrow(left, field -> field.info().getType().equals(target));
+        left = narrow(left, field -> field.member().type().equals(target));
         return left.size() == 1 ? left.get(0) : null;
+    }
+
+    /** R8 gives no field the name of an inherited one, and an inlined constructor leaves its class's name behind. */
+    private static List<Field> likelyInherited(List<Field> fields, MappedClass heir, String heirsSection) {
+        Set<String> constructed = CONSTRUCTOR
+                .matcher(heirsSection)
+                .results()
+                .map(found -> found.group(1))
+                .collect(Collectors.toSet());
+        List<Field> left =
+                narrow(fields, field -> field.owner().fieldNames().stream().noneMatch(heir.fieldNames()::contains));
+        return narrow(left, field -> constructed.contains(field.owner().original + "."));
     }
 
     private static boolean canHold(String type, String target) {

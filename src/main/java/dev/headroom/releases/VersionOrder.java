@@ -1,8 +1,6 @@
 package dev.headroom.releases;
 
-import dev.headroom.query.GroupKey;
 import java.util.Arrays;
-import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

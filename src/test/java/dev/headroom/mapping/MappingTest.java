@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class MappingTest {
     private static final String MAPPING = """
             # compiler: R8
+            # pg_map_id: 12ab
             com.example.Shop -> a.a:
             # {"id":"sourceFile","fileName":"Shop.kt"}
                 com.example.Cart cart -> a
@@ -153,11 +154,28 @@ class MappingTest {
     void countsClassesAndNotIndexPages() throws IOException {
         List<MappingSection> sections = new ArrayList<>();
         assertThat(MappingSplitter.split(new ByteArrayInputStream(MAPPING.getBytes(UTF_8)), sections::add))
-                .isEqualTo(7);
+                .isEqualTo(new MappingSplitter.Summary(7, "12ab"));
         assertThat(sections.get(1))
                 .isEqualTo(new MappingSection(
                         "a.b", "com.example.Cart", "com.example.Cart -> a.b:\n    java.util.List items -> c\n"));
         assertThat(sections).extracting(MappingSection::obfuscatedName).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void findsTheMapIdThatFramesHaveAsTheirSourceFile() {
+        assertThat(MapIds.inStack(
+                        "f: r8-map-id-no\n\tat android.os.Looper.loop(Looper.java:7)\n\tat a.a.a(r8-map-id-12ab:4)"))
+                .contains("12ab");
+        assertThat(MapIds.inStack("at a.a.a(r8-map-id-12ab)")).contains("12ab");
+        assertThat(MapIds.inStack("at a.a.a(SourceFile:4)")).isEmpty();
+        assertThat(MapIds.inStack("at a.a.a(r8-map-id-12")).as("cut off").isEmpty();
+        assertThat(MapIds.inHeader("# pg_map_hash: SHA-256 12ab")).isEmpty();
+    }
+
+    @Test
+    void oneOriginalLineStandsForAWholeRangeThatStartsAtIt() throws IOException {
+        assertThat(stored("Shop -> s:\n    4:9:void open():4:4 -> a\n").restoreStack("at s.a(SourceFile:7)"))
+                .isEqualTo("at Shop.open(Shop.java:4)");
     }
 
     @Test
