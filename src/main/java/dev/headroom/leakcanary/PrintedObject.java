@@ -27,7 +27,7 @@ public record PrintedObject(
     private static final Pattern NAME_PIECE = Pattern.compile("[^\\s:↓~]++(?: instance| class| array| thread)?");
     private static final Pattern KEYWORD = Pattern.compile("(static|array|thread) ");
 
-    /** @param name a field, a bracketed index or key, or {@link #LOCAL} */
+    /** The reference to the next object. Its {@code name} is a field, a bracketed index or key, or {@link #LOCAL}. */
     public record Reference(boolean isStatic, String owner, String name, boolean underlined) {
         public boolean isField() {
             return !name.startsWith("[") && !name.equals(LOCAL);
