@@ -11,6 +11,12 @@ import tools.jackson.databind.json.JsonMapper;
 public record Reply(int status, String contentType, byte[] body) {
     private static final String RETRY_SECONDS = "5";
 
+    /**
+     * A proxy or a gateway refuses requests too, and may do so with problem details just like Headroom's. Clients give
+     * up on a batch only where this header shows that Headroom itself has seen it.
+     */
+    private static final String REFUSED_BY = "Refused-By";
+
     public static Reply json(Object answer) {
         return new Reply(
                 200, MediaType.APPLICATION_JSON_VALUE, JsonMapper.shared().writeValueAsBytes(answer));
@@ -20,6 +26,9 @@ public record Reply(int status, String contentType, byte[] body) {
     public void writeTo(HttpServletResponse response) throws IOException {
         response.setStatus(status);
         response.setContentType(contentType);
+        if (status >= 400) {
+            response.setHeader(REFUSED_BY, "Headroom");
+        }
         if (status == 429 || status == 503) {
             response.setHeader(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
         } else if (status == 401) {

@@ -40,6 +40,7 @@ public record Api(String url, String adminToken) {
         public String problem(int expectedStatus) {
             assertThat(status).as(body).isEqualTo(expectedStatus);
             assertThat(headers.firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
+            assertThat(headers.firstValue("Refused-By")).hasValue("Headroom");
             return json().get("detail").asString();
         }
     }
