@@ -14,9 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class OomStacks {
     private static final int BLAMED_FRAMES = 5;
 
-    /** The frame's method. The class loader and module that a desktop JVM puts first are left out. */
-    private static final Pattern FRAME = Pattern.compile(
-            "(?:^|[\\s:\\]\\u00a0])at[ \\u00a0](?:[\\w.@-]{0,80}+/){0,2}?([^\\s(/]++(?:/(?:0x)?+\\p{XDigit}++\\.[^\\s(]++)?+) ?\\(");
+    /** The class loader and module that a desktop JVM puts first. */
+    private static final String MODULE = "(?:[\\w.@-]{0,80}+/){0,2}?";
+
+    /** A hidden class, such as a lambda's, has a slash and an address within its name. */
+    private static final String METHOD = "[^\\s\\u00a0(/]++(?:/(?:0x)?+\\p{XDigit}++\\.[^\\s\\u00a0(]++)?+";
+
+    // at app//com.example.Shop.open(Shop.java:12)
+    private static final Pattern FRAME =
+            Pattern.compile("(?:^|[\\s:\\]\\u00a0])at[ \\u00a0]" + MODULE + "(?<method>" + METHOD + ")[ \\u00a0]?\\(");
 
     private static final Pattern ERROR = Pattern.compile(
             "(?:java\\.lang\\.|^\\s{0,40}+|Caused by: )OutOfMemoryError(?::|\\s*+$|(?= \\())",
@@ -112,7 +118,7 @@ public final class OomStacks {
 
     private static void addFrames(Matcher frame, List<String> frames) {
         while (frame.find()) {
-            frames.add(frame.group(1));
+            frames.add(frame.group("method"));
         }
     }
 }

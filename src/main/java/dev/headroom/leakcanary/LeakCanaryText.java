@@ -7,6 +7,7 @@ import dev.headroom.text.UnreadableTextException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public final class LeakCanaryText {
             Pattern.compile("─? ?([\\w$.\\[\\]-]++ (?:instance|class|array|thread))");
     private static final Pattern STUMP_OF_TYPE = Pattern.compile(" (?:i|in|ins|inst|insta|instan|instanc)$");
 
+    private static final int MAX_REREADINGS = 3;
+
     private final List<Line> lines;
     private final List<PrintedTrace> traces = new ArrayList<>();
     private int next;
@@ -33,23 +36,61 @@ public final class LeakCanaryText {
     }
 
     /**
-     * The traces that are whole from some object on down to the leaking one. Empty for a clean analysis.
+     * The traces that are whole from some object on down to the leaking one. Empty for a clean analysis. The text of
+     * each reads back as the same trace.
      *
      * @throws UnreadableTextException if there is neither such a trace nor a clean analysis
      */
     public static List<LeakTrace> parse(String text) {
-        return read(text).stream().map(PrintedTrace::toLeakTrace).toList();
+        List<PrintedTrace> printed = read(text);
+        List<LeakTrace> traces = printed.stream()
+                .flatMap(trace -> settled(trace.toLeakTrace(), text).stream())
+                .toList();
+        if (traces.isEmpty() && !printed.isEmpty()) {
+            throw new UnreadableTextException("The leak trace is too garbled to be read in one way");
+        }
+        return traces;
     }
 
+    /**
+     * Reading undoes what logs and web pages do to text, and undoing one layer can uncover another: a log's suffix
+     * behind a second one, say. Whoever reads the trace's text later would then get another trace, or none. So the
+     * text is read again here until it stays the same, and a trace that does not settle is left out.
+     */
+    private static Optional<LeakTrace> settled(LeakTrace firstReading, String source) {
+        if (firstReading.text().equals(source)) {
+            return Optional.of(firstReading);
+        }
+        LeakTrace trace = firstReading;
+        for (int i = 0; i < MAX_REREADINGS; i++) {
+            List<PrintedTrace> again = new LeakCanaryText(trace.text()).readAll();
+            if (again.size() != 1) {
+                break;
+            }
+            LeakTrace next = again.get(0).toLeakTrace();
+            if (next.equals(trace)) {
+                return Optional.of(trace);
+            }
+            trace = next;
+        }
+        return Optional.empty();
+    }
+
+    /** As {@link #parse}, but with each trace's labels, and read only once. */
     public static List<PrintedTrace> read(String text) {
         var reader = new LeakCanaryText(text);
-        while (reader.next < reader.lines.size()) {
-            reader.readTrace();
-        }
-        if (reader.traces.isEmpty()) {
+        List<PrintedTrace> traces = reader.readAll();
+        if (traces.isEmpty()) {
             reader.requireClean(text);
         }
-        return reader.traces;
+        return traces;
+    }
+
+    private List<PrintedTrace> readAll() {
+        while (next < lines.size()) {
+            readTrace();
+        }
+        return traces;
     }
 
     private void readTrace() {
@@ -119,6 +160,7 @@ public final class LeakCanaryText {
         String[] first = lines.get(next++).text().split(" (?=Leaking: )", 2);
         List<String> own =
                 new ArrayList<>(Arrays.stream(first).map(String::strip).toList());
+        boolean nameIsFollowed = at(Mark.LEAKING_DETAIL);
         while (at(Mark.LEAKING_DETAIL) || at(Mark.NONE)) {
             String text = lines.get(next).text();
             // Some pastes have an empty line after every line.
@@ -138,8 +180,14 @@ public final class LeakCanaryText {
         String name = object.className();
         boolean typeExpected = path.stream().anyMatch(step -> !step.type().isEmpty());
         boolean typeWasWrapped = name.length() + " instance".length() > PrintedObject.FULL_LINE + 2;
-        boolean cut = object.type().isEmpty() && object.labels().isEmpty() && typeExpected && !typeWasWrapped;
-        return cut || name.isEmpty() || name.endsWith(".") ? null : object;
+        if (name.isEmpty() || name.endsWith(".")) {
+            return null;
+        }
+        if (object.type().isEmpty() && object.labels().isEmpty() && typeExpected && !typeWasWrapped) {
+            // Only a next line, however empty, shows that the text was not cut within the name.
+            return nameIsFollowed ? new PrintedObject(name, "instance", List.of(), null) : null;
+        }
+        return object;
     }
 
     private boolean at(Mark mark) {

@@ -56,6 +56,7 @@ final class TraceLines {
         List<Line> lines = new ArrayList<>();
         String prefix = "";
         int nextMarked = -1;
+        String nextPrefix = "";
         for (int i = 0; i < raw.size(); i++) {
             String line = raw.get(i);
             int mark = markAt(line, 0);
@@ -64,10 +65,11 @@ final class TraceLines {
                 addMarked(line, mark, lines);
                 continue;
             }
-            while (nextMarked < raw.size() && (nextMarked <= i || markAt(raw.get(nextMarked), 0) < 0)) {
-                nextMarked++;
+            if (nextMarked < i) {
+                nextMarked = firstMarked(raw, i);
+                nextPrefix = nextMarked < raw.size() ? prefixOf(raw.get(nextMarked)) : prefix;
             }
-            String own = withoutPrefix(line, prefix, nextMarked < raw.size() ? prefixOf(raw.get(nextMarked)) : prefix);
+            String own = withoutPrefix(line, prefix, nextPrefix);
             if (own != null) {
                 lines.add(new Line(Mark.NONE, own.strip()));
             }
@@ -75,12 +77,17 @@ final class TraceLines {
         return lines;
     }
 
+    /** The index of the first line from there on that has a mark, or the number of lines. */
+    private static int firstMarked(List<String> raw, int from) {
+        int i = from;
+        while (i < raw.size() && markAt(raw.get(i), 0) < 0) {
+            i++;
+        }
+        return i;
+    }
+
     private static List<String> rawLines(String text) {
-        String clean = Colours.COLOUR
-                .matcher(text)
-                .replaceAll("")
-                .replace('\u00a0', ' ')
-                .replace("\r\r\n", "\n");
+        String clean = Colours.removed(text).replace('\u00a0', ' ').replace("\r\r\n", "\n");
         if (clean.indexOf('╰') < 0 || clean.indexOf('↓') < 0) {
             for (var garbled : GARBLED.entrySet()) {
                 clean = clean.replace(garbled.getKey(), garbled.getValue());

@@ -112,6 +112,9 @@ final class LogClock {
         }
         // A device in another zone can be a day ahead.
         LocalDate latest = today.plusDays(day == null ? 1 : MAX_DAYS_BACK);
+        if (given == null) {
+            year = Math.min(year, latest.getYear());
+        }
         while (given == null
                 && (monthDay.atYear(year).isAfter(latest) || (day == null && !monthDay.isValidYear(year)))) {
             year--;

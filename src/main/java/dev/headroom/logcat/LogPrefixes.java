@@ -30,9 +30,7 @@ final class LogPrefixes {
     /** Null for a line without a message. */
     @Nullable
     LogLine read(String raw) {
-        String line =
-                raw.indexOf('\u001b') < 0 ? raw : Colours.COLOUR.matcher(raw).replaceAll("");
-        line = line.replace('\u00a0', ' ');
+        String line = Colours.removed(raw).replace('\u00a0', ' ');
         clock.nextLine();
         if (outsideLogs(line)) {
             return null;

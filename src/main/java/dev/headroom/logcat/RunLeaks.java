@@ -14,9 +14,9 @@ final class RunLeaks {
     private static final int MAX_LENGTH = 1 << 20;
     private static final long MAX_GAP_MILLIS = 5_000;
 
-    private static final Pattern START = Pattern.compile(
+    static final Pattern START = Pattern.compile(
             "HEAP ANALYSIS |\\d (?:APPLICATION|LIBRARY) LEAKS|eak pattern: "
-                    + "|\\d bytes retained|^Signature: |^Leak fingerprint: |HeapAnalysis\\w++\\(|┬|GC Root: |├─| has leaked:");
+                    + "|\\d bytes retained|^Signature: |^Leak fingerprint: |HeapAnalysis\\w{1,20}+\\(|┬|GC Root: |├─| has leaked:");
 
     private final LogOutput output;
     private final Consumer<LeakAnalysis> sink;

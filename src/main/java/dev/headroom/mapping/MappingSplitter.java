@@ -23,7 +23,7 @@ public final class MappingSplitter {
     private static final Pattern CLASS =
             Pattern.compile("(?<original>\\S{1,600}?)\\s*+->\\s*+(?<obfuscated>[^\\s:#]{1,600}+)\\s*+:");
 
-    /** @param mapId R8's id of the build, if the header has one; see {@link MapIds} */
+    /** What a mapping held. It has a {@linkplain MapIds map id} if R8 wrote one into its header. */
     public record Summary(int classes, @Nullable String mapId) {}
 
     private final TextFile file;

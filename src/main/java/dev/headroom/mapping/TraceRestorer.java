@@ -5,6 +5,7 @@ import dev.headroom.leakcanary.PrintedObject;
 import dev.headroom.leakcanary.PrintedObject.Reference;
 import dev.headroom.leakcanary.PrintedTrace;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +32,11 @@ final class TraceRestorer {
     /** Each such search can load thousands of classes, and the trace comes from outside. */
     private static final int MAX_SEARCHES = 20;
 
+    /** Labels name a few. Past what the mapping caches, each would cost a lookup of its own. */
+    private static final int MAX_CLASSES_IN_LABELS = 500;
+
     private final Mapping mapping;
+    private final Set<String> classesInLabels = new HashSet<>();
     private int searches;
 
     private record Field(MappedClass owner, MappedMember member) {}
@@ -43,12 +48,13 @@ final class TraceRestorer {
     PrintedTrace restore(PrintedTrace trace) {
         List<PrintedObject> objects = new ArrayList<>(trace.path());
         objects.add(trace.leaking());
-        mapping.preload(objects.stream()
-                .flatMap(object -> Stream.concat(
-                        Stream.of(object.className()),
-                        object.labels().stream()
-                                .flatMap(label ->
-                                        CLASS_IN_LABEL.matcher(label).results().map(MatchResult::group))))
+        objects.stream()
+                .flatMap(object -> object.labels().stream())
+                .flatMap(label -> CLASS_IN_LABEL.matcher(label).results().map(MatchResult::group))
+                .distinct()
+                .limit(MAX_CLASSES_IN_LABELS)
+                .forEach(classesInLabels::add);
+        mapping.preload(Stream.concat(objects.stream().map(PrintedObject::className), classesInLabels.stream())
                 .toList());
         Map<String, Set<String>> simpleNames = objects.stream()
                 .map(PrintedObject::className)
@@ -77,7 +83,8 @@ final class TraceRestorer {
     }
 
     private String label(String label, String className, Map<String, Set<String>> simpleNames) {
-        String text = replace(CLASS_IN_LABEL, label, mapping::className);
+        String text =
+                replace(CLASS_IN_LABEL, label, name -> classesInLabels.contains(name) ? mapping.className(name) : name);
         text = replace(FIELD_IN_LABEL, text, field -> mapping.fieldName(className, field));
         return replace(NEIGHBOUR_IN_LABEL, text, name -> {
             Set<String> originals = simpleNames.getOrDefault(name, Set.of());

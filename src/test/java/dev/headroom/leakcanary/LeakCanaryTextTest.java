@@ -120,7 +120,6 @@ class LeakCanaryTextTest {
         assertThat(read).isPositive();
     }
 
-    /** The service stores only the text, so this must hold for whatever was accepted. */
     @Property(tries = 1500, seed = "1")
     void theTextOfADamagedTraceReadsBackEqual(@ForAll Random random) {
         var text = new StringBuilder(ANALYSIS);
@@ -132,6 +131,57 @@ class LeakCanaryTextTest {
         for (LeakTrace trace : requireNonNullElse(parseOrNull(text.toString()), List.<LeakTrace>of())) {
             assertThat(LeakCanaryText.parse(trace.text())).containsExactly(trace);
         }
+    }
+
+    /** What the reader removes or changes, put inside itself, so that undoing it once leaves more to undo. */
+    @Property(tries = 2000, seed = "1")
+    void theTextOfATraceWithNestedDebrisReadsBackEqual(@ForAll Random random) {
+        List<String> debris = List.of(
+                "\u001b[0m",
+                "\ufeff",
+                "\u200b",
+                "\u200b ",
+                "  (LeakCanary)",
+                "&lt;",
+                "\r\r\n",
+                "\u00a0",
+                "Γöé",
+                "â†“",
+                "static ",
+                " instance",
+                " Leaking: ",
+                "Signature: ",
+                "↓ ",
+                "~",
+                "\n");
+        var nested = new StringBuilder();
+        for (int layers = 1 + random.nextInt(4); layers > 0; layers--) {
+            nested.insert(random.nextInt(nested.length() + 1), debris.get(random.nextInt(debris.size())));
+        }
+        String text = random.nextBoolean()
+                ? withOnlyLabel(nested.toString())
+                : new StringBuilder(ANALYSIS)
+                        .insert(random.nextInt(ANALYSIS.length()), nested)
+                        .toString();
+
+        for (LeakTrace trace : requireNonNullElse(parseOrNull(text), List.<LeakTrace>of())) {
+            assertThat(LeakCanaryText.parse(trace.text())).containsExactly(trace);
+        }
+    }
+
+    @Test
+    void readsALabelThatIsAColourOrTwoOfThemNested() {
+        for (String label : List.of("\u001b[0m", "\u001b[\u001b[0m0m", "x  (LeakCanary)  (LeakCanary)")) {
+            LeakTrace trace = LeakCanaryText.parse(withOnlyLabel(label)).get(0);
+            assertThat(trace.leakingClass()).isEqualTo("a.Screen");
+            assertThat(LeakCanaryText.parse(trace.text())).containsExactly(trace);
+        }
+        assertThatThrownBy(() -> LeakCanaryText.parse(withOnlyLabel("x" + "  (LeakCanary)".repeat(9))))
+                .hasMessageContaining("too garbled");
+    }
+
+    private static String withOnlyLabel(String label) {
+        return "┬───\n├─ a.B instance\n│    ↓ B.c\n╰→ a.Screen\n\u200b     " + label;
     }
 
     @Test
