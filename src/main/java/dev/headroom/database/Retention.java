@@ -1,15 +1,11 @@
 package dev.headroom.database;
 
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * How long data is kept.
+ * How long data is to be kept. What may be deleted now is for {@link Cutoffs} to say.
  *
  * @param rawDays snapshots, GC events, exits and ordinary sessions
  * @param rollupMonths rollups, OOMs, leaks and the sessions that had them
@@ -26,19 +22,5 @@ public record Retention(
 
     public long rawMillis() {
         return TimeUnit.DAYS.toMillis(rawDays);
-    }
-
-    /** The start of the oldest day of raw data. */
-    public Instant rawStart(Instant now) {
-        return now.minusMillis(rawMillis()).truncatedTo(ChronoUnit.DAYS);
-    }
-
-    /** The start of the oldest month of rollups. */
-    public Instant rollupStart(Instant now) {
-        return LocalDate.ofInstant(now, ZoneOffset.UTC)
-                .minusMonths(rollupMonths)
-                .withDayOfMonth(1)
-                .atStartOfDay()
-                .toInstant(ZoneOffset.UTC);
     }
 }

@@ -1,11 +1,12 @@
 package dev.headroom.dumps;
 
-import dev.headroom.database.Retention;
+import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Rows;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -13,14 +14,14 @@ import org.springframework.stereotype.Component;
 /** Deletes uploads whose replica has died, and jobs past retention. Files and results go with their job. */
 @Component
 class DumpExpiry {
-    private final JdbcClient jdbc;
-    private final Retention retention;
-    private final Clock clock;
+    private static final Logger log = LoggerFactory.getLogger(DumpExpiry.class);
 
-    DumpExpiry(JdbcClient jdbc, Retention retention, Clock clock) {
+    private final JdbcClient jdbc;
+    private final Cutoffs cutoffs;
+
+    DumpExpiry(JdbcClient jdbc, Cutoffs cutoffs) {
         this.jdbc = jdbc;
-        this.retention = retention;
-        this.clock = clock;
+        this.cutoffs = cutoffs;
     }
 
     @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
@@ -31,20 +32,26 @@ class DumpExpiry {
     /** A result lasts as long as the leaks that it filed. */
     @Scheduled(initialDelay = 7, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
     void deleteExpired() {
-        Instant now = clock.instant();
-        delete(
-                "received_at < case when status = 'DONE' then :rollup else :raw end",
-                Map.of(
-                        "rollup",
-                        Rows.timestamp(retention.rollupStart(now)),
-                        "raw",
-                        Rows.timestamp(retention.rawStart(now))));
+        deleteBefore(cutoffs.rawStart(), cutoffs.rollupStart());
     }
 
-    /** In short transactions, which replicas can run side by side. */
-    private void delete(String condition, Map<String, ?> parameters) {
+    void deleteBefore(Instant rawStart, Instant rollupStart) {
+        int deleted = delete(
+                "received_at < case when status = 'DONE' then :rollup else :raw end",
+                Map.of("rollup", Rows.timestamp(rollupStart), "raw", Rows.timestamp(rawStart)));
+        if (deleted > 0) {
+            log.info("Deleted {} heap dumps that are past retention", deleted);
+        }
+    }
+
+    /** In short transactions, which replicas can run side by side. Returns how many. */
+    private int delete(String condition, Map<String, ?> parameters) {
         String some = "delete from heap_dumps where id in (select id from heap_dumps where " + condition
                 + " limit 100 for update skip locked)";
-        while (jdbc.sql(some).params(parameters).update() > 0) {}
+        int total = 0;
+        for (int deleted; (deleted = jdbc.sql(some).params(parameters).update()) > 0; ) {
+            total += deleted;
+        }
+        return total;
     }
 }

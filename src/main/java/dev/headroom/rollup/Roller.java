@@ -1,11 +1,11 @@
 package dev.headroom.rollup;
 
+import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Lock;
-import dev.headroom.database.Retention;
 import dev.headroom.database.Rows;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Clock;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,8 +25,7 @@ public class Roller {
     private final JdbcClient client;
     private final TransactionTemplate transaction;
     private final RollupQueue queue;
-    private final Retention retention;
-    private final Clock clock;
+    private final Cutoffs cutoffs;
     private long nextRun = System.nanoTime();
     private long newestSeen;
 
@@ -35,15 +34,13 @@ public class Roller {
             JdbcClient client,
             TransactionTemplate transaction,
             RollupQueue queue,
-            Retention retention,
-            Clock clock,
+            Cutoffs cutoffs,
             MeterRegistry meters) {
         this.jdbc = jdbc;
         this.client = client;
         this.transaction = transaction;
         this.queue = queue;
-        this.retention = retention;
-        this.clock = clock;
+        this.cutoffs = cutoffs;
         Gauge.builder("headroom.rollup.lag", () -> queue.lag().toMillis() / 1000.0)
                 .baseUnit("seconds")
                 .description("How long the oldest stored batch has waited to show in reports")
@@ -74,8 +71,11 @@ public class Roller {
 
     @Scheduled(initialDelay = 1, fixedDelay = 24, timeUnit = TimeUnit.HOURS)
     void expire() {
-        jdbc.update(
-                "delete from dimension_values where day < ?", Rows.timestamp(retention.rollupStart(clock.instant())));
+        Instant cutoff = cutoffs.rollupStart();
+        int deleted = jdbc.update("delete from dimension_values where day < ?", Rows.timestamp(cutoff));
+        if (deleted > 0) {
+            log.info("Deleted {} dimension values from before {}", deleted, cutoff);
+        }
     }
 
     private boolean ingestHasPaused() {
@@ -96,7 +96,7 @@ public class Roller {
             jdbc.execute("set local enable_seqscan = off");
             var changes = new Changes();
             boolean more = queue.take(changes);
-            RollupWriter.apply(jdbc, changes, retention.rollupStart(clock.instant()));
+            RollupWriter.apply(jdbc, changes, cutoffs.rollupStart());
             return more;
         }));
     }

@@ -1,15 +1,19 @@
 package dev.headroom.store;
 
+import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Lock;
-import dev.headroom.database.Retention;
 import dev.headroom.database.Rows;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -22,62 +26,82 @@ public class Expiry {
     public static final List<String> SESSION_TABLES =
             List.of("later_batch_ids", "ooms", "exits", "leak_analyses", "leaks");
 
+    private static final Logger log = LoggerFactory.getLogger(Expiry.class);
+
     /** Each takes a slot in PostgreSQL's shared lock table. */
     private static final int SESSIONS_AT_ONCE = 256;
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final Sessions sessions;
-    private final Retention retention;
-    private final Clock clock;
+    private final Cutoffs cutoffs;
 
-    Expiry(JdbcClient jdbc, TransactionTemplate transaction, Sessions sessions, Retention retention, Clock clock) {
+    /** One transaction's work, and the start time of the last session that it looked at. */
+    private record Step(int deleted, Instant reached) {}
+
+    Expiry(JdbcClient jdbc, TransactionTemplate transaction, Sessions sessions, Cutoffs cutoffs) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.sessions = sessions;
-        this.retention = retention;
-        this.clock = clock;
+        this.cutoffs = cutoffs;
     }
 
     @Scheduled(initialDelay = 5, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
     public void run() {
-        Instant now = clock.instant();
-        for (int app : jdbc.sql("select number from apps")
-                .query((row, i) -> row.getInt(1))
-                .list()) {
-            for (Optional<Instant> next = Optional.of(Instant.EPOCH); next.isPresent(); ) {
-                Instant from = next.get();
-                next = transaction.execute(
-                        status -> Lock.EXPIRY.tryTake(jdbc) ? expireSome(app, from, now) : Optional.empty());
+        Map<Integer, String> apps = new TreeMap<>();
+        jdbc.sql("select number, id from apps")
+                .query((RowCallbackHandler) row -> apps.put(row.getInt("number"), row.getString("id")));
+        apps.forEach(this::expire);
+    }
+
+    private void expire(int appNumber, String appId) {
+        long deleted = 0;
+        try {
+            Optional<Step> step = expireSome(appNumber, Instant.EPOCH);
+            while (step.isPresent()) {
+                deleted += step.get().deleted();
+                step = expireSome(appNumber, step.get().reached());
+            }
+        } finally {
+            if (deleted > 0) {
+                log.info("Deleted {} sessions of {} that are past retention", deleted, appId);
             }
         }
     }
 
-    /** Returns the start time to go on from, unless this was the end. */
-    private Optional<Instant> expireSome(int app, Instant from, Instant now) {
-        Instant rawStart = retention.rawStart(now);
-        Instant rollupStart = retention.rollupStart(now);
-        List<StoredSession> idle = jdbc.sql("""
+    /** Empty where none is left, or another replica is at it. */
+    private Optional<Step> expireSome(int appNumber, Instant startedFrom) {
+        return transaction.execute(status -> {
+            Instant rawStart = cutoffs.rawStart();
+            List<StoredSession> idle = Lock.EXPIRY.tryTake(jdbc) ? idle(appNumber, startedFrom, rawStart) : List.of();
+            if (idle.isEmpty()) {
+                return Optional.empty();
+            }
+            // A batch may have come between the search and the lock.
+            List<StoredSession> expired =
+                    sessions.lock(idle.stream().map(StoredSession::key).toList()).values().stream()
+                            .filter(session -> session.lastReceivedAt() < rawStart.toEpochMilli())
+                            .toList();
+            delete(expired);
+            long lastStart = idle.get(idle.size() - 1).session().startedAt();
+            return Optional.of(new Step(expired.size(), Instant.ofEpochMilli(lastStart)));
+        });
+    }
+
+    /** A session with an OOM or a leak is kept as long as the rollups. */
+    private List<StoredSession> idle(int appNumber, Instant startedFrom, Instant rawStart) {
+        return jdbc.sql("""
                 select * from sessions
                 where app_number = :app and started_at >= :from and started_at < :raw
                   and last_received_at < case when has_reports then :rollup else :raw end
                 order by started_at limit :most""")
-                .param("app", app)
-                .param("from", Rows.timestamp(from))
+                .param("app", appNumber)
+                .param("from", Rows.timestamp(startedFrom))
                 .param("raw", Rows.timestamp(rawStart))
-                .param("rollup", Rows.timestamp(rollupStart))
+                .param("rollup", Rows.timestamp(cutoffs.rollupStart()))
                 .param("most", SESSIONS_AT_ONCE)
                 .query((row, i) -> Sessions.fromRow(row))
                 .list();
-        if (idle.isEmpty()) {
-            return Optional.empty();
-        }
-        // A batch may have come since.
-        delete(sessions.lock(idle.stream().map(StoredSession::key).toList()).values().stream()
-                .filter(session -> session.lastReceivedAt() < rawStart.toEpochMilli())
-                .toList());
-        return Optional.of(
-                Instant.ofEpochMilli(idle.get(idle.size() - 1).session().startedAt()));
     }
 
     /** Deletes locked sessions and all their rows but their batches. */

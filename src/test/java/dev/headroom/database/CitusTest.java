@@ -173,8 +173,7 @@ class CitusTest {
     void newPartitionsAreDistributedAndOldOnesDropped() {
         List<String> before = distributedTables();
 
-        server.clock().advance(Duration.ofDays(2));
-        server.bean(Partitions.class).maintain();
+        server.age(Duration.ofDays(2));
 
         List<String> after = distributedTables();
         assertThat(after).hasSameSizeAs(before);

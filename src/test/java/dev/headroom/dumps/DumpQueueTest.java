@@ -8,13 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.database.Retention;
+import dev.headroom.database.Cutoffs;
 import dev.headroom.dumps.DumpQueue.Claim;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -157,7 +156,10 @@ class DumpQueueTest {
     }
 
     private void expireAfter(Duration time) {
-        new DumpExpiry(server.jdbc(), server.bean(Retention.class), Clock.offset(server.clock(), time)).deleteExpired();
+        Cutoffs cutoffs = server.bean(Cutoffs.class);
+        server.bean(DumpExpiry.class)
+                .deleteBefore(
+                        cutoffs.rawStart().plus(time), cutoffs.rollupStart().plus(time));
     }
 
     private Claim takeOver() {

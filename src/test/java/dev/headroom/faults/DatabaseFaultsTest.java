@@ -6,9 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
-import dev.headroom.database.Partitions;
 import dev.headroom.ingest.json.BatchDoor;
-import dev.headroom.store.Expiry;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
@@ -74,14 +72,11 @@ class DatabaseFaultsTest {
             for (int step = 0; step < 16; step++) {
                 traffic.awaitProgress();
                 Instant now = server.clock().instant();
-                server.clock()
-                        .advance(Duration.between(
-                                now,
-                                now.truncatedTo(ChronoUnit.DAYS)
-                                        .plus(step == 0 ? 1 : 2, ChronoUnit.DAYS)
-                                        .minusMillis(50)));
-                server.bean(Partitions.class).maintain();
-                server.bean(Expiry.class).run();
+                server.age(Duration.between(
+                        now,
+                        now.truncatedTo(ChronoUnit.DAYS)
+                                .plus(step == 0 ? 1 : 2, ChronoUnit.DAYS)
+                                .minusMillis(50)));
             }
             traffic.finishAndCheck();
             Instant oldest = server.jdbc()

@@ -2,15 +2,10 @@ package dev.headroom.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.database.Partitions;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,10 +26,10 @@ class RetentionTest {
                             .set("device.installId", "a"));
             server.rollUp();
 
-            pass(server, 29);
+            server.age(Duration.ofDays(29));
             assertThat(app.get("sessions/healthy").get("heapSnapshots")).hasSize(1);
 
-            pass(server, 3);
+            server.age(Duration.ofDays(3));
             assertThat(server.jdbc()
                             .sql("select count(*) from batches")
                             .query(Long.class)
@@ -54,7 +49,7 @@ class RetentionTest {
             assertThat(app.groups("heap-utilization?from=0").at("/0/snapshots").asInt())
                     .isEqualTo(3);
 
-            pass(server, 440);
+            server.age(Duration.ofDays(440));
             assertThat(app.groups("oom-rate?from=0")).isEmpty();
             assertThat(server.jdbc()
                             .sql("select (select count(*) from sessions) + (select count(*) from ooms)")
@@ -62,34 +57,5 @@ class RetentionTest {
                             .single())
                     .isZero();
         }
-    }
-
-    /** The same call runs at the start, where an exception would end the process. */
-    @Test
-    void aPartitionThatIsDueWaitsForABackup() throws SQLException {
-        try (var server = new TestServer(TestDatabase.create(), "headroom.retention.raw-days=1");
-                Connection backup =
-                        DriverManager.getConnection(server.database().url());
-                Statement statement = backup.createStatement()) {
-            var newest = server.jdbc()
-                    .sql("select max(inhrelid::regclass::text) from pg_inherits where inhparent = 'batches'::regclass")
-                    .query(String.class);
-            String before = newest.single();
-            backup.setAutoCommit(false);
-            statement.execute("lock table batches in access share mode");
-
-            pass(server, 1);
-            assertThat(newest.single()).isEqualTo(before);
-
-            backup.rollback();
-            pass(server, 0);
-            assertThat(newest.single()).isGreaterThan(before);
-        }
-    }
-
-    private static void pass(TestServer server, int days) {
-        server.clock().advance(Duration.ofDays(days));
-        server.bean(Partitions.class).maintain();
-        server.bean(Expiry.class).run();
     }
 }

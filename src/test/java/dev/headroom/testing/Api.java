@@ -57,6 +57,21 @@ public record Api(String url, String adminToken) {
                         .asString());
     }
 
+    /** What {@code /actuator/prometheus} shows for a series, labels included. */
+    public double processMetric(String series) {
+        return get("/actuator/prometheus")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(series + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+                .findAny()
+                .orElseThrow();
+    }
+
+    public int readiness() {
+        return send("GET", "/actuator/health/readiness", null, null).status();
+    }
+
     public Response get(String path) {
         return admin("GET", path, null);
     }

@@ -1,8 +1,12 @@
 package dev.headroom.testing;
 
 import dev.headroom.Headroom;
+import dev.headroom.database.Cutoffs;
+import dev.headroom.database.Partitions;
 import dev.headroom.rollup.Roller;
+import dev.headroom.store.Expiry;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -72,6 +76,23 @@ public final class TestServer implements AutoCloseable {
     /** Leave the shared server's alone. */
     public TestClock clock() {
         return clock;
+    }
+
+    /** Moves the clock, confirms that as an admin would, and lets partitions and sessions expire. */
+    public void age(Duration time) {
+        clock.advance(time);
+        Cutoffs cutoffs = bean(Cutoffs.class);
+        // Midnight may come between the two calls.
+        for (Cutoffs.Kept held; (held = cutoffs.status().held()) != null; ) {
+            cutoffs.confirm(held);
+        }
+        expire();
+    }
+
+    /** Runs the expiry that is otherwise scheduled. */
+    public void expire() {
+        bean(Partitions.class).maintain();
+        bean(Expiry.class).run();
     }
 
     @Override

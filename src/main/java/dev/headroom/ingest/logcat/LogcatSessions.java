@@ -1,7 +1,7 @@
 package dev.headroom.ingest.logcat;
 
 import dev.headroom.apps.App;
-import dev.headroom.database.Retention;
+import dev.headroom.database.Cutoffs;
 import dev.headroom.ingest.Funnel;
 import dev.headroom.store.Expiry;
 import dev.headroom.store.Sessions;
@@ -26,7 +26,7 @@ class LogcatSessions {
     private final Sessions stored;
     private final Expiry expiry;
     private final TransactionTemplate transaction;
-    private final Retention retention;
+    private final Cutoffs cutoffs;
     private final Clock clock;
 
     LogcatSessions(
@@ -34,13 +34,13 @@ class LogcatSessions {
             Sessions stored,
             Expiry expiry,
             TransactionTemplate transaction,
-            Retention retention,
+            Cutoffs cutoffs,
             Clock clock) {
         this.funnel = funnel;
         this.stored = stored;
         this.expiry = expiry;
         this.transaction = transaction;
-        this.retention = retention;
+        this.cutoffs = cutoffs;
         this.clock = clock;
     }
 
@@ -64,7 +64,7 @@ class LogcatSessions {
 
     /** A session with an OOM or a leak outlives its collections, and would take them for duplicates. */
     private void forgetExpired(App app, List<Session> sessions) {
-        long rawStart = retention.rawStart(clock.instant()).toEpochMilli();
+        long rawStart = cutoffs.rawStart().toEpochMilli();
         List<UUID> keys = sessions.stream()
                 .map(session -> Sessions.key(app, session.id()))
                 .toList();
