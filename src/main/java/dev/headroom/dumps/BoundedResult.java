@@ -1,7 +1,7 @@
 package dev.headroom.dumps;
 
 import dev.headroom.hprof.DumpAnalysis;
-import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.hprof.DumpAnalysis.TracedLeak;
 import dev.headroom.http.Text;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
@@ -18,7 +18,7 @@ record BoundedResult(DumpAnalysis analysis, String json) {
     private static final int MAX_CHARACTERS = 4 << 20;
 
     static BoundedResult of(DumpAnalysis whole) throws UnfitDump {
-        List<Leak> kept = biggestLeaks(whole.leaks());
+        List<TracedLeak> kept = biggestLeaks(whole.leaks());
         List<String> notes = new ArrayList<>(whole.notes());
         if (kept.size() < whole.leaks().size()) {
             notes.add("Only " + kept.size() + " of " + whole.leaks().size()
@@ -49,16 +49,16 @@ record BoundedResult(DumpAnalysis analysis, String json) {
     }
 
     /** The leak as it would be read had LeakCanary posted it. */
-    static LeakTrace trace(Leak leak) {
+    static LeakTrace trace(TracedLeak leak) {
         return LeakCanaryText.parse(Text.clipped(leak.trace(), MAX_TRACE_CHARACTERS))
                 .get(0);
     }
 
-    private static List<Leak> biggestLeaks(List<Leak> all) {
-        List<Leak> kept = new ArrayList<>();
+    private static List<TracedLeak> biggestLeaks(List<TracedLeak> all) {
+        List<TracedLeak> kept = new ArrayList<>();
         int room = MAX_TRACE_CHARACTERS;
-        for (Leak leak : all.stream()
-                .sorted(Comparator.comparingLong(Leak::retainedBytes).reversed())
+        for (TracedLeak leak : all.stream()
+                .sorted(Comparator.comparingLong(TracedLeak::retainedBytes).reversed())
                 .toList()) {
             if (kept.size() < MAX_LEAKS && leak.trace().length() <= room) {
                 kept.add(leak);

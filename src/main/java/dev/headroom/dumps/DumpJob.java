@@ -26,23 +26,23 @@ class DumpJob {
 
     private final DumpQueue queue;
     private final DumpChunks chunks;
-    private final Analyser analyser;
+    private final AnalysisLauncher launcher;
     private final DumpResults results;
-    private final DumpLeaks leaks;
+    private final LeakFiling leaks;
     private final Apps apps;
     private final MeterRegistry meters;
 
     DumpJob(
             DumpQueue queue,
             DumpChunks chunks,
-            Analyser analyser,
+            AnalysisLauncher launcher,
             DumpResults results,
-            DumpLeaks leaks,
+            LeakFiling leaks,
             Apps apps,
             MeterRegistry meters) {
         this.queue = queue;
         this.chunks = chunks;
-        this.analyser = analyser;
+        this.launcher = launcher;
         this.results = results;
         this.leaks = leaks;
         this.apps = apps;
@@ -84,7 +84,7 @@ class DumpJob {
         if (!chunks.exist(claimed.id)) {
             throw new UnfitDump("The file is gone, as after a restore without dump_chunks. Upload the dump again.");
         }
-        var result = BoundedResult.of(analyser.analyse(
+        var result = BoundedResult.of(launcher.analyse(
                 chunks.open(claimed.id, claimed.uploadedBytes),
                 claimed.uploadedBytes,
                 claimed.growthLimitBytes,

@@ -25,7 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
 public class DumpResults {
     private static final Logger log = LoggerFactory.getLogger(DumpResults.class);
 
-    private record Held(UUID dump, Holder holder) {}
+    private record Held(UUID dump, StoredHolder holder) {}
 
     private static final BulkInsert.Statement<Held> HOLDERS = new BulkInsert<Held>("dump_holders")
             .uuid("dump_id", Held::dump)
@@ -96,7 +96,7 @@ public class DumpResults {
 
     void save(UUID id, BoundedResult result) {
         DumpAnalysis analysis = result.analysis();
-        List<LruCache> caches = Holder.outermost(analysis.lruCaches());
+        List<LruCache> caches = StoredHolder.outermost(analysis.lruCaches());
         jdbc.sql("""
                 insert into dump_results (dump_id, heap_bytes, reachable_bytes, large_object_bytes, cache_bytes, cache_native_bytes,
                     bitmap_bytes, bitmap_native_bytes, duplicate_bitmap_bytes, leak_count, analysis)
@@ -135,7 +135,7 @@ public class DumpResults {
     private void saveHolders(UUID id, DumpAnalysis analysis) {
         HOLDERS.run(
                 bulk,
-                Holder.allOf(analysis).stream()
+                StoredHolder.allOf(analysis).stream()
                         .map(holder -> new Held(id, holder))
                         .toList());
     }

@@ -1,14 +1,14 @@
 package dev.headroom.hprof;
 
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code android.os.Build} says. It decides which library leaks apply. */
 record AndroidBuild(int apiLevel, String manufacturer, String id) {
     /** Null for a desktop JVM. */
-    static @Nullable AndroidBuild of(Heap heap) {
+    static @Nullable AndroidBuild of(HprofHeap heap) {
         Field level = heap.staticField("android.os.Build$VERSION", "SDK_INT");
-        return level == null || level.type() != DumpBytes.TYPE_INT
+        return level == null || level.type() != HprofBytes.TYPE_INT
                 ? null
                 : new AndroidBuild(
                         heap.bytes.buffer.getInt(level.offset()), text(heap, "MANUFACTURER"), text(heap, "ID"));
@@ -19,7 +19,7 @@ record AndroidBuild(int apiLevel, String manufacturer, String id) {
         return manufacturer.startsWith("?");
     }
 
-    private static String text(Heap heap, String name) {
+    private static String text(HprofHeap heap, String name) {
         Field field = heap.staticField("android.os.Build", name);
         return field == null || !field.isReference() ? "" : heap.text(heap.referenceAt(field.offset()));
     }

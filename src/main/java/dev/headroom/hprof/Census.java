@@ -17,13 +17,13 @@ final class Census {
     private static final int APP_MAIN = 2;
     private static final int APP_LARGE_OBJECTS = 3;
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final int[] classCounts;
     private final long[] classBytes;
     private final int[] spaceCounts = new int[ART_SPACES.size()];
     private final long[] spaceBytes = new long[ART_SPACES.size()];
 
-    Census(Heap heap) {
+    Census(HprofHeap heap) {
         this.heap = heap;
         // The last entry counts the classes themselves.
         classCounts = new int[heap.classes.size() + 1];
@@ -41,11 +41,11 @@ final class Census {
 
     private void count(int object, int dumpedSpace) {
         int size = heap.size(object);
-        int type = heap.tag(object) == DumpBytes.CLASS ? heap.classes.size() : heap.type(object).index;
+        int type = heap.tag(object) == HprofBytes.CLASS ? heap.classes.size() : heap.type(object).index;
         classCounts[type]++;
         classBytes[type] += size;
         // A string's characters are dumped as a primitive array.
-        boolean large = size >= LARGE_OBJECT_BYTES && heap.tag(object) == DumpBytes.PRIMITIVE_ARRAY;
+        boolean large = size >= LARGE_OBJECT_BYTES && heap.tag(object) == HprofBytes.PRIMITIVE_ARRAY;
         int space = large && dumpedSpace == APP_MAIN ? APP_LARGE_OBJECTS : dumpedSpace;
         spaceCounts[space]++;
         spaceBytes[space] += size;

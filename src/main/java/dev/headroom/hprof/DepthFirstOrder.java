@@ -25,7 +25,7 @@ final class DepthFirstOrder {
     /** From this rank on, only spare roots lead to an object. Such objects take nothing from those before. */
     private final int firstSpare;
 
-    DepthFirstOrder(Graph graph) {
+    DepthFirstOrder(ReferenceGraph graph) {
         ranks = new int[graph.count()];
         objects = new int[graph.count() + 1];
         holderStarts = new int[graph.count() + 3];
@@ -73,7 +73,7 @@ final class DepthFirstOrder {
     }
 
     /** The stack holds pairs: the next reference of an object on the way down, and the end of its references. */
-    private void walk(Graph graph, int root, IntArrayList stack) {
+    private void walk(ReferenceGraph graph, int root, IntArrayList stack) {
         if (ranks[root] == 0) {
             enter(graph, root, stack);
         }
@@ -89,7 +89,7 @@ final class DepthFirstOrder {
         }
     }
 
-    private void enter(Graph graph, int object, IntArrayList stack) {
+    private void enter(ReferenceGraph graph, int object, IntArrayList stack) {
         ranks[object] = count;
         objects[count++] = object;
         if (graph.starts()[object] < graph.starts()[object + 1]) {
@@ -101,7 +101,7 @@ final class DepthFirstOrder {
         void accept(int holder, int held);
     }
 
-    private void forEachReference(Graph graph, ReferenceAction action) {
+    private void forEachReference(ReferenceGraph graph, ReferenceAction action) {
         for (int root : graph.roots()) {
             action.accept(0, ranks[root]);
         }

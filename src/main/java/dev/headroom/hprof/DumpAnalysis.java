@@ -21,7 +21,7 @@ public record DumpAnalysis(
         int objects,
         long heapBytes,
         long reachableBytes,
-        List<Leak> leaks,
+        List<TracedLeak> leaks,
         List<Retainer> retainers,
         List<ClassTotal> classes,
         List<Space> spaces,
@@ -35,7 +35,7 @@ public record DumpAnalysis(
      * @param pattern the known leak that Shark matched, if it is a library's
      * @param trace the first object's, as LeakCanary prints it
      */
-    public record Leak(
+    public record TracedLeak(
             String leakCanarySignature,
             String leakingClass,
             int count,
@@ -43,9 +43,9 @@ public record DumpAnalysis(
             boolean library,
             @Nullable String pattern,
             String trace) {
-        private Leak restored(Mapping mapping) {
+        private TracedLeak restored(Mapping mapping) {
             LeakTrace clear = mapping.restore(LeakCanaryText.parse(trace).get(0));
-            return new Leak(
+            return new TracedLeak(
                     leakCanarySignature,
                     mapping.className(leakingClass),
                     count,

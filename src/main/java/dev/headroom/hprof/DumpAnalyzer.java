@@ -32,14 +32,14 @@ final class DumpAnalyzer {
 
     DumpAnalysis analyze(ByteBuffer file) {
         progress.accept("Finding objects");
-        var heap = new Heap(file, mapping);
+        var heap = new HprofHeap(file, mapping);
         AndroidBuild build = AndroidBuild.of(heap);
         var natives = new NativeSizes(heap);
         var census = new Census(heap);
         var ignored = new IgnoredReferences();
         progress.accept("Following references");
         // The JVM collects each of these large structures after its last use, so none is used later than it must be.
-        Graph graph = GraphBuilder.build(heap, ignored);
+        ReferenceGraph graph = GraphBuilder.build(heap, ignored);
         var paths = new ShortestPaths(graph);
         var order = new DepthFirstOrder(graph);
         progress.accept("Computing retained sizes");
@@ -66,7 +66,7 @@ final class DumpAnalyzer {
                 search.notes());
     }
 
-    private List<LruCache> caches(Heap heap, RetainedSizes retained, PathNames paths) {
+    private List<LruCache> caches(HprofHeap heap, RetainedSizes retained, PathNames paths) {
         return Arrays.stream(heap.instances(type -> type.isA(Containers::isLruCache)))
                 .filter(retained::isReachable)
                 .boxed()

@@ -46,7 +46,7 @@ final class DumpFile {
             OutputStream out = Channels.newOutputStream(copy);
             byte[] chunk = new byte[CHUNK_BYTES];
             int length = in.readNBytes(chunk, 0, chunk.length);
-            DumpHeader.read(ByteBuffer.wrap(chunk, 0, length));
+            HprofPreamble.read(ByteBuffer.wrap(chunk, 0, length));
             long total = 0;
             for (; length > 0; length = in.readNBytes(chunk, 0, chunk.length)) {
                 total += length;

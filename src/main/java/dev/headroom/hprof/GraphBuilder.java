@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ final class GraphBuilder {
     /** It holds its target weakly, yet revives it on every frame. */
     static final String ANIMATOR = "android.animation.ObjectAnimator";
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final IgnoredReferences ignored;
     private final int[] @Nullable [] offsetsByType;
     private final IntArrayList targets;
@@ -26,18 +26,18 @@ final class GraphBuilder {
 
     private final BitSet impliers = new BitSet();
 
-    private GraphBuilder(Heap heap, IgnoredReferences ignored) {
+    private GraphBuilder(HprofHeap heap, IgnoredReferences ignored) {
         this.heap = heap;
         this.ignored = ignored;
         offsetsByType = new int[heap.classes.size()][];
         targets = new IntArrayList(heap.count() + heap.count() / 2);
     }
 
-    static Graph build(Heap heap, IgnoredReferences ignored) {
+    static ReferenceGraph build(HprofHeap heap, IgnoredReferences ignored) {
         return new GraphBuilder(heap, ignored).build();
     }
 
-    private Graph build() {
+    private ReferenceGraph build() {
         sortRoots();
         for (int animator : heap.instances(type -> type.name.equals(ANIMATOR))) {
             int weak = heap.reference(animator, "mTarget");
@@ -50,25 +50,25 @@ final class GraphBuilder {
             addReferences(object);
             starts[object + 1] = targets.size();
         }
-        return new Graph(starts, targets.buffer, lastResort, roots.toArray(), spareRoots.toArray());
+        return new ReferenceGraph(starts, targets.buffer, lastResort, roots.toArray(), spareRoots.toArray());
     }
 
     private void sortRoots() {
         var threads = new IntIntHashMap();
         var ignoredThreads = new IntHashSet();
-        for (Root root : heap.roots) {
-            if (root.kind() == Root.Kind.THREAD_OBJECT) {
+        for (HeapRoot root : heap.roots) {
+            if (root.kind() == HeapRoot.Kind.THREAD_OBJECT) {
                 int thread = heap.find(root.id());
                 threads.put(root.thread(), thread);
-                if (thread == Heap.NONE || ignored.ignoresLocalsOf(heap.text(heap.reference(thread, "name")))) {
+                if (thread == HprofHeap.NONE || ignored.ignoresLocalsOf(heap.text(heap.reference(thread, "name")))) {
                     ignoredThreads.add(root.thread());
                 }
             }
         }
-        for (Root root : heap.roots) {
+        for (HeapRoot root : heap.roots) {
             int object = heap.find(root.id());
-            boolean local = root.kind() == Root.Kind.JAVA_FRAME && threads.containsKey(root.thread());
-            if (object == Heap.NONE) {
+            boolean local = root.kind() == HeapRoot.Kind.JAVA_FRAME && threads.containsKey(root.thread());
+            if (object == HprofHeap.NONE) {
                 continue;
             }
             if (!root.kind().knownToShark() || (local && ignoredThreads.contains(root.thread()))) {
@@ -82,7 +82,7 @@ final class GraphBuilder {
     }
 
     private void imply(int holder, int target) {
-        if (target != Heap.NONE) {
+        if (target != HprofHeap.NONE) {
             if (!impliers.get(holder)) {
                 impliers.set(holder);
                 implied.put(holder, new IntArrayList());
@@ -93,18 +93,18 @@ final class GraphBuilder {
 
     private void addReferences(int object) {
         byte tag = heap.tag(object);
-        if (tag == DumpBytes.INSTANCE) {
+        if (tag == HprofBytes.INSTANCE) {
             int start = heap.contentStart(object);
             for (int offset : offsets(heap.type(object))) {
                 add(start + offset);
             }
-        } else if (tag == DumpBytes.OBJECT_ARRAY) {
+        } else if (tag == HprofBytes.OBJECT_ARRAY) {
             int start = heap.contentStart(object);
             int end = start + heap.contentSize(object);
             for (int position = start; position < end; position += heap.bytes.idSize) {
                 add(position);
             }
-        } else if (tag == DumpBytes.CLASS) {
+        } else if (tag == HprofBytes.CLASS) {
             addStatics(heap.type(object));
         }
         if (impliers.get(object)) {
@@ -114,7 +114,7 @@ final class GraphBuilder {
         }
     }
 
-    private void addStatics(DumpClass type) {
+    private void addStatics(HprofClass type) {
         for (Field field : type.statics) {
             if (field.isReference()) {
                 add(field.offset());
@@ -124,12 +124,12 @@ final class GraphBuilder {
 
     private void add(int position) {
         int target = heap.referenceAt(position);
-        if (target != Heap.NONE) {
+        if (target != HprofHeap.NONE) {
             targets.add(target);
         }
     }
 
-    private int[] offsets(DumpClass type) {
+    private int[] offsets(HprofClass type) {
         int[] offsets = offsetsByType[type.index];
         if (offsets == null) {
             offsets =

@@ -1,6 +1,6 @@
 package dev.headroom.hprof;
 
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,7 +35,7 @@ final class IgnoredReferences {
     }
 
     /** The fields by which an instance holds other objects. ART's link from an object to its class is not one. */
-    List<Field> strongFields(DumpClass type) {
+    List<Field> strongFields(HprofClass type) {
         List<Field> strong = new ArrayList<>();
         for (Field field : type.fields()) {
             Set<String> classes = classesByField.get(field.name());

@@ -3,7 +3,7 @@ package dev.headroom.hprof;
 import static java.util.Objects.requireNonNullElse;
 
 import com.carrotsearch.hppc.LongHashSet;
-import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.hprof.DumpAnalysis.TracedLeak;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,13 +51,13 @@ final class LeakSearch {
             "androidx.fragment.app.Fragment",
             "mortar.MortarScope");
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final @Nullable AndroidBuild build;
     private final IgnoredReferences ignored;
     private final LongHashSet unreadable = new LongHashSet();
     private boolean shortened;
 
-    LeakSearch(Heap heap, @Nullable AndroidBuild build, IgnoredReferences ignored) {
+    LeakSearch(HprofHeap heap, @Nullable AndroidBuild build, IgnoredReferences ignored) {
         this.heap = heap;
         this.build = build;
         this.ignored = ignored;
@@ -78,8 +78,8 @@ final class LeakSearch {
         }
         var records = new SharkRecords(heap);
         var index = new SharkIndex(heap, records);
-        var rootless =
-                new SharkView(heap, index.openGraph(), records.blankId, new Leads(heap, order, new int[0]), watchers);
+        var rootless = new SharkView(
+                heap, index.openGraph(), records.blankId, new ObjectsLeadingToLeaks(heap, order, new int[0]), watchers);
         int[] leaks = IntStream.concat(watched(rootless), filtered(rootless, candidates))
                 .filter(order::isRooted)
                 .distinct()
@@ -87,11 +87,16 @@ final class LeakSearch {
         if (leaks.length == 0) {
             return null;
         }
-        Chains.cutLoops(heap, records);
-        shortened = Chains.shorten(heap, paths, leaks, records);
+        ChainRepairs.cutLoops(heap, records);
+        shortened = ChainRepairs.shorten(heap, paths, leaks, records);
         return new Targets(
                 Arrays.stream(leaks).mapToObj(heap::id).collect(Collectors.toSet()),
-                new SharkView(heap, index.openGraph(), records.blankId, new Leads(heap, order, leaks), watchers));
+                new SharkView(
+                        heap,
+                        index.openGraph(),
+                        records.blankId,
+                        new ObjectsLeadingToLeaks(heap, order, leaks),
+                        watchers));
     }
 
     List<String> notes() {
@@ -101,7 +106,7 @@ final class LeakSearch {
                     + " objects, so leaks may be missing. An obfuscated app needs its mapping.");
         }
         if (shortened) {
-            notes.add("A chain of over " + Chains.MAX_LENGTH
+            notes.add("A chain of over " + ChainRepairs.MAX_LENGTH
                     + " objects leads to a leak. Its trace and signature skip the middle.");
         }
         return notes;
@@ -111,7 +116,7 @@ final class LeakSearch {
         try {
             return KeyedWeakReferenceFinder.INSTANCE.findLeakingObjectIds(graph).stream()
                     .mapToInt(heap::find)
-                    .filter(object -> object != Heap.NONE);
+                    .filter(object -> object != HprofHeap.NONE);
         } catch (RuntimeException e) {
             throw untraceable(e);
         }
@@ -136,7 +141,7 @@ final class LeakSearch {
     }
 
     /** The worst first. */
-    List<Leak> trace(Targets targets, RetainedSizes retained) {
+    List<TracedLeak> trace(Targets targets, RetainedSizes retained) {
         SharkView view = targets.view();
         if (build != null) {
             // Shark fails on a Build class that lacks a field.
@@ -153,15 +158,16 @@ final class LeakSearch {
                         build == null ? ignored.matchers : AndroidReferenceMatchers.Companion.getAppDefaults(),
                         false,
                         List.<ObjectInspector>of(
-                                new DiscreetInspector(object -> unreadable.add(object.getObjectId())), LeakWriter::tag),
+                                new DiscreetInspector(object -> unreadable.add(object.getObjectId())),
+                                LeakTranslator::tag),
                         graph -> Map.of());
         if (analysis instanceof HeapAnalysisFailure failure) {
             throw untraceable(requireNonNullElse(failure.getException().getCause(), failure.getException()));
         }
         var success = (HeapAnalysisSuccess) analysis;
         return Stream.<shark.Leak>concat(success.getApplicationLeaks().stream(), success.getLibraryLeaks().stream())
-                .map(new LeakWriter(heap, retained)::write)
-                .sorted(Comparator.comparingLong(Leak::retainedBytes).reversed())
+                .map(new LeakTranslator(heap, retained)::write)
+                .sorted(Comparator.comparingLong(TracedLeak::retainedBytes).reversed())
                 .toList();
     }
 

@@ -2,7 +2,7 @@ package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.hprof.RootPath.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,19 +12,19 @@ final class PathNames {
     private static final int ROOT_END_STEPS = 10;
     private static final int OBJECT_END_STEPS = 30;
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final ShortestPaths paths;
     private final RetainedSizes retained;
-    private final IntObjectHashMap<Root.Kind> rootKinds = new IntObjectHashMap<>();
+    private final IntObjectHashMap<HeapRoot.Kind> rootKinds = new IntObjectHashMap<>();
 
-    PathNames(Heap heap, ShortestPaths paths, RetainedSizes retained) {
+    PathNames(HprofHeap heap, ShortestPaths paths, RetainedSizes retained) {
         this.heap = heap;
         this.paths = paths;
         this.retained = retained;
-        for (Root root : heap.roots) {
+        for (HeapRoot root : heap.roots) {
             int object = heap.find(root.id());
-            Root.Kind known = rootKinds.get(object);
-            if (known == null || known == Root.Kind.JAVA_FRAME || !known.knownToShark()) {
+            HeapRoot.Kind known = rootKinds.get(object);
+            if (known == null || known == HeapRoot.Kind.JAVA_FRAME || !known.knownToShark()) {
                 rootKinds.put(object, root.kind());
             }
         }
@@ -32,7 +32,7 @@ final class PathNames {
 
     RootPath to(int object) {
         var way = new IntArrayList();
-        for (int step = object; step != Heap.NONE; step = paths.holder(step)) {
+        for (int step = object; step != HprofHeap.NONE; step = paths.holder(step)) {
             way.add(step);
         }
         List<Step> steps = new ArrayList<>();
@@ -47,7 +47,7 @@ final class PathNames {
                 }
             }
         }
-        if (heap.tag(object) == DumpBytes.CLASS) {
+        if (heap.tag(object) == HprofBytes.CLASS) {
             String name = heap.type(object).name;
             steps.add(new Step(name, name, RootPath.STATICS, true, retained.bytes(object)));
         }
@@ -55,9 +55,9 @@ final class PathNames {
     }
 
     private Step step(int holder, int held) {
-        DumpClass type = heap.type(holder);
-        boolean isStatic = heap.tag(holder) == DumpBytes.CLASS;
-        if (heap.tag(holder) == DumpBytes.OBJECT_ARRAY) {
+        HprofClass type = heap.type(holder);
+        boolean isStatic = heap.tag(holder) == HprofBytes.CLASS;
+        if (heap.tag(holder) == HprofBytes.OBJECT_ARRAY) {
             return new Step(type.name, type.name, RootPath.ENTRY, false, retained.bytes(holder));
         }
         Field field = heap.fieldHolding(holder, held);

@@ -12,7 +12,7 @@ final class RetainedSizes {
     /** By rank, for the few that have any. */
     private final IntLongHashMap nativeBytes = new IntLongHashMap();
 
-    RetainedSizes(Heap heap, DepthFirstOrder order, int[] dominators, NativeSizes natives) {
+    RetainedSizes(HprofHeap heap, DepthFirstOrder order, int[] dominators, NativeSizes natives) {
         ranks = order.ranks;
         bytes = new long[order.count];
         counts = new int[order.count];

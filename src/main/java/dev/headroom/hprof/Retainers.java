@@ -25,23 +25,23 @@ final class Retainers {
     /** An object with big parts is listed beside them if the rest is one part in so many of it. */
     private static final int REMAINDER = 5;
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final RetainedSizes retained;
     private final long bigBytes;
 
     /** The big objects of the dominator tree, by the object just above them. */
     private final IntObjectHashMap<IntArrayList> bigChildren = new IntObjectHashMap<>();
 
-    private final Map<DumpClass, Boolean> containerTypes = new HashMap<>();
+    private final Map<HprofClass, Boolean> containerTypes = new HashMap<>();
     private final List<Integer> picked = new ArrayList<>();
 
-    private Retainers(Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained) {
+    private Retainers(HprofHeap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained) {
         this.heap = heap;
         this.retained = retained;
         bigBytes = Math.max(1, retained.bytesAtRank(0) / BIG);
         for (int rank = 1; rank < order.count; rank++) {
             if (retained.bytesAtRank(rank) >= bigBytes) {
-                int above = dominators[rank] == 0 ? Heap.NONE : order.objects[dominators[rank]];
+                int above = dominators[rank] == 0 ? HprofHeap.NONE : order.objects[dominators[rank]];
                 if (!bigChildren.containsKey(above)) {
                     bigChildren.put(above, new IntArrayList(1));
                 }
@@ -51,9 +51,9 @@ final class Retainers {
     }
 
     static List<Retainer> find(
-            Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained, PathNames paths) {
+            HprofHeap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained, PathNames paths) {
         var retainers = new Retainers(heap, order, dominators, retained);
-        for (int top : retainers.childrenOf(Heap.NONE)) {
+        for (int top : retainers.childrenOf(HprofHeap.NONE)) {
             retainers.descend(top, new ArrayList<>());
         }
         // Objects of one class that are held alike, such as the entries of a list that has two owners, are one finding.
@@ -108,7 +108,7 @@ final class Retainers {
             int inside = pending.removeLast();
             if (isContainer(inside)) {
                 pending.add(childrenOf(inside));
-            } else if (heap.tag(inside) == DumpBytes.CLASS || retained.bytes(inside) > retained.bytes(container) / 2) {
+            } else if (heap.tag(inside) == HprofBytes.CLASS || retained.bytes(inside) > retained.bytes(container) / 2) {
                 found.add(inside);
             }
         }
@@ -116,8 +116,8 @@ final class Retainers {
     }
 
     private boolean isContainer(int object) {
-        DumpClass type = heap.type(object);
-        return heap.tag(object) != DumpBytes.CLASS
+        HprofClass type = heap.type(object);
+        return heap.tag(object) != HprofBytes.CLASS
                 && containerTypes.computeIfAbsent(type, t -> t.isA(Containers::isContainer));
     }
 

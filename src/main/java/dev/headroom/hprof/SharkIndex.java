@@ -1,6 +1,6 @@
 package dev.headroom.hprof;
 
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -29,18 +29,18 @@ final class SharkIndex {
     /** Shark lets each number's width be chosen. Four bytes hold them all. */
     private static final int WIDTH = Integer.BYTES;
 
-    private final Heap heap;
-    private final DumpBytes bytes;
+    private final HprofHeap heap;
+    private final HprofBytes bytes;
     private final SharkRecords records;
     private final Map<String, Long> nameIds = new HashMap<>();
     private final LongObjectScatterMap<String> names = new LongObjectScatterMap<>();
     private final HprofInMemoryIndex index;
 
-    SharkIndex(Heap heap, SharkRecords records) {
+    SharkIndex(HprofHeap heap, SharkRecords records) {
         this.heap = heap;
         this.records = records;
         bytes = heap.bytes;
-        List<DumpClass> classes = heap.classes.stream()
+        List<HprofClass> classes = heap.classes.stream()
                 .filter(type -> type.record.id() != 0)
                 .sorted(Comparator.comparingLong(type -> type.record.id()))
                 .toList();
@@ -48,7 +48,7 @@ final class SharkIndex {
         ByteBuffer classEntries = ByteBuffer.allocate(classes.size() * (2 * bytes.idSize + 4 * WIDTH));
         ByteBuffer members = ByteBuffer.allocate(
                 classes.stream().mapToInt(type -> 4 + type.record.size()).sum());
-        for (DumpClass type : classes) {
+        for (HprofClass type : classes) {
             classNames.set(type.record.id(), nameId(type.name));
             bytes.putId(classEntries, type.record.id());
             // No position: Shark reads a class's members from the index alone.
@@ -62,16 +62,16 @@ final class SharkIndex {
         }
         var sticky = new LongScatterSet();
         heap.roots.stream()
-                .filter(root -> root.kind() == Root.Kind.STICKY_CLASS)
+                .filter(root -> root.kind() == HeapRoot.Kind.STICKY_CLASS)
                 .forEach(root -> sticky.add(root.id()));
         index = construct(
                 WIDTH,
                 names,
                 classNames,
                 sorted(classEntries.array(), bytes.idSize + 4 * WIDTH),
-                entries(DumpBytes.INSTANCE),
-                entries(DumpBytes.OBJECT_ARRAY),
-                entries(DumpBytes.PRIMITIVE_ARRAY),
+                entries(HprofBytes.INSTANCE),
+                entries(HprofBytes.OBJECT_ARRAY),
+                entries(HprofBytes.PRIMITIVE_ARRAY),
                 List.of(),
                 null,
                 WIDTH,
@@ -107,7 +107,7 @@ final class SharkIndex {
 
     /** Each entry is an id, a position, a class's id or a primitive type, and the record's size. */
     private SortedBytesMap entries(byte tag) {
-        boolean primitive = tag == DumpBytes.PRIMITIVE_ARRAY;
+        boolean primitive = tag == HprofBytes.PRIMITIVE_ARRAY;
         int valueSize = 2 * WIDTH + (primitive ? 1 : bytes.idSize);
         int count = primitive ? 1 : 0;
         for (int object = 0; object < heap.count(); object++) {
@@ -132,7 +132,7 @@ final class SharkIndex {
         int position = heap.position(object);
         bytes.putId(entries, heap.id(object));
         entries.putInt(position);
-        if (tag == DumpBytes.PRIMITIVE_ARRAY) {
+        if (tag == HprofBytes.PRIMITIVE_ARRAY) {
             entries.put(typeOrdinal(bytes.elementType(position)));
         } else {
             bytes.putId(entries, bytes.classId(tag, position));

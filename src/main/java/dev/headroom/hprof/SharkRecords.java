@@ -1,7 +1,7 @@
 package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntLongHashMap;
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import java.nio.ByteBuffer;
 import okio.Buffer;
 import okio.BufferedSource;
@@ -16,11 +16,11 @@ final class SharkRecords implements RandomAccessSource {
     /** An empty byte array that is not in the dump. It stands in for missing objects, and for dead ends. */
     final long blankId;
 
-    private final Heap heap;
-    private final DumpBytes bytes;
+    private final HprofHeap heap;
+    private final HprofBytes bytes;
     private final IntLongHashMap redirected = new IntLongHashMap();
 
-    SharkRecords(Heap heap) {
+    SharkRecords(HprofHeap heap) {
         this.heap = heap;
         bytes = heap.bytes;
         blankId = bytes.idSize == Long.BYTES ? Long.MAX_VALUE : Integer.MAX_VALUE;
@@ -53,14 +53,14 @@ final class SharkRecords implements RandomAccessSource {
     private void mend(ByteBuffer record, int position) {
         byte tag = bytes.buffer.get(position - 1);
         int start = bytes.headerSize(tag);
-        if (tag == DumpBytes.INSTANCE) {
+        if (tag == HprofBytes.INSTANCE) {
             for (Field field : heap.type(heap.referenceAt(position)).fields()) {
                 if (field.isReference()) {
                     int offset = start + field.offset();
                     bytes.putId(record.position(offset), fieldValue(position + offset));
                 }
             }
-        } else if (tag == DumpBytes.OBJECT_ARRAY) {
+        } else if (tag == HprofBytes.OBJECT_ARRAY) {
             for (int offset = start; offset < record.limit(); offset += bytes.idSize) {
                 bytes.putId(record.position(offset), idAt(position + offset, 0));
             }
@@ -69,7 +69,7 @@ final class SharkRecords implements RandomAccessSource {
 
     private long idAt(int position, long ifMissing) {
         long id = redirected.getOrDefault(position, bytes.id(position));
-        return id != 0 && heap.find(id) == Heap.NONE ? ifMissing : id;
+        return id != 0 && heap.find(id) == HprofHeap.NONE ? ifMissing : id;
     }
 
     @Override

@@ -20,10 +20,10 @@ import shark.OnAnalysisProgressListener;
  * are visited in the same order as ever, so the paths are the same.
  */
 final class SharkView implements HeapGraph {
-    private final Heap heap;
+    private final HprofHeap heap;
     private final HeapGraph graph;
     private final HeapObject deadEnd;
-    private final Leads leads;
+    private final ObjectsLeadingToLeaks leads;
     private final int[] watchers;
     private final List<GcRoot> roots = new ArrayList<>();
     private boolean searching;
@@ -34,16 +34,16 @@ final class SharkView implements HeapGraph {
      *
      * @param watchers LeakCanary's weak references, the only instances that the analyser lists
      */
-    SharkView(Heap heap, HeapGraph graph, long deadEndId, Leads leads, int[] watchers) {
+    SharkView(HprofHeap heap, HeapGraph graph, long deadEndId, ObjectsLeadingToLeaks leads, int[] watchers) {
         this.heap = heap;
         this.graph = graph;
         this.leads = leads;
         this.watchers = watchers;
         deadEnd = graph.findObjectById(deadEndId);
-        for (Root root : heap.roots) {
+        for (HeapRoot root : heap.roots) {
             // Every thread stays, since a local variable without its thread would become a root of its own.
             if (root.kind().knownToShark()
-                    && (root.kind() == Root.Kind.THREAD_OBJECT || leads.contains(heap.find(root.id())))) {
+                    && (root.kind() == HeapRoot.Kind.THREAD_OBJECT || leads.contains(heap.find(root.id())))) {
                 roots.add(sharkRoot(root));
             }
         }
@@ -85,7 +85,7 @@ final class SharkView implements HeapGraph {
         return roots.size();
     }
 
-    private static GcRoot sharkRoot(Root root) {
+    private static GcRoot sharkRoot(HeapRoot root) {
         long id = root.id();
         return switch (root.kind()) {
             case JNI_GLOBAL -> new GcRoot.JniGlobal(id, 0);

@@ -12,14 +12,14 @@ final class ShortestPaths {
     private int queued;
     private int visited;
 
-    ShortestPaths(Graph graph) {
+    ShortestPaths(ReferenceGraph graph) {
         holders = new int[graph.count()];
         Arrays.fill(holders, UNSEEN);
         int[] queue = new int[graph.count()];
         var postponed = new IntArrayList();
         for (int[] roots : List.of(graph.roots(), graph.spareRoots())) {
             for (int root : roots) {
-                offer(queue, Heap.NONE, root);
+                offer(queue, HprofHeap.NONE, root);
             }
             while (visited < queued) {
                 while (visited < queued) {
@@ -33,12 +33,12 @@ final class ShortestPaths {
         }
     }
 
-    /** The object before this reachable one, or {@link Heap#NONE} for a root. */
+    /** The object before this reachable one, or {@link HprofHeap#NONE} for a root. */
     int holder(int object) {
         return holders[object];
     }
 
-    private void visit(Graph graph, int[] queue, IntArrayList postponed) {
+    private void visit(ReferenceGraph graph, int[] queue, IntArrayList postponed) {
         int holder = queue[visited++];
         for (int i = graph.starts()[holder]; i < graph.starts()[holder + 1]; i++) {
             if (graph.lastResort().get(i)) {

@@ -74,7 +74,7 @@ public final class DumpBenchmark {
             sharks[run] = seconds(
                     output, JAVA, "-Xmx4g", "-cp", sharkClassPath(), StockShark.class.getName(), dump.toString());
             Set<String> signatures = analysis.leaks().stream()
-                    .map(DumpAnalysis.Leak::leakCanarySignature)
+                    .map(DumpAnalysis.TracedLeak::leakCanarySignature)
                     .collect(Collectors.toSet());
             if (signatures.isEmpty() || !signatures.equals(Set.copyOf(Files.readAllLines(output)))) {
                 throw new IllegalStateException("The two disagree on the leaks of " + shape.name());

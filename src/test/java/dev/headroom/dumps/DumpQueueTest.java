@@ -112,9 +112,9 @@ class DumpQueueTest {
     @Test
     void stoppingTheServiceGivesTheJobBackAndCostsNoAttempt() {
         String id = upload(app, FROM_256M, leaking(1));
-        var workers = new DumpWorkers(queue, job, AnalyserTest.settings(64, Duration.ofMinutes(1)));
+        var workers = new DumpWorkers(queue, job, AnalysisLauncherTest.settings(64, Duration.ofMinutes(1)));
         workers.start();
-        ProcessHandle child = AnalyserTest.awaitChild(ProcessHandle.current());
+        ProcessHandle child = AnalysisLauncherTest.awaitChild(ProcessHandle.current());
 
         workers.stop();
 

@@ -63,7 +63,8 @@ class RealAppsIT {
             dies(roomyLeaky);
 
             var analysis = CompletableFuture.supplyAsync(() -> {
-                ProcessHandle child = AnalyserTest.awaitChild(server.process().toHandle());
+                ProcessHandle child =
+                        AnalysisLauncherTest.awaitChild(server.process().toHandle());
                 server.kill();
                 return child;
             });

@@ -59,7 +59,7 @@ class BadDumpsTest {
         ByteBuffer stripped = ByteBuffer.allocate(good.length - MARK.length)
                 .put(good, 0, start)
                 .put(good, start + MARK.length, good.length - start - MARK.length);
-        int record = DumpHeader.BYTES;
+        int record = HprofPreamble.BYTES;
         while (record + 9 + stripped.getInt(record + 5) < start) {
             record += 9 + stripped.getInt(record + 5);
         }
@@ -70,7 +70,7 @@ class BadDumpsTest {
 
     @Test
     void noticesWhereItIsCutOff() throws IOException {
-        for (int length : new int[] {5, 25, DumpHeader.BYTES, good.length - 30, good.length - 1}) {
+        for (int length : new int[] {5, 25, HprofPreamble.BYTES, good.length - 30, good.length - 1}) {
             assertRefused(Arrays.copyOf(good, length), "cut off");
         }
         byte[] zipped = Dumps.gzip(good);

@@ -74,12 +74,12 @@ class DominatorsTest {
         sorted.forEach(id -> assertThat(numbers.find(id)).isEqualTo(sorted.indexOf(id)));
     }
 
-    private static Graph graph(int[][] references, int[] roots, int[] spareRoots) {
+    private static ReferenceGraph graph(int[][] references, int[] roots, int[] spareRoots) {
         int[] starts = new int[references.length + 1];
         for (int object = 0; object < references.length; object++) {
             starts[object + 1] = starts[object] + references[object].length;
         }
-        return new Graph(
+        return new ReferenceGraph(
                 starts,
                 Arrays.stream(references).flatMapToInt(Arrays::stream).toArray(),
                 new BitSet(),

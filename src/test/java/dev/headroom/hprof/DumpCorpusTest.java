@@ -3,7 +3,7 @@ package dev.headroom.hprof;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.hprof.DumpAnalysis.TracedLeak;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class DumpCorpusTest {
                 }));
     }
 
-    private static String essence(Leak leak) {
+    private static String essence(TracedLeak leak) {
         return JsonMapper.shared()
                 .createObjectNode()
                 .put("leakCanarySignature", leak.leakCanarySignature())

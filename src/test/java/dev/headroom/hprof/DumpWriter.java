@@ -144,7 +144,7 @@ public class DumpWriter implements AutoCloseable {
     }
 
     private int sizeOf(Field field) {
-        return field.type() == 2 ? idSize : DumpBytes.primitiveSize(field.type());
+        return field.type() == 2 ? idSize : HprofBytes.primitiveSize(field.type());
     }
 
     private long name(String text) {

@@ -6,7 +6,7 @@ import static dev.headroom.hprof.Dumps.analyze;
 import static dev.headroom.hprof.Dumps.assertLeaksEqualStockSharks;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.hprof.DumpAnalysis.TracedLeak;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.IOException;
@@ -28,7 +28,7 @@ class LeaksTest {
 
     @Test
     void equalStockSharksOnRandomHeaps() throws IOException {
-        List<Leak> seen = new ArrayList<>();
+        List<TracedLeak> seen = new ArrayList<>();
         for (int seed = 0; seed < Integer.getInteger("headroom.test.random-heaps", 250); seed++) {
             Path file = folder.resolve(seed + ".hprof");
             RandomDump.write(file, seed);
@@ -36,8 +36,8 @@ class LeaksTest {
             assertLeaksEqualStockSharks(analysis, file);
             seen.addAll(analysis.leaks());
         }
-        assertThat(seen).anyMatch(Leak::library).anyMatch(leak -> leak.count() > 1);
-        assertThat(seen.stream().map(Leak::trace).collect(Collectors.joining()))
+        assertThat(seen).anyMatch(TracedLeak::library).anyMatch(leak -> leak.count() > 1);
+        assertThat(seen.stream().map(TracedLeak::trace).collect(Collectors.joining()))
                 .contains("ObjectAnimator.mTarget", "<Java Local>", "HashMap[x]", "MessageQueue[", "ArrayList[");
     }
 
@@ -52,7 +52,7 @@ class LeaksTest {
                                 "screen",
                                 dump.destroyedActivity(dump.list(dump.bitmap(100, 100, 0), dump.string("title"))))));
 
-        Leak leak = analyze(file).leaks().get(0);
+        TracedLeak leak = analyze(file).leaks().get(0);
 
         assertThat(leak.leakingClass()).isEqualTo(ACTIVITY);
         assertThat(leak.retainedBytes()).isGreaterThan(40_000).isEqualTo((long)
@@ -87,7 +87,7 @@ class LeaksTest {
             dump.root(new GcRoot.ThreadObject(MISSING, 7, 0));
         }));
 
-        assertThat(analysis.leaks()).extracting(Leak::leakingClass).containsExactly(ACTIVITY);
+        assertThat(analysis.leaks()).extracting(TracedLeak::leakingClass).containsExactly(ACTIVITY);
     }
 
     @Test

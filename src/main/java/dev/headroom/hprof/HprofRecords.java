@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One pass over the file that finds its records, and checks every length so that later reads stay in bounds. */
-final class DumpRecords {
+final class HprofRecords {
     private static final int STRING = 0x01;
     private static final int LOAD_CLASS = 0x02;
     private static final int LAST_PROFILER_TAG = 0x0e;
@@ -29,19 +29,19 @@ final class DumpRecords {
     final IntArrayList objects = new IntArrayList();
 
     final List<ClassRecord> classes = new ArrayList<>();
-    final List<Root> roots = new ArrayList<>();
+    final List<HeapRoot> roots = new ArrayList<>();
     final List<SpaceStart> spaces = new ArrayList<>();
 
     private final LongIntHashMap strings = new LongIntHashMap();
     private final LongIntHashMap classLoads = new LongIntHashMap();
-    private final DumpBytes bytes;
+    private final HprofBytes bytes;
     private final ByteBuffer buffer;
     private final int idSize;
-    private int position = DumpHeader.BYTES;
+    private int position = HprofPreamble.BYTES;
     private int end;
     private boolean afterPrimitiveArray;
 
-    DumpRecords(DumpBytes bytes) {
+    HprofRecords(HprofBytes bytes) {
         this.bytes = bytes;
         buffer = bytes.buffer;
         idSize = bytes.idSize;
@@ -109,8 +109,8 @@ final class DumpRecords {
     private void readHeapRecord() {
         byte tag = buffer.get(position++);
         switch (tag) {
-            case DumpBytes.INSTANCE, DumpBytes.OBJECT_ARRAY, DumpBytes.PRIMITIVE_ARRAY -> readObject(tag);
-            case DumpBytes.CLASS -> readClass();
+            case HprofBytes.INSTANCE, HprofBytes.OBJECT_ARRAY, HprofBytes.PRIMITIVE_ARRAY -> readObject(tag);
+            case HprofBytes.CLASS -> readClass();
             case SPACE -> spaces.add(new SpaceStart(position, bytes.id(take(4L + idSize) + 4)));
             case ARRAY_WITHOUT_DATA ->
                 throw new BadDumpException(
@@ -121,8 +121,8 @@ final class DumpRecords {
 
     private void readObject(byte tag) {
         int record = take(bytes.headerSize(tag));
-        if (tag == DumpBytes.PRIMITIVE_ARRAY) {
-            if (DumpBytes.primitiveSize(bytes.elementType(record)) == 0) {
+        if (tag == HprofBytes.PRIMITIVE_ARRAY) {
+            if (HprofBytes.primitiveSize(bytes.elementType(record)) == 0) {
                 throw damaged("an array of an unknown type");
             }
             afterPrimitiveArray = true;
@@ -159,14 +159,14 @@ final class DumpRecords {
     }
 
     private void readRoot(int tag) {
-        Root.Kind kind = Root.Kind.of(tag);
+        HeapRoot.Kind kind = HeapRoot.Kind.of(tag);
         if (kind == null) {
             throw damaged("a heap record of the unknown kind 0x%02x".formatted(tag));
         }
         int record = take(kind.recordSize(idSize));
-        if (kind != Root.Kind.UNREACHABLE) {
-            boolean hasThread = kind == Root.Kind.THREAD_OBJECT || kind == Root.Kind.JAVA_FRAME;
-            roots.add(new Root(kind, bytes.id(record), hasThread ? buffer.getInt(record + idSize) : 0));
+        if (kind != HeapRoot.Kind.UNREACHABLE) {
+            boolean hasThread = kind == HeapRoot.Kind.THREAD_OBJECT || kind == HeapRoot.Kind.JAVA_FRAME;
+            roots.add(new HeapRoot(kind, bytes.id(record), hasThread ? buffer.getInt(record + idSize) : 0));
         }
     }
 

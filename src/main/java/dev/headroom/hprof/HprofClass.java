@@ -6,20 +6,20 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A class of the dump, with its names as the source code has them. */
-final class DumpClass {
+final class HprofClass {
     /** For an instance field, the offset is into an instance's values. For a static one, it is into the file. */
     record Field(String owner, String name, int type, int offset) {
         boolean isReference() {
-            return type == DumpBytes.TYPE_REFERENCE;
+            return type == HprofBytes.TYPE_REFERENCE;
         }
     }
 
-    /** Its place in {@link DumpClasses#all}. */
+    /** Its place in {@link HprofClasses#all}. */
     final int index;
 
     final ClassRecord record;
     final String name;
-    final @Nullable DumpClass superclass;
+    final @Nullable HprofClass superclass;
     final List<Field> statics;
     final List<Field> declaredFields;
 
@@ -29,11 +29,11 @@ final class DumpClass {
     final int depth;
     private @Nullable List<Field> fields;
 
-    DumpClass(
+    HprofClass(
             int index,
             ClassRecord record,
             String name,
-            @Nullable DumpClass superclass,
+            @Nullable HprofClass superclass,
             List<Field> statics,
             List<Field> declaredFields,
             int declaredBytes) {
@@ -51,7 +51,7 @@ final class DumpClass {
     List<Field> fields() {
         if (fields == null) {
             fields = new ArrayList<>();
-            for (DumpClass type = this; type != null; type = type.superclass) {
+            for (HprofClass type = this; type != null; type = type.superclass) {
                 int start = (int) (valueBytes - type.valueBytes);
                 for (Field field : type.declaredFields) {
                     fields.add(new Field(field.owner(), field.name(), field.type(), start + field.offset()));
@@ -79,7 +79,7 @@ final class DumpClass {
 
     /** Whether its name or a superclass's passes. */
     boolean isA(Predicate<String> className) {
-        for (DumpClass type = this; type != null; type = type.superclass) {
+        for (HprofClass type = this; type != null; type = type.superclass) {
             if (className.test(type.name)) {
                 return true;
             }

@@ -19,7 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs {@link AnalysisChild} within the caps on heap and time. */
 @Component
-class Analyser {
+class AnalysisLauncher {
     private static final int MAX_OUTPUT_BYTES = 32 << 20;
     private static final int MAX_ERROR_BYTES = 8 << 10;
     private static final int MAX_CAUSE = 500;
@@ -29,7 +29,7 @@ class Analyser {
 
     private final DumpSettings settings;
 
-    Analyser(DumpSettings settings) {
+    AnalysisLauncher(DumpSettings settings) {
         this.settings = settings;
     }
 

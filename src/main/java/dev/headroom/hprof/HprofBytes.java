@@ -3,7 +3,7 @@ package dev.headroom.hprof;
 import java.nio.ByteBuffer;
 
 /** The mapped file, and where things are within its object records. A record's position is that of its object's id. */
-final class DumpBytes {
+final class HprofBytes {
     static final byte CLASS = 0x20;
     static final byte INSTANCE = 0x21;
     static final byte OBJECT_ARRAY = 0x22;
@@ -21,8 +21,8 @@ final class DumpBytes {
     final int idSize;
     final boolean android;
 
-    DumpBytes(ByteBuffer buffer) {
-        DumpHeader header = DumpHeader.read(buffer);
+    HprofBytes(ByteBuffer buffer) {
+        HprofPreamble header = HprofPreamble.read(buffer);
         this.buffer = buffer;
         idSize = header.idSize();
         android = header.android();

@@ -1,13 +1,13 @@
 package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Mends the chains of objects on which Shark would never finish, or would overflow its stack. */
-final class Chains {
+final class ChainRepairs {
     /** Stock Shark's recursion gives out at about this depth. */
     static final int MAX_LENGTH = 10_000;
 
@@ -24,16 +24,16 @@ final class Chains {
             "java.util.HashMap$HashMapEntry", "next",
             "java.util.concurrent.ConcurrentHashMap$Node", "next");
 
-    private Chains() {}
+    private ChainRepairs() {}
 
     /** Whether Shark may step over such an object, straight from a collection to an element. */
-    static boolean mayBeSkipped(DumpClass type) {
+    static boolean mayBeSkipped(HprofClass type) {
         return type.isA(name -> Containers.isContainer(name) || UNCHECKED_LINKS.containsKey(name));
     }
 
     /** A race in a HashMap can close such a loop in a real app. The link that closes it then reads as null. */
-    static void cutLoops(Heap heap, SharkRecords records) {
-        int[] links = heap.classes.stream().mapToInt(Chains::linkOffset).toArray();
+    static void cutLoops(HprofHeap heap, SharkRecords records) {
+        int[] links = heap.classes.stream().mapToInt(ChainRepairs::linkOffset).toArray();
         int[] linked = heap.instances(type -> links[type.index] >= 0);
         var seen = new BitSet(heap.count());
         var walk = new IntArrayList();
@@ -41,8 +41,8 @@ final class Chains {
             int object = first;
             int position = 0;
             walk.elementsCount = 0;
-            while (object != Heap.NONE
-                    && heap.tag(object) == DumpBytes.INSTANCE
+            while (object != HprofHeap.NONE
+                    && heap.tag(object) == HprofBytes.INSTANCE
                     && links[heap.type(object).index] >= 0
                     && !seen.get(object)) {
                 seen.set(object);
@@ -57,7 +57,7 @@ final class Chains {
     }
 
     /** -1 if the class has no such link. */
-    private static int linkOffset(DumpClass type) {
+    private static int linkOffset(HprofClass type) {
         if (!type.isA(UNCHECKED_LINKS::containsKey)) {
             return -1;
         }
@@ -69,16 +69,16 @@ final class Chains {
     }
 
     /** Skips the middle of each overlong stretch on the way to a leak. Returns whether there was one. */
-    static boolean shorten(Heap heap, ShortestPaths paths, int[] leaks, SharkRecords records) {
+    static boolean shorten(HprofHeap heap, ShortestPaths paths, int[] leaks, SharkRecords records) {
         var onPath = new BitSet();
         var forks = new BitSet();
         for (int leak : leaks) {
             forks.set(leak);
             int object = leak;
-            for (; object != Heap.NONE && !onPath.get(object); object = paths.holder(object)) {
+            for (; object != HprofHeap.NONE && !onPath.get(object); object = paths.holder(object)) {
                 onPath.set(object);
             }
-            if (object != Heap.NONE) {
+            if (object != HprofHeap.NONE) {
                 forks.set(object);
             }
         }
@@ -86,7 +86,7 @@ final class Chains {
         for (int end = forks.nextSetBit(0); end >= 0; end = forks.nextSetBit(end + 1)) {
             var stretch = IntArrayList.from(end);
             for (int object = paths.holder(end);
-                    object != Heap.NONE && !forks.get(object);
+                    object != HprofHeap.NONE && !forks.get(object);
                     object = paths.holder(object)) {
                 stretch.add(object);
             }
@@ -96,15 +96,15 @@ final class Chains {
     }
 
     /** The stretch runs from the leak's end up. A link is bent to a far object of the class that it held before. */
-    private static boolean skipMiddle(Heap heap, int[] stretch, SharkRecords records) {
-        Map<DumpClass, Integer> lowest = new HashMap<>();
+    private static boolean skipMiddle(HprofHeap heap, int[] stretch, SharkRecords records) {
+        Map<HprofClass, Integer> lowest = new HashMap<>();
         for (int i = KEPT_LINKS; i < stretch.length; i++) {
             lowest.putIfAbsent(heap.type(stretch[i]), i);
         }
         for (int i = stretch.length - 1 - KEPT_LINKS; i > MAX_LENGTH / 2; i--) {
             int far = lowest.getOrDefault(heap.type(stretch[i - 1]), i);
             Field link =
-                    heap.tag(stretch[i]) == DumpBytes.INSTANCE ? heap.fieldHolding(stretch[i], stretch[i - 1]) : null;
+                    heap.tag(stretch[i]) == HprofBytes.INSTANCE ? heap.fieldHolding(stretch[i], stretch[i - 1]) : null;
             if (link != null && i - far > MAX_LENGTH / 2) {
                 records.redirect(heap.contentStart(stretch[i]) + link.offset(), heap.id(stretch[far]));
                 return true;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.mapping.Mapping;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -14,15 +14,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The dump's objects by number. Their values stay in the file. */
-final class Heap {
+final class HprofHeap {
     /** A null reference, or one to an object that the dump lacks. */
     static final int NONE = ObjectNumbers.NONE;
 
     private static final int MAX_TEXT_BYTES = 200;
 
-    final DumpBytes bytes;
-    final List<DumpClass> classes;
-    final List<Root> roots;
+    final HprofBytes bytes;
+    final List<HprofClass> classes;
+    final List<HeapRoot> roots;
 
     /** The name of ART's space from each position in the file on. */
     final TreeMap<Integer, String> spaceStarts = new TreeMap<>();
@@ -32,10 +32,10 @@ final class Heap {
     private final byte[] tags;
     private final int[] types;
 
-    Heap(ByteBuffer file, @Nullable Mapping mapping) {
-        bytes = new DumpBytes(file);
-        var records = new DumpRecords(bytes);
-        var table = new DumpClasses(bytes, records, mapping);
+    HprofHeap(ByteBuffer file, @Nullable Mapping mapping) {
+        bytes = new HprofBytes(file);
+        var records = new HprofRecords(bytes);
+        var table = new HprofClasses(bytes, records, mapping);
         classes = table.all;
         roots = records.roots;
         records.spaces.forEach(space -> spaceStarts.put(space.position(), records.name(space.nameId())));
@@ -50,15 +50,15 @@ final class Heap {
         }
     }
 
-    private void add(int position, DumpClasses table) {
+    private void add(int position, HprofClasses table) {
         byte tag = bytes.buffer.get(position - 1);
         long id = bytes.id(position);
-        DumpClass type = switch (tag) {
-            case DumpBytes.CLASS -> table.byId(id);
-            case DumpBytes.PRIMITIVE_ARRAY -> table.ofPrimitiveArray(bytes.elementType(position));
+        HprofClass type = switch (tag) {
+            case HprofBytes.CLASS -> table.byId(id);
+            case HprofBytes.PRIMITIVE_ARRAY -> table.ofPrimitiveArray(bytes.elementType(position));
             default -> table.byId(bytes.classId(tag, position));
         };
-        if (tag == DumpBytes.INSTANCE && bytes.contentSize(tag, position) < type.valueBytes) {
+        if (tag == HprofBytes.INSTANCE && bytes.contentSize(tag, position) < type.valueBytes) {
             throw BadDumpException.damaged("the object at byte " + position + " is too short for its class's fields");
         }
         int object = numbers.find(id);
@@ -88,15 +88,15 @@ final class Heap {
     }
 
     /** The object's class or, if it is a class, itself. */
-    DumpClass type(int object) {
+    HprofClass type(int object) {
         return classes.get(types[object]);
     }
 
     /** As Shark counts: an instance as its class says, an array by its elements, a class by its record. */
     int size(int object) {
         return switch (tags[object]) {
-            case DumpBytes.INSTANCE -> type(object).record.instanceSize();
-            case DumpBytes.CLASS -> type(object).record.size();
+            case HprofBytes.INSTANCE -> type(object).record.instanceSize();
+            case HprofBytes.CLASS -> type(object).record.size();
             default -> contentSize(object);
         };
     }
@@ -120,16 +120,16 @@ final class Heap {
     }
 
     /** The instances of the classes that pass, in ascending order. */
-    int[] instances(Predicate<DumpClass> test) {
+    int[] instances(Predicate<HprofClass> test) {
         boolean[] passes = new boolean[classes.size()];
         boolean any = false;
-        for (DumpClass type : classes) {
+        for (HprofClass type : classes) {
             passes[type.index] = test.test(type);
             any |= passes[type.index];
         }
         var found = new IntArrayList();
         for (int object = 0; any && object < types.length; object++) {
-            if (passes[types[object]] && tags[object] == DumpBytes.INSTANCE) {
+            if (passes[types[object]] && tags[object] == HprofBytes.INSTANCE) {
                 found.add(object);
             }
         }
@@ -138,7 +138,7 @@ final class Heap {
 
     boolean isInstance(int object, String className) {
         return object != NONE
-                && tags[object] == DumpBytes.INSTANCE
+                && tags[object] == HprofBytes.INSTANCE
                 && type(object).isA(className);
     }
 
@@ -157,8 +157,8 @@ final class Heap {
         }
         int position = contentStart(object) + field.offset();
         return switch (field.type()) {
-            case DumpBytes.TYPE_LONG -> bytes.buffer.getLong(position);
-            case DumpBytes.TYPE_INT -> (long) bytes.buffer.getInt(position);
+            case HprofBytes.TYPE_LONG -> bytes.buffer.getLong(position);
+            case HprofBytes.TYPE_INT -> (long) bytes.buffer.getInt(position);
             default -> (long) bytes.buffer.get(position);
         };
     }
@@ -166,11 +166,11 @@ final class Heap {
     /** The start of a string, to compare with a known one. It must never reach a result. */
     String text(int string) {
         int value = reference(string, "value");
-        if (value == NONE || tags[value] != DumpBytes.PRIMITIVE_ARRAY) {
+        if (value == NONE || tags[value] != HprofBytes.PRIMITIVE_ARRAY) {
             return "";
         }
         ByteBuffer content = content(value);
-        boolean wide = bytes.elementType(positions[value]) == DumpBytes.TYPE_CHAR;
+        boolean wide = bytes.elementType(positions[value]) == HprofBytes.TYPE_CHAR;
         return (wide ? UTF_16BE : ISO_8859_1)
                 .decode(content.limit(Math.min(content.limit(), MAX_TEXT_BYTES)))
                 .toString();
@@ -179,7 +179,7 @@ final class Heap {
     /** The field of an instance or a class that refers to the other object. */
     @Nullable
     Field fieldHolding(int holder, int held) {
-        boolean isClass = tags[holder] == DumpBytes.CLASS;
+        boolean isClass = tags[holder] == HprofBytes.CLASS;
         int start = isClass ? 0 : contentStart(holder);
         for (Field field : isClass ? type(holder).statics : type(holder).fields()) {
             if (field.isReference() && bytes.id(start + field.offset()) == id(held)) {
@@ -200,7 +200,7 @@ final class Heap {
     }
 
     private @Nullable Field field(int object, String name) {
-        return object != NONE && tags[object] == DumpBytes.INSTANCE
+        return object != NONE && tags[object] == HprofBytes.INSTANCE
                 ? type(object).field(name)
                 : null;
     }

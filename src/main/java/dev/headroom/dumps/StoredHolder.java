@@ -11,23 +11,24 @@ import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A retainer or a cache of one dump, as the report across dumps counts it: once for each signature. */
-record Holder(boolean cache, String signature, String className, String heldBy, long retainedBytes, long nativeBytes) {
+record StoredHolder(
+        boolean cache, String signature, String className, String heldBy, long retainedBytes, long nativeBytes) {
     private static final int MAX_NAME = 500;
 
-    Holder {
+    StoredHolder {
         className = Text.clipped(className, MAX_NAME);
         heldBy = Text.clipped(heldBy, MAX_NAME);
     }
 
-    static Collection<Holder> allOf(DumpAnalysis analysis) {
-        Stream<Holder> retainers = analysis.retainers().stream()
-                .map(it -> new Holder(
+    static Collection<StoredHolder> allOf(DumpAnalysis analysis) {
+        Stream<StoredHolder> retainers = analysis.retainers().stream()
+                .map(it -> new StoredHolder(
                         false, it.signature(), it.className(), it.heldBy(), it.retainedBytes(), it.nativeBytes()));
-        Stream<Holder> caches = analysis.lruCaches().stream()
-                .map(it -> new Holder(
+        Stream<StoredHolder> caches = analysis.lruCaches().stream()
+                .map(it -> new StoredHolder(
                         true, signature(it), it.className(), it.heldBy(), it.retainedBytes(), it.nativeBytes()));
         return Stream.concat(retainers, caches)
-                .collect(Collectors.toMap(it -> it.cache() + it.signature(), it -> it, Holder::plus))
+                .collect(Collectors.toMap(it -> it.cache() + it.signature(), it -> it, StoredHolder::plus))
                 .values();
     }
 
@@ -51,8 +52,8 @@ record Holder(boolean cache, String signature, String className, String heldBy, 
                 CodeNames.stableClass(cache.className()) + "\n" + CodeNames.withoutNumbers(cache.heldBy()));
     }
 
-    private Holder plus(Holder other) {
-        return new Holder(
+    private StoredHolder plus(StoredHolder other) {
+        return new StoredHolder(
                 cache,
                 signature,
                 className,

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.headroom.hprof.AnalyzeCommand;
 import dev.headroom.hprof.DumpAnalysis;
-import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.hprof.DumpAnalysis.TracedLeak;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.unit.DataSize;
 
 /** The child process, and the bounds on it and on its result. */
-class AnalyserTest {
+class AnalysisLauncherTest {
     private static final byte[] DUMP = TestDumps.leaking(500_000);
 
     @TempDir
@@ -55,7 +55,7 @@ class AnalyserTest {
     void aDumpThatNeedsTooMuchMemoryNamesTheSetting() {
         byte[] big = TestDumps.of(34, dump -> dump.statics("com.example.App", Map.of("all", dump.chain(500_000, 0))));
 
-        assertThatThrownBy(() -> new Analyser(settings(16, Duration.ofMinutes(1)))
+        assertThatThrownBy(() -> new AnalysisLauncher(settings(16, Duration.ofMinutes(1)))
                         .analyse(new ByteArrayInputStream(big), big.length, null, () -> {}))
                 .isInstanceOf(UnfitDump.class)
                 .hasMessageContainingAll("16 MiB", "headroom.dumps.analysis-heap");
@@ -66,7 +66,7 @@ class AnalyserTest {
         var child = CompletableFuture.supplyAsync(() -> awaitChild(ProcessHandle.current()));
 
         // It waits for a last byte that never comes.
-        assertThatThrownBy(() -> new Analyser(settings(64, Duration.ofSeconds(1)))
+        assertThatThrownBy(() -> new AnalysisLauncher(settings(64, Duration.ofSeconds(1)))
                         .analyse(new ByteArrayInputStream(DUMP), DUMP.length + 1, null, () -> {}))
                 .isInstanceOf(UnfitDump.class)
                 .hasMessageContaining("headroom.dumps.analysis-timeout");
@@ -79,8 +79,8 @@ class AnalyserTest {
                 new ByteArrayInputStream(DUMP, 0, 100),
                 new BrokenInputStream(new IllegalStateException("No database")));
 
-        assertThatThrownBy(() ->
-                        new Analyser(settings(64, Duration.ofMinutes(1))).analyse(failing, DUMP.length, null, () -> {}))
+        assertThatThrownBy(() -> new AnalysisLauncher(settings(64, Duration.ofMinutes(1)))
+                        .analyse(failing, DUMP.length, null, () -> {}))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("No database");
     }
@@ -115,14 +115,14 @@ class AnalyserTest {
 
         assertThat(many.leaks()).hasSize(BoundedResult.MAX_LEAKS).allMatch(leak -> leak.retainedBytes() >= 100);
         assertThat(many.notes()).singleElement().asString().contains("200 of 300");
-        assertThat(lengthy.leaks()).extracting(Leak::retainedBytes).containsExactly(9L, 8L);
+        assertThat(lengthy.leaks()).extracting(TracedLeak::retainedBytes).containsExactly(9L, 8L);
         assertThatThrownBy(() -> BoundedResult.of(withLeaks(5, "trace", "x".repeat(1 << 20))))
                 .hasMessageContaining("too large");
     }
 
     private static DumpAnalysis withLeaks(int count, String trace, String className) {
-        List<Leak> leaks = IntStream.range(0, count)
-                .mapToObj(i -> new Leak("" + i, className, 1, i, false, null, trace))
+        List<TracedLeak> leaks = IntStream.range(0, count)
+                .mapToObj(i -> new TracedLeak("" + i, className, 1, i, false, null, trace))
                 .toList();
         return new DumpAnalysis(
                 34,

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  * The objects that can still lead Shark's search to a leak. Shark never changes its way to an object that it has
  * visited, so whatever leads to a leak only through such objects drops out as the search goes on.
  */
-final class Leads {
+final class ObjectsLeadingToLeaks {
     private static final int GROWTH = 4;
 
     /** A search that gets this far gains more from the memory than from another narrowing. */
     private static final int LAST_NARROWING = 1 << 18;
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final BitSet unfound = new BitSet();
     private final BitSet skippableTypes = new BitSet();
     private final BitSet closed = new BitSet();
@@ -23,16 +23,16 @@ final class Leads {
     private int visits;
     private int nextNarrowing = GROWTH;
 
-    Leads(Heap heap, DepthFirstOrder order, int[] leaks) {
+    ObjectsLeadingToLeaks(HprofHeap heap, DepthFirstOrder order, int[] leaks) {
         this.heap = heap;
         this.order = order;
         Arrays.stream(leaks).forEach(unfound::set);
-        heap.classes.forEach(type -> skippableTypes.set(type.index, Chains.mayBeSkipped(type)));
+        heap.classes.forEach(type -> skippableTypes.set(type.index, ChainRepairs.mayBeSkipped(type)));
         leading = order.leadingTo(leaks, closed);
     }
 
     boolean contains(int object) {
-        return object != Heap.NONE && leading.get(object);
+        return object != HprofHeap.NONE && leading.get(object);
     }
 
     void visited(int object) {
@@ -41,7 +41,7 @@ final class Leads {
         }
         unfound.clear(object);
         // A collection's insides stay open: a later, shorter path may step over them.
-        closed.set(object, heap.tag(object) == DumpBytes.CLASS || !skippableTypes.get(heap.type(object).index));
+        closed.set(object, heap.tag(object) == HprofBytes.CLASS || !skippableTypes.get(heap.type(object).index));
         if (++visits == nextNarrowing) {
             leading = order.leadingTo(unfound.stream().toArray(), closed);
             nextNarrowing *= GROWTH;

@@ -1,6 +1,6 @@
 package dev.headroom.hprof;
 
-import dev.headroom.hprof.DumpAnalysis.Leak;
+import dev.headroom.hprof.DumpAnalysis.TracedLeak;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -17,15 +17,15 @@ import shark.LibraryLeak;
 import shark.ObjectReporter;
 
 /** Turns one of Shark's leaks into a finding: with exact retained sizes, and without the keys of maps. */
-final class LeakWriter {
+final class LeakTranslator {
     private static final String TAG = "id ";
     private static final int MAX_STEPS = 200;
     private static final Pattern NOT_A_KEY = Pattern.compile("\\d+|key\\(\\)|element\\(\\)");
 
-    private final Heap heap;
+    private final HprofHeap heap;
     private final RetainedSizes retained;
 
-    LeakWriter(Heap heap, RetainedSizes retained) {
+    LeakTranslator(HprofHeap heap, RetainedSizes retained) {
         this.heap = heap;
         this.retained = retained;
     }
@@ -35,7 +35,7 @@ final class LeakWriter {
         reporter.getLabels().add(TAG + reporter.getHeapObject().getObjectId());
     }
 
-    Leak write(shark.Leak leak) {
+    TracedLeak write(shark.Leak leak) {
         long bytes = leak.getLeakTraces().stream()
                 .mapToInt(this::biggestLeakingObject)
                 .distinct()
@@ -50,7 +50,7 @@ final class LeakWriter {
                 + (count == 1 ? "" : "Displaying only 1 leak trace out of " + count + " with the same signature\n")
                 + "Signature: " + leak.getSignature() + "\n"
                 + printable(first);
-        return new Leak(
+        return new TracedLeak(
                 leak.getSignature(),
                 first.getLeakingObject().getClassName(),
                 count,

@@ -10,7 +10,7 @@ import java.util.BitSet;
  * @param spareRoots those that it ignores, such as the main thread's locals. They hold only what nothing else does
  */
 @SuppressWarnings("ArrayRecordComponent") // Tens of millions of entries, never compared.
-record Graph(int[] starts, int[] targets, BitSet lastResort, int[] roots, int[] spareRoots) {
+record ReferenceGraph(int[] starts, int[] targets, BitSet lastResort, int[] roots, int[] spareRoots) {
     int count() {
         return starts.length - 1;
     }

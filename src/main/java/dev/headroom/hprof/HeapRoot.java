@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param thread the serial number of its thread, for a thread or one of its local variables
  */
-record Root(Kind kind, long id, int thread) {
+record HeapRoot(Kind kind, long id, int thread) {
     /** The first nine are those that LeakCanary starts from, in its words. */
     enum Kind {
         JNI_GLOBAL(0x01, 2, 0, "Global variable in native code"),

@@ -17,12 +17,12 @@ import org.springframework.stereotype.Component;
 
 /** Files a dump's leaks beside the posted ones. */
 @Component
-class DumpLeaks {
+class LeakFiling {
     private final Sessions sessions;
     private final Funnel funnel;
     private final Clock clock;
 
-    DumpLeaks(Sessions sessions, Funnel funnel, Clock clock) {
+    LeakFiling(Sessions sessions, Funnel funnel, Clock clock) {
         this.sessions = sessions;
         this.funnel = funnel;
         this.clock = clock;

@@ -2,14 +2,14 @@ package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.headroom.hprof.ClassRecord.Member;
-import dev.headroom.hprof.DumpClass.Field;
+import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.mapping.Mapping;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the classes their names and superclasses. Obfuscated names are restored here, before anything reads them. */
-final class DumpClasses {
+final class HprofClasses {
     private static final int MAX_DEPTH = 500;
 
     /** In the order of their type codes, from 4. */
@@ -20,41 +20,42 @@ final class DumpClasses {
     private static final int FIRST_PRIMITIVE = 4;
 
     /** First a type for each kind of primitive array, which has no class in its record, then the real classes. */
-    final List<DumpClass> all = new ArrayList<>();
+    final List<HprofClass> all = new ArrayList<>();
 
-    private final LongObjectHashMap<DumpClass> byId = new LongObjectHashMap<>();
+    private final LongObjectHashMap<HprofClass> byId = new LongObjectHashMap<>();
     private final LongObjectHashMap<String> memberNames = new LongObjectHashMap<>();
     private final LongObjectHashMap<ClassRecord> stated = new LongObjectHashMap<>();
-    private final DumpBytes bytes;
-    private final DumpRecords records;
+    private final HprofBytes bytes;
+    private final HprofRecords records;
     private final @Nullable Mapping mapping;
 
-    DumpClasses(DumpBytes bytes, DumpRecords records, @Nullable Mapping mapping) {
+    HprofClasses(HprofBytes bytes, HprofRecords records, @Nullable Mapping mapping) {
         this.bytes = bytes;
         this.records = records;
         this.mapping = mapping;
         for (String primitive : PRIMITIVES) {
-            all.add(new DumpClass(all.size(), ClassRecord.missing(0), primitive + "[]", null, List.of(), List.of(), 0));
+            all.add(new HprofClass(
+                    all.size(), ClassRecord.missing(0), primitive + "[]", null, List.of(), List.of(), 0));
         }
         records.classes.forEach(record -> stated.put(record.id(), record));
         records.classes.forEach(record -> byId(record.id()));
     }
 
-    DumpClass ofPrimitiveArray(int elementType) {
+    HprofClass ofPrimitiveArray(int elementType) {
         return all.get(elementType - FIRST_PRIMITIVE);
     }
 
-    DumpClass byId(long id) {
+    HprofClass byId(long id) {
         return byId(id, 0);
     }
 
-    private DumpClass byId(long id, int subclasses) {
-        DumpClass known = byId.get(id);
+    private HprofClass byId(long id, int subclasses) {
+        HprofClass known = byId.get(id);
         if (known != null) {
             return known;
         }
         ClassRecord record = stated.getOrDefault(id, ClassRecord.missing(id));
-        DumpClass superclass =
+        HprofClass superclass =
                 record.superId() == 0 || subclasses > MAX_DEPTH ? null : byId(record.superId(), subclasses + 1);
         if (subclasses > MAX_DEPTH || (superclass != null && superclass.depth >= MAX_DEPTH)) {
             throw BadDumpException.damaged("a class extends itself, or more than " + MAX_DEPTH + " others");
@@ -71,7 +72,7 @@ final class DumpClasses {
             fields.add(new Field(name, nameOf(dumpedName, member), member.type(), offset));
             offset += bytes.sizeOf(member.type());
         }
-        var type = new DumpClass(all.size(), record, name, superclass, statics, fields, offset);
+        var type = new HprofClass(all.size(), record, name, superclass, statics, fields, offset);
         all.add(type);
         byId.put(id, type);
         return type;

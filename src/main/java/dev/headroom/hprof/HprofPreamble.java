@@ -8,7 +8,7 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
 /** The first bytes of a dump. Files that people take for an hprof are refused here, by name. */
-record DumpHeader(boolean android, int idSize) {
+record HprofPreamble(boolean android, int idSize) {
     /** The version with its terminator, the size of an id, and a timestamp. */
     static final int BYTES = 19 + 4 + 8;
 
@@ -16,7 +16,7 @@ record DumpHeader(boolean android, int idSize) {
     private static final List<String> VERSIONS = List.of(ANDROID, "JAVA PROFILE 1.0.2\0", "JAVA PROFILE 1.0.1\0");
     private static final String TAILOR = "JAVA PROFILE 6.0.1";
 
-    static DumpHeader read(ByteBuffer bytes) {
+    static HprofPreamble read(ByteBuffer bytes) {
         String version = ISO_8859_1
                 .decode(bytes.slice(0, Math.min(bytes.limit(), ANDROID.length())))
                 .toString();
@@ -33,7 +33,7 @@ record DumpHeader(boolean android, int idSize) {
         if (idSize != 4 && idSize != 8) {
             throw BadDumpException.damaged("its header gives ids " + idSize + " bytes, where 4 or 8 are possible");
         }
-        return new DumpHeader(version.equals(ANDROID), idSize);
+        return new HprofPreamble(version.equals(ANDROID), idSize);
     }
 
     private static String whatElse(String start, ByteBuffer bytes) {
