@@ -62,12 +62,6 @@ class DumpChunks {
                 byte[] one = readNBytes(1);
                 return one.length == 0 ? -1 : Byte.toUnsignedInt(one[0]);
             }
-
-            /** GZIPInputStream asks, to learn whether another member follows. */
-            @Override
-            public int available() {
-                return (int) Math.min(size - position, Integer.MAX_VALUE);
-            }
         };
     }
 

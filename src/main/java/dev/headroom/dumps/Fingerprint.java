@@ -1,11 +1,10 @@
 package dev.headroom.dumps;
 
-import java.io.BufferedInputStream;
+import dev.headroom.text.Gzip;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Tells the same dump from another, however it was packed. */
@@ -17,7 +16,7 @@ final class Fingerprint {
     /** The SHA-256 of the unzipped file, which may not be larger than {@code maxBytes}. */
     static String of(InputStream sent, long maxBytes) {
         MessageDigest digest = DigestUtils.getSha256Digest();
-        try (InputStream in = unzipped(new BufferedInputStream(sent))) {
+        try (InputStream in = Gzip.unpacked(sent)) {
             byte[] buffer = new byte[BUFFER_BYTES];
             long total = 0;
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
@@ -32,12 +31,5 @@ final class Fingerprint {
             // The analysis will name the cause. A whole copy that comes later must not pass for this one.
             return "broken " + HexFormat.of().formatHex(digest.digest());
         }
-    }
-
-    private static InputStream unzipped(BufferedInputStream in) throws IOException {
-        in.mark(2);
-        boolean gzipped = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
-        in.reset();
-        return gzipped ? new GZIPInputStream(in, BUFFER_BYTES) : in;
     }
 }

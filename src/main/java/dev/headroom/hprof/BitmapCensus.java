@@ -36,7 +36,9 @@ final class BitmapCensus {
 
     private BitmapCensus() {}
 
-    static Bitmaps of(HprofHeap heap, NativeSizes natives, boolean stripped) {
+    static Bitmaps of(Heap heap, NativeSizes natives) {
+        AndroidBuild build = heap.build();
+        boolean stripped = build != null && build.stripped();
         int[] bitmaps = heap.instances(type -> type.name.equals("android.graphics.Bitmap"));
         Map<Shape, BitmapSize> sizes = new LinkedHashMap<>();
         Set<Picture> pictures = new HashSet<>();
@@ -50,11 +52,11 @@ final class BitmapCensus {
                     requireNonNullElse(heap.number(bitmap, "mHeight"), 0L));
             int buffer = heap.reference(bitmap, "mBuffer");
             long bytes = 0;
-            if (buffer == HprofHeap.NONE) {
+            if (buffer == Heap.NONE) {
                 // Recycling frees the pixels, but leaves their size registered.
                 bytes = Objects.equals(heap.number(bitmap, "mRecycled"), 1L) ? 0 : natives.of(bitmap);
                 nativeBytes += bytes;
-            } else if (heap.tag(buffer) == HprofBytes.PRIMITIVE_ARRAY && buffers.add(buffer)) {
+            } else if (heap.kind(buffer) == Heap.Kind.PRIMITIVE_ARRAY && buffers.add(buffer)) {
                 bytes = heap.size(buffer);
                 heapBytes += bytes;
                 duplicateBytes += pictures.add(picture(shape, heap.content(buffer))) ? 0 : bytes;

@@ -13,40 +13,38 @@ import java.util.stream.IntStream;
 final class Census {
     private static final int LISTED_CLASSES = 1000;
     private static final int LARGE_OBJECT_BYTES = 12 * 1024;
-    private static final List<String> ART_SPACES = List.of("image", "zygote", "app-main", "app-large-objects");
-    private static final int APP_MAIN = 2;
-    private static final int APP_LARGE_OBJECTS = 3;
 
-    private final HprofHeap heap;
+    /** A dump does not mark the app's large objects, which ART keeps in a space apart. */
+    private static final List<String> ART_SPACES = List.of("image", "zygote", "app-main", "app-large-objects");
+
+    private final Heap heap;
     private final int[] classCounts;
     private final long[] classBytes;
     private final int[] spaceCounts = new int[ART_SPACES.size()];
     private final long[] spaceBytes = new long[ART_SPACES.size()];
 
-    Census(HprofHeap heap) {
+    Census(Heap heap) {
         this.heap = heap;
         // The last entry counts the classes themselves.
-        classCounts = new int[heap.classes.size() + 1];
+        classCounts = new int[heap.classes().size() + 1];
         classBytes = new long[classCounts.length];
-        int[] starts =
-                heap.spaceStarts.keySet().stream().mapToInt(start -> start).toArray();
-        int[] spaces = heap.spaceStarts.values().stream()
-                .mapToInt(name -> ART_SPACES.subList(0, APP_MAIN).contains(name) ? ART_SPACES.indexOf(name) : APP_MAIN)
-                .toArray();
         for (int object = 0; object < heap.count(); object++) {
-            int before = -Arrays.binarySearch(starts, heap.position(object)) - 2;
-            count(object, before < 0 ? APP_MAIN : spaces[before]);
+            count(object);
         }
     }
 
-    private void count(int object, int dumpedSpace) {
+    private void count(int object) {
         int size = heap.size(object);
-        int type = heap.tag(object) == HprofBytes.CLASS ? heap.classes.size() : heap.type(object).index;
+        int type = heap.kind(object) == Heap.Kind.CLASS ? heap.classes().size() : heap.type(object).index;
         classCounts[type]++;
         classBytes[type] += size;
         // A string's characters are dumped as a primitive array.
-        boolean large = size >= LARGE_OBJECT_BYTES && heap.tag(object) == HprofBytes.PRIMITIVE_ARRAY;
-        int space = large && dumpedSpace == APP_MAIN ? APP_LARGE_OBJECTS : dumpedSpace;
+        boolean large = size >= LARGE_OBJECT_BYTES && heap.kind(object) == Heap.Kind.PRIMITIVE_ARRAY;
+        int space = switch (heap.area(object)) {
+            case IMAGE -> 0;
+            case ZYGOTE -> 1;
+            case APP -> large ? 3 : 2;
+        };
         spaceCounts[space]++;
         spaceBytes[space] += size;
     }
@@ -55,8 +53,8 @@ final class Census {
         return Arrays.stream(spaceBytes).sum();
     }
 
-    List<Space> spaces(boolean android) {
-        return android
+    List<Space> spaces() {
+        return heap.isAndroid()
                 ? IntStream.range(0, ART_SPACES.size())
                         .mapToObj(i -> new Space(ART_SPACES.get(i), spaceCounts[i], spaceBytes[i]))
                         .toList()
@@ -67,7 +65,9 @@ final class Census {
         Map<String, ClassTotal> byName = new HashMap<>();
         for (int type = 0; type < classCounts.length; type++) {
             if (classCounts[type] > 0) {
-                String name = type == heap.classes.size() ? "java.lang.Class" : heap.classes.get(type).name;
+                String name = type == heap.classes().size()
+                        ? "java.lang.Class"
+                        : heap.classes().get(type).name;
                 byName.merge(
                         name,
                         new ClassTotal(name, classCounts[type], classBytes[type]),

@@ -1,12 +1,17 @@
 package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.headroom.art.Containers;
 import dev.headroom.hprof.HprofClass.Field;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Mends the chains of objects on which Shark would never finish, or would overflow its stack. */
+/**
+ * Mends the chains of objects on which Shark would never finish, or would overflow its stack. It follows some links to
+ * their end without looking for a loop, and it recurses once for each step of a path. The file is never changed: a link
+ * is only {@linkplain SharkRecords#redirect made to read} as another when Shark asks for its record.
+ */
 final class ChainRepairs {
     /** Stock Shark's recursion gives out at about this depth. */
     static final int MAX_LENGTH = 10_000;
@@ -27,13 +32,13 @@ final class ChainRepairs {
     private ChainRepairs() {}
 
     /** Whether Shark may step over such an object, straight from a collection to an element. */
-    static boolean mayBeSkipped(HprofClass type) {
-        return type.isA(name -> Containers.isContainer(name) || UNCHECKED_LINKS.containsKey(name));
+    static boolean mayBeSkipped(HeapClass type) {
+        return type.isA(name -> Containers.holdsBulk(name) || UNCHECKED_LINKS.containsKey(name));
     }
 
     /** A race in a HashMap can close such a loop in a real app. The link that closes it then reads as null. */
     static void cutLoops(HprofHeap heap, SharkRecords records) {
-        int[] links = heap.classes.stream().mapToInt(ChainRepairs::linkOffset).toArray();
+        int[] links = heap.classes().stream().mapToInt(ChainRepairs::linkOffset).toArray();
         int[] linked = heap.instances(type -> links[type.index] >= 0);
         var seen = new BitSet(heap.count());
         var walk = new IntArrayList();
@@ -41,7 +46,7 @@ final class ChainRepairs {
             int object = first;
             int position = 0;
             walk.elementsCount = 0;
-            while (object != HprofHeap.NONE
+            while (object != Heap.NONE
                     && heap.tag(object) == HprofBytes.INSTANCE
                     && links[heap.type(object).index] >= 0
                     && !seen.get(object)) {
@@ -70,15 +75,17 @@ final class ChainRepairs {
 
     /** Skips the middle of each overlong stretch on the way to a leak. Returns whether there was one. */
     static boolean shorten(HprofHeap heap, ShortestPaths paths, int[] leaks, SharkRecords records) {
+        // The paths to all leaks form a tree. Only a stretch between two of its forks can be cut without harm to
+        // another.
         var onPath = new BitSet();
         var forks = new BitSet();
         for (int leak : leaks) {
             forks.set(leak);
             int object = leak;
-            for (; object != HprofHeap.NONE && !onPath.get(object); object = paths.holder(object)) {
+            for (; object != Heap.NONE && !onPath.get(object); object = paths.holder(object)) {
                 onPath.set(object);
             }
-            if (object != HprofHeap.NONE) {
+            if (object != Heap.NONE) {
                 forks.set(object);
             }
         }
@@ -86,7 +93,7 @@ final class ChainRepairs {
         for (int end = forks.nextSetBit(0); end >= 0; end = forks.nextSetBit(end + 1)) {
             var stretch = IntArrayList.from(end);
             for (int object = paths.holder(end);
-                    object != HprofHeap.NONE && !forks.get(object);
+                    object != Heap.NONE && !forks.get(object);
                     object = paths.holder(object)) {
                 stretch.add(object);
             }

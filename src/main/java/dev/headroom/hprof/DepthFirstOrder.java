@@ -6,6 +6,10 @@ import java.util.BitSet;
 /**
  * The reachable objects, ranked in the order that a depth-first walk meets them, with their references turned round.
  * Rank 0 stands above all roots.
+ *
+ * <p>Dominators are found by looking at who holds an object, where a dump says whom it holds. So the references are
+ * sorted by the held object's rank, into two flat arrays. The walk keeps a stack of its own, since a linked list can be
+ * millions deep.
  */
 final class DepthFirstOrder {
     /** By object. 0 for one that is unreachable. */

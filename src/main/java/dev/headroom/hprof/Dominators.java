@@ -2,7 +2,19 @@ package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
 
-/** Lengauer and Tarjan's algorithm with path compression, O(m log n) on any graph. It works on ranks throughout. */
+/**
+ * Finds each object's immediate dominator: the nearest object that every path from the roots to it passes. What an
+ * object dominates is what would be freed with it.
+ *
+ * <p>This is Lengauer and Tarjan's algorithm with path compression, which takes O(m log n) on any graph. Objects are
+ * known by their rank in a depth-first walk. An object's semidominator is the lowest rank from which a path leads to it
+ * through higher ranks only, so it is the highest place where a way round the walk's own path can branch off. The ranks
+ * are handled from the last to the first, and each is then linked to its parent in the walk, so that {@link #bestAbove}
+ * can tell the least semidominator on a handled stretch of that path. Each rank waits in its semidominator's bucket
+ * until the whole stretch between the two is handled. If nothing on that stretch has a lesser semidominator, no path
+ * gets round it, and it is the dominator. Otherwise the rank has the same dominator as the object with the least, which
+ * a last pass fills in.
+ */
 final class Dominators {
     private final DepthFirstOrder order;
     private final int[] semi;

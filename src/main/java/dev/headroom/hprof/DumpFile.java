@@ -1,5 +1,6 @@
 package dev.headroom.hprof;
 
+import dev.headroom.text.Gzip;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,6 @@ import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Maps a dump into memory, inflating it first if it is gzipped. */
@@ -29,9 +29,7 @@ final class DumpFile {
                 throw tooLarge(maxBytes);
             }
             ByteBuffer bytes = channel.map(MapMode.READ_ONLY, 0, channel.size());
-            boolean gzipped =
-                    bytes.limit() >= 2 && Short.reverseBytes(bytes.getShort(0)) == (short) GZIPInputStream.GZIP_MAGIC;
-            return gzipped ? inflate(channel, maxBytes) : bytes;
+            return Gzip.starts(bytes) ? inflate(channel, maxBytes) : bytes;
         }
     }
 
@@ -42,7 +40,7 @@ final class DumpFile {
                         StandardOpenOption.READ,
                         StandardOpenOption.WRITE,
                         StandardOpenOption.DELETE_ON_CLOSE);
-                InputStream in = new GZIPInputStream(Channels.newInputStream(gzip), CHUNK_BYTES)) {
+                InputStream in = Gzip.unpacked(Channels.newInputStream(gzip))) {
             OutputStream out = Channels.newOutputStream(copy);
             byte[] chunk = new byte[CHUNK_BYTES];
             int length = in.readNBytes(chunk, 0, chunk.length);

@@ -2,24 +2,18 @@ package dev.headroom.hprof;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A class of the dump, with its names as the source code has them. */
-final class HprofClass {
+/** A class of an hprof, with its fields and where their values are. */
+final class HprofClass extends HeapClass {
     /** For an instance field, the offset is into an instance's values. For a static one, it is into the file. */
-    record Field(String owner, String name, int type, int offset) {
+    record Field(String owner, String name, int type, int offset) implements Heap.FieldName {
         boolean isReference() {
             return type == HprofBytes.TYPE_REFERENCE;
         }
     }
 
-    /** Its place in {@link HprofClasses#all}. */
-    final int index;
-
     final ClassRecord record;
-    final String name;
-    final @Nullable HprofClass superclass;
     final List<Field> statics;
     final List<Field> declaredFields;
 
@@ -27,6 +21,7 @@ final class HprofClass {
     final long valueBytes;
 
     final int depth;
+    private final @Nullable HprofClass superclass;
     private @Nullable List<Field> fields;
 
     HprofClass(
@@ -37,14 +32,18 @@ final class HprofClass {
             List<Field> statics,
             List<Field> declaredFields,
             int declaredBytes) {
-        this.index = index;
+        super(index, name);
         this.record = record;
-        this.name = name;
         this.superclass = superclass;
         this.statics = statics;
         this.declaredFields = declaredFields;
         valueBytes = declaredBytes + (superclass == null ? 0 : superclass.valueBytes);
         depth = superclass == null ? 0 : superclass.depth + 1;
+    }
+
+    @Override
+    public @Nullable HprofClass superclass() {
+        return superclass;
     }
 
     /** Declared and inherited. */
@@ -71,19 +70,5 @@ final class HprofClass {
             }
         }
         return null;
-    }
-
-    boolean isA(String className) {
-        return isA(className::equals);
-    }
-
-    /** Whether its name or a superclass's passes. */
-    boolean isA(Predicate<String> className) {
-        for (HprofClass type = this; type != null; type = type.superclass) {
-            if (className.test(type.name)) {
-                return true;
-            }
-        }
-        return false;
     }
 }

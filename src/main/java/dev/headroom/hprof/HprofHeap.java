@@ -5,28 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.headroom.hprof.HprofClass.Field;
+import dev.headroom.hprof.HprofRecords.SpaceStart;
 import dev.headroom.mapping.Mapping;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The dump's objects by number. Their values stay in the file. */
-final class HprofHeap {
-    /** A null reference, or one to an object that the dump lacks. */
-    static final int NONE = ObjectNumbers.NONE;
-
+/** The objects of an hprof by number, which is their rank among its ids. Their values stay in the file. */
+final class HprofHeap implements Heap {
     private static final int MAX_TEXT_BYTES = 200;
 
     final HprofBytes bytes;
-    final List<HprofClass> classes;
-    final List<HeapRoot> roots;
 
-    /** The name of ART's space from each position in the file on. */
-    final TreeMap<Integer, String> spaceStarts = new TreeMap<>();
+    private final List<HprofClass> classes;
+    private final List<HeapRoot> roots;
 
+    /** The positions in the file at which ART turns to another of its spaces, and what each of those is. */
+    private final int[] areaStarts;
+
+    private final List<Area> areas;
     private final ObjectNumbers numbers;
     private final int[] positions;
     private final byte[] tags;
@@ -38,7 +37,10 @@ final class HprofHeap {
         var table = new HprofClasses(bytes, records, mapping);
         classes = table.all;
         roots = records.roots;
-        records.spaces.forEach(space -> spaceStarts.put(space.position(), records.name(space.nameId())));
+        areaStarts = records.spaces.stream().mapToInt(SpaceStart::position).toArray();
+        areas = records.spaces.stream()
+                .map(space -> areaNamed(records.name(space.nameId())))
+                .toList();
         long[] ids = new long[records.objects.size()];
         Arrays.setAll(ids, i -> bytes.id(records.objects.get(i)));
         numbers = new ObjectNumbers(ids);
@@ -48,6 +50,14 @@ final class HprofHeap {
         for (int i = 0; i < ids.length; i++) {
             add(records.objects.get(i), table);
         }
+    }
+
+    private static Area areaNamed(String space) {
+        return switch (space) {
+            case "image" -> Area.IMAGE;
+            case "zygote" -> Area.ZYGOTE;
+            default -> Area.APP;
+        };
     }
 
     private void add(int position, HprofClasses table) {
@@ -67,11 +77,59 @@ final class HprofHeap {
         types[object] = type.index;
     }
 
-    int count() {
+    @Override
+    public int count() {
         return numbers.count();
     }
 
-    int find(long id) {
+    @Override
+    public List<HprofClass> classes() {
+        return classes;
+    }
+
+    @Override
+    public List<HeapRoot> roots() {
+        return roots;
+    }
+
+    @Override
+    public @Nullable AndroidBuild build() {
+        Field level = staticField("android.os.Build$VERSION", "SDK_INT");
+        return level == null || level.type() != HprofBytes.TYPE_INT
+                ? null
+                : new AndroidBuild(bytes.buffer.getInt(level.offset()), buildText("MANUFACTURER"), buildText("ID"));
+    }
+
+    /** A dump that went through hprof-conv has a desktop JVM's header. */
+    @Override
+    public boolean isAndroid() {
+        return bytes.android || build() != null;
+    }
+
+    @Override
+    public Kind kind(int object) {
+        return switch (tags[object]) {
+            case HprofBytes.CLASS -> Kind.CLASS;
+            case HprofBytes.INSTANCE -> Kind.INSTANCE;
+            case HprofBytes.OBJECT_ARRAY -> Kind.OBJECT_ARRAY;
+            default -> Kind.PRIMITIVE_ARRAY;
+        };
+    }
+
+    @Override
+    public Area area(int object) {
+        // No object starts where an area does, so the search always answers with the place to insert it.
+        int before = -Arrays.binarySearch(areaStarts, positions[object]) - 2;
+        return before < 0 ? Area.APP : areas.get(before);
+    }
+
+    @Override
+    public ReferenceReader references(ReferenceRules rules) {
+        return new HprofReferences(this, rules);
+    }
+
+    @Override
+    public int find(long id) {
         return id == 0 ? NONE : numbers.find(id);
     }
 
@@ -87,13 +145,14 @@ final class HprofHeap {
         return tags[object];
     }
 
-    /** The object's class or, if it is a class, itself. */
-    HprofClass type(int object) {
+    @Override
+    public HprofClass type(int object) {
         return classes.get(types[object]);
     }
 
     /** As Shark counts: an instance as its class says, an array by its elements, a class by its record. */
-    int size(int object) {
+    @Override
+    public int size(int object) {
         return switch (tags[object]) {
             case HprofBytes.INSTANCE -> type(object).record.instanceSize();
             case HprofBytes.CLASS -> type(object).record.size();
@@ -110,7 +169,8 @@ final class HprofHeap {
         return (int) bytes.contentSize(tags[object], positions[object]);
     }
 
-    ByteBuffer content(int object) {
+    @Override
+    public ByteBuffer content(int object) {
         return bytes.buffer.slice(contentStart(object), contentSize(object));
     }
 
@@ -119,8 +179,8 @@ final class HprofHeap {
         return find(bytes.id(position));
     }
 
-    /** The instances of the classes that pass, in ascending order. */
-    int[] instances(Predicate<HprofClass> test) {
+    @Override
+    public int[] instances(Predicate<HeapClass> test) {
         boolean[] passes = new boolean[classes.size()];
         boolean any = false;
         for (HprofClass type : classes) {
@@ -136,21 +196,14 @@ final class HprofHeap {
         return found.toArray();
     }
 
-    boolean isInstance(int object, String className) {
-        return object != NONE
-                && tags[object] == HprofBytes.INSTANCE
-                && type(object).isA(className);
-    }
-
-    /** {@link #NONE} also if the object is, or has no such field. */
-    int reference(int object, String fieldName) {
+    @Override
+    public int reference(int object, String fieldName) {
         Field field = field(object, fieldName);
         return field != null && field.isReference() ? referenceAt(contentStart(object) + field.offset()) : NONE;
     }
 
-    /** An int, a long, or a boolean as 0 or 1. Null if the object has no such field. */
-    @Nullable
-    Long number(int object, String fieldName) {
+    @Override
+    public @Nullable Long number(int object, String fieldName) {
         Field field = field(object, fieldName);
         if (field == null) {
             return null;
@@ -163,8 +216,8 @@ final class HprofHeap {
         };
     }
 
-    /** The start of a string, to compare with a known one. It must never reach a result. */
-    String text(int string) {
+    @Override
+    public String text(int string) {
         int value = reference(string, "value");
         if (value == NONE || tags[value] != HprofBytes.PRIMITIVE_ARRAY) {
             return "";
@@ -176,9 +229,8 @@ final class HprofHeap {
                 .toString();
     }
 
-    /** The field of an instance or a class that refers to the other object. */
-    @Nullable
-    Field fieldHolding(int holder, int held) {
+    @Override
+    public @Nullable Field fieldHolding(int holder, int held) {
         boolean isClass = tags[holder] == HprofBytes.CLASS;
         int start = isClass ? 0 : contentStart(holder);
         for (Field field : isClass ? type(holder).statics : type(holder).fields()) {
@@ -189,8 +241,12 @@ final class HprofHeap {
         return null;
     }
 
-    @Nullable
-    Field staticField(String className, String fieldName) {
+    private String buildText(String name) {
+        Field field = staticField("android.os.Build", name);
+        return field == null || !field.isReference() ? "" : text(referenceAt(field.offset()));
+    }
+
+    private @Nullable Field staticField(String className, String fieldName) {
         return classes.stream()
                 .filter(type -> type.name.equals(className))
                 .flatMap(type -> type.statics.stream())

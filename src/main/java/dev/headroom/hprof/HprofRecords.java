@@ -159,12 +159,13 @@ final class HprofRecords {
     }
 
     private void readRoot(int tag) {
-        HeapRoot.Kind kind = HeapRoot.Kind.of(tag);
-        if (kind == null) {
+        RootRecord layout = RootRecord.of(tag);
+        if (layout == null) {
             throw damaged("a heap record of the unknown kind 0x%02x".formatted(tag));
         }
-        int record = take(kind.recordSize(idSize));
-        if (kind != HeapRoot.Kind.UNREACHABLE) {
+        int record = take(layout.size(idSize));
+        HeapRoot.Kind kind = layout.kind();
+        if (kind != null) {
             boolean hasThread = kind == HeapRoot.Kind.THREAD_OBJECT || kind == HeapRoot.Kind.JAVA_FRAME;
             roots.add(new HeapRoot(kind, bytes.id(record), hasThread ? buffer.getInt(record + idSize) : 0));
         }

@@ -1,7 +1,5 @@
 package dev.headroom.hprof;
 
-import dev.headroom.hprof.HprofClass.Field;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,7 +12,7 @@ import shark.ReferencePattern.InstanceFieldPattern;
 import shark.ReferencePattern.JavaLocalPattern;
 
 /** The references that keep nothing alive in Shark's eyes: weak ones, finalizer lists, some threads' locals. */
-final class IgnoredReferences {
+final class IgnoredReferences implements ReferenceRules {
     final List<ReferenceMatcher> matchers = AndroidReferenceMatchers.Companion.getAppDefaults().stream()
             .filter(IgnoredReferenceMatcher.class::isInstance)
             .toList();
@@ -34,21 +32,15 @@ final class IgnoredReferences {
         }
     }
 
-    /** The fields by which an instance holds other objects. ART's link from an object to its class is not one. */
-    List<Field> strongFields(HprofClass type) {
-        List<Field> strong = new ArrayList<>();
-        for (Field field : type.fields()) {
-            Set<String> classes = classesByField.get(field.name());
-            if (field.isReference()
-                    && !field.owner().equals("java.lang.Object")
-                    && (classes == null || !type.isA(classes::contains))) {
-                strong.add(field);
-            }
-        }
-        return strong;
+    /** ART dumps an object's link to its class as a field of {@code Object}, and Shark does not follow it. */
+    @Override
+    public boolean isStrong(HeapClass type, Heap.FieldName field) {
+        Set<String> ignoredIn = classesByField.get(field.name());
+        return !field.owner().equals("java.lang.Object") && (ignoredIn == null || !type.isA(ignoredIn::contains));
     }
 
-    boolean ignoresLocalsOf(String threadName) {
+    @Override
+    public boolean ignoresLocalsOf(String threadName) {
         return threads.contains(threadName);
     }
 }

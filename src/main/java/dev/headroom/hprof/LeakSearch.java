@@ -116,7 +116,7 @@ final class LeakSearch {
         try {
             return KeyedWeakReferenceFinder.INSTANCE.findLeakingObjectIds(graph).stream()
                     .mapToInt(heap::find)
-                    .filter(object -> object != HprofHeap.NONE);
+                    .filter(object -> object != Heap.NONE);
         } catch (RuntimeException e) {
             throw untraceable(e);
         }

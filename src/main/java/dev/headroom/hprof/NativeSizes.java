@@ -12,11 +12,11 @@ final class NativeSizes {
 
     private final IntLongHashMap sizes = new IntLongHashMap();
 
-    NativeSizes(HprofHeap heap) {
+    NativeSizes(Heap heap) {
         for (int cleaner : heap.instances(type -> type.name.equals("sun.misc.Cleaner"))) {
             int owner = heap.reference(cleaner, "referent");
             int thunk = heap.reference(cleaner, "thunk");
-            if (owner != HprofHeap.NONE && heap.isInstance(thunk, REGISTRY + "$CleanerThunk")) {
+            if (owner != Heap.NONE && heap.isInstance(thunk, REGISTRY + "$CleanerThunk")) {
                 Long size = heap.number(heap.reference(thunk, "this$0"), "size");
                 if (size != null && size > 0 && size < MAX_BYTES) {
                     sizes.addTo(owner, size);

@@ -4,8 +4,6 @@ import java.util.Arrays;
 
 /** Numbers the objects in the order of their ids. Unlike a hash table, this keeps neighbours close in memory. */
 final class ObjectNumbers {
-    static final int NONE = -1;
-
     private final long[] ids;
     private final int count;
     private final int shift;
@@ -44,13 +42,13 @@ final class ObjectNumbers {
         return ids[number];
     }
 
-    /** {@link #NONE} if there is no such object. */
+    /** The number of the object, or {@link Heap#NONE} if there is none. */
     int find(long id) {
         if (id < ids[0] || id > ids[count - 1]) {
-            return NONE;
+            return Heap.NONE;
         }
         int slice = slice(id);
-        return Math.max(NONE, Arrays.binarySearch(ids, sliceStarts[slice], sliceStarts[slice + 1], id));
+        return Math.max(Heap.NONE, Arrays.binarySearch(ids, sliceStarts[slice], sliceStarts[slice + 1], id));
     }
 
     private int slice(long id) {

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The objects that can still lead Shark's search to a leak. Shark never changes its way to an object that it has
  * visited, so whatever leads to a leak only through such objects drops out as the search goes on.
+ *
+ * <p>Shark's search is breadth-first and slow for each object, and most objects lead to no leak. Walking the references
+ * backwards from the leaks finds those that do, and the rest can be hidden from Shark. That walk costs as much as the
+ * graph is large, so it is repeated only after 4, 16, 64 and so on visits, each time from the leaks still to be found.
  */
 final class ObjectsLeadingToLeaks {
     private static final int GROWTH = 4;
@@ -27,12 +31,12 @@ final class ObjectsLeadingToLeaks {
         this.heap = heap;
         this.order = order;
         Arrays.stream(leaks).forEach(unfound::set);
-        heap.classes.forEach(type -> skippableTypes.set(type.index, ChainRepairs.mayBeSkipped(type)));
+        heap.classes().forEach(type -> skippableTypes.set(type.index, ChainRepairs.mayBeSkipped(type)));
         leading = order.leadingTo(leaks, closed);
     }
 
     boolean contains(int object) {
-        return object != HprofHeap.NONE && leading.get(object);
+        return object != Heap.NONE && leading.get(object);
     }
 
     void visited(int object) {

@@ -2,7 +2,6 @@ package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.hprof.RootPath.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,19 +11,19 @@ final class PathNames {
     private static final int ROOT_END_STEPS = 10;
     private static final int OBJECT_END_STEPS = 30;
 
-    private final HprofHeap heap;
+    private final Heap heap;
     private final ShortestPaths paths;
     private final RetainedSizes retained;
     private final IntObjectHashMap<HeapRoot.Kind> rootKinds = new IntObjectHashMap<>();
 
-    PathNames(HprofHeap heap, ShortestPaths paths, RetainedSizes retained) {
+    PathNames(Heap heap, ShortestPaths paths, RetainedSizes retained) {
         this.heap = heap;
         this.paths = paths;
         this.retained = retained;
-        for (HeapRoot root : heap.roots) {
+        for (HeapRoot root : heap.roots()) {
             int object = heap.find(root.id());
             HeapRoot.Kind known = rootKinds.get(object);
-            if (known == null || known == HeapRoot.Kind.JAVA_FRAME || !known.knownToShark()) {
+            if (known == null || known == HeapRoot.Kind.JAVA_FRAME || !known.startsLeakTraces()) {
                 rootKinds.put(object, root.kind());
             }
         }
@@ -32,7 +31,7 @@ final class PathNames {
 
     RootPath to(int object) {
         var way = new IntArrayList();
-        for (int step = object; step != HprofHeap.NONE; step = paths.holder(step)) {
+        for (int step = object; step != Heap.NONE; step = paths.holder(step)) {
             way.add(step);
         }
         List<Step> steps = new ArrayList<>();
@@ -47,7 +46,7 @@ final class PathNames {
                 }
             }
         }
-        if (heap.tag(object) == HprofBytes.CLASS) {
+        if (heap.kind(object) == Heap.Kind.CLASS) {
             String name = heap.type(object).name;
             steps.add(new Step(name, name, RootPath.STATICS, true, retained.bytes(object)));
         }
@@ -55,12 +54,12 @@ final class PathNames {
     }
 
     private Step step(int holder, int held) {
-        HprofClass type = heap.type(holder);
-        boolean isStatic = heap.tag(holder) == HprofBytes.CLASS;
-        if (heap.tag(holder) == HprofBytes.OBJECT_ARRAY) {
+        HeapClass type = heap.type(holder);
+        boolean isStatic = heap.kind(holder) == Heap.Kind.CLASS;
+        if (heap.kind(holder) == Heap.Kind.OBJECT_ARRAY) {
             return new Step(type.name, type.name, RootPath.ENTRY, false, retained.bytes(holder));
         }
-        Field field = heap.fieldHolding(holder, held);
+        Heap.FieldName field = heap.fieldHolding(holder, held);
         String implied = type.name.equals(GraphBuilder.ANIMATOR) ? "mTarget" : RootPath.LOCAL;
         return new Step(
                 type.name,

@@ -12,7 +12,7 @@ final class RetainedSizes {
     /** By rank, for the few that have any. */
     private final IntLongHashMap nativeBytes = new IntLongHashMap();
 
-    RetainedSizes(HprofHeap heap, DepthFirstOrder order, int[] dominators, NativeSizes natives) {
+    RetainedSizes(Heap heap, DepthFirstOrder order, int[] dominators, NativeSizes natives) {
         ranks = order.ranks;
         bytes = new long[order.count];
         counts = new int[order.count];
@@ -29,6 +29,7 @@ final class RetainedSizes {
                 hasNative.set(ranks[object]);
             }
         });
+        // A dominator ranks before all that it dominates, so going backwards each sum is whole before it is passed up.
         for (int rank = order.count - 1; rank > 0; rank--) {
             counts[dominators[rank]] += ++counts[rank];
             bytes[dominators[rank]] += bytes[rank];

@@ -2,6 +2,7 @@ package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.headroom.art.Containers;
 import dev.headroom.hprof.DumpAnalysis.Retainer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,6 +15,10 @@ import java.util.stream.Stream;
 /**
  * Picks from the dominator tree the objects where memory piles up. The top of the tree says little: a class loader
  * retains every static field. So an object gives way to its big parts, and is listed only for a big remainder.
+ *
+ * <p>The descent stops where a part would explain less than the whole. A thousand entries of a list are one finding, the
+ * list, unless a single entry is most of it. A chain or a tree of one class is named at its start. Only big objects are
+ * visited, and at most {@value #BIG} of those fit side by side, so the descent is short in a heap of any size.
  */
 final class Retainers {
     private static final int LISTED = 25;
@@ -25,23 +30,23 @@ final class Retainers {
     /** An object with big parts is listed beside them if the rest is one part in so many of it. */
     private static final int REMAINDER = 5;
 
-    private final HprofHeap heap;
+    private final Heap heap;
     private final RetainedSizes retained;
     private final long bigBytes;
 
     /** The big objects of the dominator tree, by the object just above them. */
     private final IntObjectHashMap<IntArrayList> bigChildren = new IntObjectHashMap<>();
 
-    private final Map<HprofClass, Boolean> containerTypes = new HashMap<>();
+    private final Map<HeapClass, Boolean> containerTypes = new HashMap<>();
     private final List<Integer> picked = new ArrayList<>();
 
-    private Retainers(HprofHeap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained) {
+    private Retainers(Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained) {
         this.heap = heap;
         this.retained = retained;
         bigBytes = Math.max(1, retained.bytesAtRank(0) / BIG);
         for (int rank = 1; rank < order.count; rank++) {
             if (retained.bytesAtRank(rank) >= bigBytes) {
-                int above = dominators[rank] == 0 ? HprofHeap.NONE : order.objects[dominators[rank]];
+                int above = dominators[rank] == 0 ? Heap.NONE : order.objects[dominators[rank]];
                 if (!bigChildren.containsKey(above)) {
                     bigChildren.put(above, new IntArrayList(1));
                 }
@@ -51,9 +56,9 @@ final class Retainers {
     }
 
     static List<Retainer> find(
-            HprofHeap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained, PathNames paths) {
+            Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained, PathNames paths) {
         var retainers = new Retainers(heap, order, dominators, retained);
-        for (int top : retainers.childrenOf(HprofHeap.NONE)) {
+        for (int top : retainers.childrenOf(Heap.NONE)) {
             retainers.descend(top, new ArrayList<>());
         }
         // Objects of one class that are held alike, such as the entries of a list that has two owners, are one finding.
@@ -87,8 +92,8 @@ final class Retainers {
             // A class that comes again marks a chain or a tree, which is best named at its start.
             boolean recurs = !isContainer(part)
                     && above.stream()
-                            .anyMatch(
-                                    other -> heap.type(other) == heap.type(part) && heap.tag(other) == heap.tag(part));
+                            .anyMatch(other ->
+                                    heap.type(other) == heap.type(part) && heap.kind(other) == heap.kind(part));
             if (!recurs && above.size() < MAX_DEPTH) {
                 remainder -= retained.bytes(part);
                 descend(part, above);
@@ -108,7 +113,7 @@ final class Retainers {
             int inside = pending.removeLast();
             if (isContainer(inside)) {
                 pending.add(childrenOf(inside));
-            } else if (heap.tag(inside) == HprofBytes.CLASS || retained.bytes(inside) > retained.bytes(container) / 2) {
+            } else if (heap.kind(inside) == Heap.Kind.CLASS || retained.bytes(inside) > retained.bytes(container) / 2) {
                 found.add(inside);
             }
         }
@@ -116,9 +121,9 @@ final class Retainers {
     }
 
     private boolean isContainer(int object) {
-        HprofClass type = heap.type(object);
-        return heap.tag(object) != HprofBytes.CLASS
-                && containerTypes.computeIfAbsent(type, t -> t.isA(Containers::isContainer));
+        HeapClass type = heap.type(object);
+        return heap.kind(object) != Heap.Kind.CLASS
+                && containerTypes.computeIfAbsent(type, t -> t.isA(Containers::holdsBulk));
     }
 
     private int[] childrenOf(int object) {

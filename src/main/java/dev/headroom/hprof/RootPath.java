@@ -1,6 +1,7 @@
 package dev.headroom.hprof;
 
 import dev.headroom.art.CodeNames;
+import dev.headroom.art.Containers;
 import dev.headroom.mapping.Mapping;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ public record RootPath(String gcRoot, List<Step> steps, int omittedSteps) {
         }
 
         private boolean isInsideCollection() {
-            return reference.equals(ENTRY) || (!isStatic && Containers.isContainer(owner));
+            return reference.equals(ENTRY) || (!isStatic && Containers.holdsBulk(owner));
         }
     }
 

@@ -40,7 +40,7 @@ final class SharkIndex {
         this.heap = heap;
         this.records = records;
         bytes = heap.bytes;
-        List<HprofClass> classes = heap.classes.stream()
+        List<HprofClass> classes = heap.classes().stream()
                 .filter(type -> type.record.id() != 0)
                 .sorted(Comparator.comparingLong(type -> type.record.id()))
                 .toList();
@@ -61,7 +61,7 @@ final class SharkIndex {
             putMembers(members, type.declaredFields, false);
         }
         var sticky = new LongScatterSet();
-        heap.roots.stream()
+        heap.roots().stream()
                 .filter(root -> root.kind() == HeapRoot.Kind.STICKY_CLASS)
                 .forEach(root -> sticky.add(root.id()));
         index = construct(

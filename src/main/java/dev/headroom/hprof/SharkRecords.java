@@ -69,7 +69,7 @@ final class SharkRecords implements RandomAccessSource {
 
     private long idAt(int position, long ifMissing) {
         long id = redirected.getOrDefault(position, bytes.id(position));
-        return id != 0 && heap.find(id) == HprofHeap.NONE ? ifMissing : id;
+        return id != 0 && heap.find(id) == Heap.NONE ? ifMissing : id;
     }
 
     @Override

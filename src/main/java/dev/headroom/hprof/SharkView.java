@@ -40,9 +40,9 @@ final class SharkView implements HeapGraph {
         this.leads = leads;
         this.watchers = watchers;
         deadEnd = graph.findObjectById(deadEndId);
-        for (HeapRoot root : heap.roots) {
+        for (HeapRoot root : heap.roots()) {
             // Every thread stays, since a local variable without its thread would become a root of its own.
-            if (root.kind().knownToShark()
+            if (root.kind().startsLeakTraces()
                     && (root.kind() == HeapRoot.Kind.THREAD_OBJECT || leads.contains(heap.find(root.id())))) {
                 roots.add(sharkRoot(root));
             }

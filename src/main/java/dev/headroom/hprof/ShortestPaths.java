@@ -4,7 +4,13 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A shortest way from a root to each object. Like Shark, it goes through a local variable only as a last resort. */
+/**
+ * A shortest way from a root to each object, as the object before it on that way.
+ *
+ * <p>The search is breadth-first, in rounds. A local variable may be gone a moment later, so a field that holds the same
+ * object is the better explanation even if its path is longer. Like Shark, the search therefore puts off such
+ * last-resort references until all that can be reached without them has been, and turns to the spare roots last.
+ */
 final class ShortestPaths {
     private static final int UNSEEN = -2;
 
@@ -19,7 +25,7 @@ final class ShortestPaths {
         var postponed = new IntArrayList();
         for (int[] roots : List.of(graph.roots(), graph.spareRoots())) {
             for (int root : roots) {
-                offer(queue, HprofHeap.NONE, root);
+                offer(queue, Heap.NONE, root);
             }
             while (visited < queued) {
                 while (visited < queued) {
@@ -33,7 +39,7 @@ final class ShortestPaths {
         }
     }
 
-    /** The object before this reachable one, or {@link HprofHeap#NONE} for a root. */
+    /** The object before this reachable one, or {@link Heap#NONE} for a root. */
     int holder(int object) {
         return holders[object];
     }

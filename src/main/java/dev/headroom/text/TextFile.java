@@ -6,13 +6,11 @@ import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.util.HexFormat;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
@@ -72,17 +70,7 @@ public final class TextFile implements Closeable {
         if (magic.equals("504b0304")) {
             throw new UnreadableTextException("This is a zip archive; send the text file in it, plain or gzip");
         }
-        if (!magic.startsWith("1f8b")) {
-            return buffered;
-        }
-        // GZIPInputStream takes a pause in an upload for the end of a file that has several members.
-        InputStream neverIdle = new FilterInputStream(buffered) {
-            @Override
-            public int available() {
-                return 1;
-            }
-        };
-        return new GZIPInputStream(neverIdle, 64 * 1024);
+        return Gzip.unpacked(buffered);
     }
 
     /** The start of the text, left unread. Call it first. */
