@@ -1,7 +1,7 @@
 package dev.headroom;
 
+import dev.headroom.cli.AnalyzeCommand;
 import dev.headroom.dumps.AnalysisChild;
-import dev.headroom.hprof.AnalyzeCommand;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;

@@ -18,7 +18,10 @@ class ArchitectureTest {
                     "leakcanary",
                     "mapping",
                     "logcat",
+                    "heap",
                     "hprof",
+                    "shark",
+                    "cli",
                     "database",
                     "http",
                     "apps",
@@ -56,6 +59,17 @@ class ArchitectureTest {
                     .allowEmptyShould(true)
                     .check(MAIN);
         }
+    }
+
+    @Test
+    void onlyItsAdapterUsesShark() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.headroom.shark")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("shark..")
+                .check(MAIN);
     }
 
     @Test

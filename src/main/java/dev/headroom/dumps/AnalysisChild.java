@@ -1,6 +1,6 @@
 package dev.headroom.dumps;
 
-import dev.headroom.hprof.AnalyzeCommand;
+import dev.headroom.cli.AnalyzeCommand;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;

@@ -2,8 +2,8 @@ package dev.headroom.dumps;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headroom.hprof.AnalyzeCommand;
-import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.cli.AnalyzeCommand;
+import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Text;
 import java.io.IOException;
 import java.io.InputStream;

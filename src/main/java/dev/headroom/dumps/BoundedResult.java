@@ -1,7 +1,7 @@
 package dev.headroom.dumps;
 
-import dev.headroom.hprof.DumpAnalysis;
-import dev.headroom.hprof.DumpAnalysis.TracedLeak;
+import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import dev.headroom.http.Text;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;

@@ -1,7 +1,7 @@
 package dev.headroom.dumps;
 
 import dev.headroom.apps.App;
-import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.ingest.Funnel;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;

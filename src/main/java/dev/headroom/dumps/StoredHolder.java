@@ -1,8 +1,8 @@
 package dev.headroom.dumps;
 
 import dev.headroom.art.CodeNames;
-import dev.headroom.hprof.DumpAnalysis;
-import dev.headroom.hprof.DumpAnalysis.LruCache;
+import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.heap.DumpAnalysis.LruCache;
 import dev.headroom.http.Text;
 import java.util.Collection;
 import java.util.List;

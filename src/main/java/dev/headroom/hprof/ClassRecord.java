@@ -7,9 +7,10 @@ import java.util.List;
  *
  * @param size the bytes of the record, which is what Shark takes for the size of a class
  */
-record ClassRecord(long id, long superId, int instanceSize, int size, List<Member> statics, List<Member> fields) {
+public record ClassRecord(
+        long id, long superId, int instanceSize, int size, List<Member> statics, List<Member> fields) {
     /** A field. Only a static one has its value here. */
-    record Member(long nameId, int type, int valuePosition) {}
+    public record Member(long nameId, int type, int valuePosition) {}
 
     /** Stands in for a class that objects name but the dump lacks. */
     static ClassRecord missing(long id) {

@@ -1,5 +1,7 @@
 package dev.headroom.hprof;
 
+import dev.headroom.heap.BadDumpException;
+import dev.headroom.text.ByteSizes;
 import dev.headroom.text.Gzip;
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,15 +17,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.zip.ZipException;
 
 /** Maps a dump into memory, inflating it first if it is gzipped. */
-final class DumpFile {
+public final class DumpFile {
     /** The most that one mapping can hold: a byte short of 2 GiB. */
-    static final int MAX_BYTES = Integer.MAX_VALUE;
+    public static final int MAX_BYTES = Integer.MAX_VALUE;
 
     private static final int CHUNK_BYTES = 1 << 16;
 
     private DumpFile() {}
 
-    static ByteBuffer map(Path file, int maxBytes) throws IOException {
+    public static ByteBuffer map(Path file, int maxBytes) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
             if (channel.size() > maxBytes) {
                 throw tooLarge(maxBytes);

@@ -3,11 +3,11 @@ package dev.headroom.hprof;
 import java.nio.ByteBuffer;
 
 /** The mapped file, and where things are within its object records. A record's position is that of its object's id. */
-final class HprofBytes {
-    static final byte CLASS = 0x20;
-    static final byte INSTANCE = 0x21;
-    static final byte OBJECT_ARRAY = 0x22;
-    static final byte PRIMITIVE_ARRAY = 0x23;
+public final class HprofBytes {
+    public static final byte CLASS = 0x20;
+    public static final byte INSTANCE = 0x21;
+    public static final byte OBJECT_ARRAY = 0x22;
+    public static final byte PRIMITIVE_ARRAY = 0x23;
 
     static final int TYPE_REFERENCE = 2;
     static final int TYPE_CHAR = 5;
@@ -17,8 +17,8 @@ final class HprofBytes {
     /** By type code: boolean, char, float, double, byte, short, int and long are 4 to 11. */
     private static final int[] PRIMITIVE_SIZES = {0, 0, 0, 0, 1, 2, 4, 8, 1, 2, 4, 8};
 
-    final ByteBuffer buffer;
-    final int idSize;
+    public final ByteBuffer buffer;
+    public final int idSize;
     final boolean android;
 
     HprofBytes(ByteBuffer buffer) {
@@ -29,11 +29,11 @@ final class HprofBytes {
     }
 
     /** Sign-extended, as Shark reads ids. */
-    long id(int position) {
+    public long id(int position) {
         return idSize == 4 ? buffer.getInt(position) : buffer.getLong(position);
     }
 
-    void putId(ByteBuffer target, long id) {
+    public void putId(ByteBuffer target, long id) {
         if (idSize == 4) {
             target.putInt((int) id);
         } else {
@@ -46,7 +46,7 @@ final class HprofBytes {
     }
 
     /** Zero if there is no such type. */
-    int sizeOf(int type) {
+    public int sizeOf(int type) {
         return type == TYPE_REFERENCE ? idSize : primitiveSize(type);
     }
 
@@ -55,7 +55,7 @@ final class HprofBytes {
     }
 
     /** The bytes of an instance's or an array's record that come before its fields or elements. */
-    int headerSize(byte tag) {
+    public int headerSize(byte tag) {
         return tag == PRIMITIVE_ARRAY ? idSize + 9 : 2 * idSize + 8;
     }
 
@@ -68,11 +68,11 @@ final class HprofBytes {
         };
     }
 
-    long classId(byte tag, int record) {
+    public long classId(byte tag, int record) {
         return id(record + idSize + (tag == INSTANCE ? 4 : 8));
     }
 
-    int elementType(int primitiveArrayRecord) {
+    public int elementType(int primitiveArrayRecord) {
         return buffer.get(primitiveArrayRecord + idSize + 8);
     }
 }

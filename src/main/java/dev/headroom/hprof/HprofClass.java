@@ -1,21 +1,23 @@
 package dev.headroom.hprof;
 
+import dev.headroom.heap.Heap;
+import dev.headroom.heap.HeapClass;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A class of an hprof, with its fields and where their values are. */
-final class HprofClass extends HeapClass {
+public final class HprofClass extends HeapClass {
     /** For an instance field, the offset is into an instance's values. For a static one, it is into the file. */
-    record Field(String owner, String name, int type, int offset) implements Heap.FieldName {
-        boolean isReference() {
+    public record Field(String owner, String name, int type, int offset) implements Heap.FieldName {
+        public boolean isReference() {
             return type == HprofBytes.TYPE_REFERENCE;
         }
     }
 
-    final ClassRecord record;
-    final List<Field> statics;
-    final List<Field> declaredFields;
+    public final ClassRecord record;
+    public final List<Field> statics;
+    public final List<Field> declaredFields;
 
     /** The bytes that an instance's values take: those of its own class first, then each superclass's. */
     final long valueBytes;
@@ -47,7 +49,7 @@ final class HprofClass extends HeapClass {
     }
 
     /** Declared and inherited. */
-    List<Field> fields() {
+    public List<Field> fields() {
         if (fields == null) {
             fields = new ArrayList<>();
             for (HprofClass type = this; type != null; type = type.superclass) {

@@ -1,6 +1,7 @@
 package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.headroom.heap.BadDumpException;
 import dev.headroom.hprof.ClassRecord.Member;
 import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.mapping.Mapping;

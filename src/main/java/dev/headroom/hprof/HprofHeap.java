@@ -4,6 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.headroom.heap.AndroidBuild;
+import dev.headroom.heap.BadDumpException;
+import dev.headroom.heap.Heap;
+import dev.headroom.heap.HeapClass;
+import dev.headroom.heap.HeapRoot;
+import dev.headroom.heap.ObjectNumbers;
+import dev.headroom.heap.ReferenceRules;
 import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.hprof.HprofRecords.SpaceStart;
 import dev.headroom.mapping.Mapping;
@@ -14,10 +21,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of an hprof by number, which is their rank among its ids. Their values stay in the file. */
-final class HprofHeap implements Heap {
+public final class HprofHeap implements Heap {
     private static final int MAX_TEXT_BYTES = 200;
 
-    final HprofBytes bytes;
+    public final HprofBytes bytes;
 
     private final List<HprofClass> classes;
     private final List<HeapRoot> roots;
@@ -31,7 +38,7 @@ final class HprofHeap implements Heap {
     private final byte[] tags;
     private final int[] types;
 
-    HprofHeap(ByteBuffer file, @Nullable Mapping mapping) {
+    public HprofHeap(ByteBuffer file, @Nullable Mapping mapping) {
         bytes = new HprofBytes(file);
         var records = new HprofRecords(bytes);
         var table = new HprofClasses(bytes, records, mapping);
@@ -133,15 +140,15 @@ final class HprofHeap implements Heap {
         return id == 0 ? NONE : numbers.find(id);
     }
 
-    long id(int object) {
+    public long id(int object) {
         return numbers.id(object);
     }
 
-    int position(int object) {
+    public int position(int object) {
         return positions[object];
     }
 
-    byte tag(int object) {
+    public byte tag(int object) {
         return tags[object];
     }
 
@@ -161,11 +168,11 @@ final class HprofHeap implements Heap {
     }
 
     /** Where an instance's values or an array's elements start. */
-    int contentStart(int object) {
+    public int contentStart(int object) {
         return positions[object] + bytes.headerSize(tags[object]);
     }
 
-    int contentSize(int object) {
+    public int contentSize(int object) {
         return (int) bytes.contentSize(tags[object], positions[object]);
     }
 
@@ -175,7 +182,7 @@ final class HprofHeap implements Heap {
     }
 
     /** The object that the id at this place in the file refers to. */
-    int referenceAt(int position) {
+    public int referenceAt(int position) {
         return find(bytes.id(position));
     }
 

@@ -2,6 +2,7 @@ package dev.headroom.hprof;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.headroom.heap.BadDumpException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.DataFormatException;

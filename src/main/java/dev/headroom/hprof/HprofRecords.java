@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import dev.headroom.heap.BadDumpException;
+import dev.headroom.heap.HeapRoot;
 import dev.headroom.hprof.ClassRecord.Member;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.headroom.heap.Heap;
+import dev.headroom.heap.ReferenceRules;
 import dev.headroom.hprof.HprofClass.Field;
 import org.jspecify.annotations.Nullable;
 

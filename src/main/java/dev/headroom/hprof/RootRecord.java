@@ -1,6 +1,6 @@
 package dev.headroom.hprof;
 
-import dev.headroom.hprof.HeapRoot.Kind;
+import dev.headroom.heap.HeapRoot.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**

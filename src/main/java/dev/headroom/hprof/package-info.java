@@ -1,4 +1,4 @@
-/** A heap dump, turned into findings. Plain Java. An object is known here by its number: its rank among the dump's ids. */
+/** The hprof format, read in place as a heap. Plain Java. */
 @NullMarked
 package dev.headroom.hprof;
 

@@ -5,7 +5,7 @@ import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.dumps.DumpResults;
 import dev.headroom.dumps.DumpStatus;
-import dev.headroom.hprof.DumpAnalysis;
+import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;

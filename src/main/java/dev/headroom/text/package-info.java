@@ -1,4 +1,4 @@
-/** What the readers of text share: files read in bounded lines, a cursor, and the error for bad text. Plain Java. */
+/** What the readers of files share: gzip, lines of bounded length, a cursor, and sizes in words. Plain Java. */
 @NullMarked
 package dev.headroom.text;
 

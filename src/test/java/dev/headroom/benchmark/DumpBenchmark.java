@@ -2,9 +2,9 @@ package dev.headroom.benchmark;
 
 import static dev.headroom.hprof.AndroidDump.OBJECT;
 
+import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.hprof.AndroidDump;
-import dev.headroom.hprof.DumpAnalysis;
-import dev.headroom.hprof.StockShark;
+import dev.headroom.shark.StockShark;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.hprof.AnalyzeCommand;
-import dev.headroom.hprof.DumpAnalysis;
-import dev.headroom.hprof.DumpAnalysis.TracedLeak;
+import dev.headroom.cli.AnalyzeCommand;
+import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headroom.cli.TestAnalyses;
+import dev.headroom.cli.TextReport;
+import dev.headroom.heap.BadDumpException;
+import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.ByteArrayOutputStream;
@@ -33,7 +37,8 @@ class BadDumpsTest {
 
     @BeforeEach
     void writeGoodDump() throws IOException {
-        good = Files.readAllBytes(Dumps.write(folder, 28, dump -> dump.list(dump.bytes(MARK), dump.string("after"))));
+        good = Files.readAllBytes(
+                TestAnalyses.write(folder, 28, dump -> dump.list(dump.bytes(MARK), dump.string("after"))));
     }
 
     @Test
@@ -46,11 +51,11 @@ class BadDumpsTest {
 
         assertRefused(new byte[0], "empty");
         assertRefused("<html>Not found</html>".getBytes(UTF_8), "not an hprof");
-        assertRefused(Dumps.gzip(new byte[1 << 20]), "not an hprof");
+        assertRefused(TestAnalyses.gzip(new byte[1 << 20]), "not an hprof");
         assertRefused("PK\3\4".getBytes(UTF_8), "zip archive");
         assertRefused(tailor.toByteArray(), "Tailor");
         assertRefused(perfetto, "Perfetto");
-        assertRefused(Dumps.gzip(perfetto), "Perfetto");
+        assertRefused(TestAnalyses.gzip(perfetto), "Perfetto");
     }
 
     @Test
@@ -73,7 +78,7 @@ class BadDumpsTest {
         for (int length : new int[] {5, 25, HprofPreamble.BYTES, good.length - 30, good.length - 1}) {
             assertRefused(Arrays.copyOf(good, length), "cut off");
         }
-        byte[] zipped = Dumps.gzip(good);
+        byte[] zipped = TestAnalyses.gzip(good);
         assertRefused(Arrays.copyOf(zipped, zipped.length / 2), "cut off");
         // Whole segments, but no record that ends them.
         ByteBuffer segment = ByteBuffer.allocate(good.length + 9).put(good).put((byte) 0x1c);
@@ -94,7 +99,7 @@ class BadDumpsTest {
 
     @Test
     void refusesMoreThanTheLimitPlainOrInflated() throws IOException {
-        for (byte[] content : List.of(good, Dumps.gzip(good))) {
+        for (byte[] content : List.of(good, TestAnalyses.gzip(good))) {
             Path file = Files.write(folder.resolve("big"), content);
             assertThat(DumpFile.map(file, good.length).limit()).isEqualTo(good.length);
             assertThatThrownBy(() -> DumpFile.map(file, good.length - 1)).hasMessageContaining("too large");
@@ -114,7 +119,7 @@ class BadDumpsTest {
             byte[] original = Files.readAllBytes(file);
             for (int round = 0; round < 150; round++) {
                 try {
-                    DumpAnalysis analysis = Dumps.analyze(mutated(original, random));
+                    DumpAnalysis analysis = TestAnalyses.analyze(mutated(original, random));
                     assertThat(TextReport.of(analysis)).doesNotContain("\0");
                     analysis.leaks()
                             .forEach(leak -> assertThat(LeakCanaryText.parse(leak.trace()))
@@ -154,7 +159,7 @@ class BadDumpsTest {
 
     private void assertRefused(byte[] content, String cause) throws IOException {
         Path file = Files.write(folder.resolve(UUID.randomUUID().toString()), content);
-        assertThatThrownBy(() -> Dumps.analyze(file))
+        assertThatThrownBy(() -> TestAnalyses.analyze(file))
                 .isInstanceOf(BadDumpException.class)
                 .hasMessageContaining(cause);
     }

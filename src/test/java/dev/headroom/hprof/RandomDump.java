@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 import shark.GcRoot;
 
 /** A small simulated heap in which objects hold each other at random, in every way that Shark treats specially. */
-final class RandomDump {
+public final class RandomDump {
     private final AndroidDump dump;
     private final SplittableRandom random;
     private final long[] nodes;
@@ -20,7 +20,7 @@ final class RandomDump {
         nodes = LongStream.generate(dump::newId).limit(random.nextInt(5, 60)).toArray();
     }
 
-    static void write(Path file, long seed) {
+    public static void write(Path file, long seed) {
         var random = new SplittableRandom(seed);
         long firstId = random.nextBoolean() ? 0x12c00000 : 0x7ffffc00;
         try (var dump = new AndroidDump(file, random.nextInt(21, 36), random.nextBoolean() ? 4 : 8, firstId)) {

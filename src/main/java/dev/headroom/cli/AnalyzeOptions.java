@@ -1,0 +1,87 @@
+package dev.headroom.cli;
+
+import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.text.ByteSizes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The command line of {@code analyze}. */
+record AnalyzeOptions(
+        Path file,
+        boolean json,
+        @Nullable Path mapping,
+        @Nullable Long growthLimitBytes) {
+    static final String HELP = """
+            Usage: java -jar headroom.jar analyze FILE [--json] [--mapping FILE] [--growth-limit SIZE]
+
+            Finds what leaks and what fills the heap in an .hprof of Android or of a desktop JVM,
+            plain or gzipped, up to 2 GiB. Needs no server and no database.
+
+              --json               Print the whole analysis as JSON, in place of the report
+              --mapping FILE       Restore obfuscated names with R8's or ProGuard's mapping.txt
+              --growth-limit SIZE  The app's Runtime.maxMemory(), as 256M or in bytes, to give
+                                   each LruCache's share of it
+              -h, --help           Print this
+
+            Exit codes: 0 done, with or without leaks; 1 failed; 2 wrong usage; 4 bad dump; 5 out of memory
+            """;
+
+    /** Throws IllegalArgumentException with a message for the user. */
+    static AnalyzeOptions parse(List<String> arguments) {
+        Path file = null;
+        boolean json = false;
+        Path mapping = null;
+        Long growthLimit = null;
+        Deque<String> rest = new ArrayDeque<>(arguments);
+        while (!rest.isEmpty()) {
+            String argument = rest.pop();
+            String[] option = argument.split("=", 2);
+            if (argument.equals("--json")) {
+                json = true;
+            } else if (option[0].equals("--mapping")) {
+                mapping = readableFile(value(option, rest));
+            } else if (option[0].equals("--growth-limit")) {
+                growthLimit = growthLimit(value(option, rest));
+            } else if (argument.startsWith("-")) {
+                throw new IllegalArgumentException("Unknown option " + argument);
+            } else if (file != null) {
+                throw new IllegalArgumentException("Give one dump at a time");
+            } else {
+                file = readableFile(argument);
+            }
+        }
+        if (file == null) {
+            throw new IllegalArgumentException("Name the dump to analyse");
+        }
+        return new AnalyzeOptions(file, json, mapping, growthLimit);
+    }
+
+    private static String value(String[] option, Deque<String> rest) {
+        if (option.length == 1 && rest.isEmpty()) {
+            throw new IllegalArgumentException(option[0] + " needs a value");
+        }
+        return option.length == 1 ? rest.pop() : option[1];
+    }
+
+    private static Path readableFile(String name) {
+        Path path = Path.of(name);
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            throw new IllegalArgumentException(
+                    (Files.exists(path) ? "Not a readable file: " : "No such file: ") + name);
+        }
+        return path;
+    }
+
+    private static long growthLimit(String text) {
+        Long bytes = ByteSizes.parse(text);
+        if (bytes == null || bytes < DeviceClass.MIB) {
+            throw new IllegalArgumentException(
+                    "--growth-limit takes 1M or more, such as 256M or 268435456, not " + text);
+        }
+        return bytes;
+    }
+}

@@ -1,9 +1,0 @@
-package dev.headroom.hprof;
-
-/** What {@code android.os.Build} says. It decides which library leaks apply. */
-public record AndroidBuild(int apiLevel, String manufacturer, String id) {
-    /** Shark's stripper turns every character into a question mark, and every pixel into zero. */
-    boolean stripped() {
-        return manufacturer.startsWith("?");
-    }
-}

@@ -1,0 +1,64 @@
+package dev.headroom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.hprof.AndroidDump;
+import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.shark.StockShark;
+import dev.headroom.telemetry.LeakTrace;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
+
+/** What the tests of dump analysis share. */
+public final class TestAnalyses {
+    private TestAnalyses() {}
+
+    public static Path write(Path folder, int apiLevel, Consumer<AndroidDump> content) {
+        Path file = folder.resolve(UUID.randomUUID() + ".hprof");
+        try (var dump = new AndroidDump(file, apiLevel)) {
+            content.accept(dump);
+        }
+        return file;
+    }
+
+    public static DumpAnalysis analyze(Path file) throws IOException {
+        return new DumpAnalyzer(null, 16L << 20, step -> {}).analyze(file);
+    }
+
+    public static DumpAnalysis analyze(byte[] file) {
+        return new DumpAnalyzer(null, null, step -> {}).analyze(ByteBuffer.wrap(file));
+    }
+
+    public static byte[] gzip(byte[] content) throws IOException {
+        var zipped = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(zipped)) {
+            out.write(content);
+        }
+        return zipped.toByteArray();
+    }
+
+    /** Compares signatures, counts, and each trace as the reader of posted traces sees it. */
+    public static void assertLeaksEqualStockSharks(DumpAnalysis analysis, Path file) throws IOException {
+        assertThat(analysis.leaks().stream()
+                        .map(leak -> essence(leak.leakCanarySignature(), leak.count(), leak.trace())))
+                .containsExactlyInAnyOrderElementsOf(StockShark.leaks(file, analysis.apiLevel() != null).stream()
+                        .map(leak -> essence(
+                                leak.getSignature(), leak.getLeakTraces().size(), leak.toString()))
+                        .toList());
+    }
+
+    private static List<Object> essence(String signature, int count, String text) {
+        LeakTrace trace = LeakCanaryText.parse(text).get(0);
+        assertThat(trace.leakCanarySignature()).isEqualTo(signature);
+        return Arrays.asList(
+                signature, count, trace.gcRoot(), trace.steps(), trace.leakingClass(), trace.libraryPattern());
+    }
+}
