@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import shark.GcRoot;
 
-class FindingsTest {
+class HeapFindingsTest {
     @TempDir
     Path folder;
 
