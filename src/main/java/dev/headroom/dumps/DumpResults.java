@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Stored analyses. They keep the dump's own names, so that a mapping may come at any time. */
 @Component
-public class DumpResults {
+class DumpResults {
     private static final Logger log = LoggerFactory.getLogger(DumpResults.class);
 
     private record Held(UUID dump, StoredHolder holder) {}
@@ -50,12 +50,12 @@ public class DumpResults {
     }
 
     /** The result of a dump that is done, with the names that its version's mapping restores. */
-    public DumpAnalysis get(App app, String appVersion, UUID id) {
+    DumpAnalysis get(App app, String appVersion, UUID id) {
         return restored(app, appVersion, asAnalysed(id));
     }
 
     /** Signs the holders of a window's dumps anew where their mapping has come, changed or gone. Mostly there are none. */
-    public void followMappings(App app, Window window) {
+    void followMappings(App app, Window window) {
         record Stale(UUID id, String version, @Nullable Long mappingId) {}
         List<Stale> all = jdbc.sql("""
                 select d.id, d.app_version, m.id as mapping_id

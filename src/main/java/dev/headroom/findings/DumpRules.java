@@ -2,13 +2,13 @@ package dev.headroom.findings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.dumps.DumpComposition;
+import dev.headroom.dumps.DumpComposition.DumpHolder;
+import dev.headroom.dumps.DumpCompositions;
 import dev.headroom.findings.Finding.Severity;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.Query;
-import dev.headroom.reports.DumpComposition;
-import dev.headroom.reports.DumpComposition.DumpHolder;
-import dev.headroom.reports.DumpCompositions;
 import dev.headroom.reports.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,16 +46,14 @@ class DumpRules implements Rules {
         Set<String> levels = new HashSet<>(PIXELS_IN_HEAP);
         levels.retainAll(query.filters().getOrDefault(Dimension.API_LEVEL, levels));
         Query beforeAndroid8 = query.where(Dimension.API_LEVEL, levels);
-        for (Group<DumpComposition> group :
-                compositions.answer(beforeAndroid8, 0).groups()) {
+        for (Group<DumpComposition> group : compositions.groups(beforeAndroid8, 0)) {
             Scope scope = Scope.among(classes, query, group.value(Dimension.DEVICE_CLASS));
             bitmaps(new Scope(beforeAndroid8, scope.deviceClass(), scope.summary()), group.figures())
                     .ifPresent(found::add);
         }
         // Pixels are large objects too, and need only one finding.
         Set<String> explained = found.stream().map(Finding::deviceClass).collect(Collectors.toSet());
-        for (Group<DumpComposition> group :
-                compositions.answer(query, DumpCompositions.LISTED).groups()) {
+        for (Group<DumpComposition> group : compositions.groups(query, DumpCompositions.LISTED)) {
             Scope scope = Scope.among(classes, query, group.value(Dimension.DEVICE_CLASS));
             group.figures().caches().forEach(cache -> cache(scope, cache).ifPresent(found::add));
             if (!explained.contains(scope.deviceClass())) {

@@ -1,9 +1,13 @@
 package dev.headroom.reports;
 
 import dev.headroom.apps.App;
+import dev.headroom.dumps.DumpComposition;
+import dev.headroom.dumps.DumpCompositions;
 import dev.headroom.dumps.DumpStatus;
+import dev.headroom.dumps.Dumps;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Parameters;
+import dev.headroom.query.Query;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
@@ -59,7 +63,8 @@ class DumpsResource {
     Answer<DumpComposition> composition(App app, HttpServletRequest request) {
         var parameters = new Parameters(request);
         int limit = parameters.integer("limit", 0, 100, DumpCompositions.LISTED);
-        return compositions.answer(parameters.query(app, clock.instant()), limit);
+        Query query = parameters.query(app, clock.instant());
+        return Answer.of(query, compositions.groups(query, limit));
     }
 
     private static @Nullable DumpStatus status(@Nullable String label) {

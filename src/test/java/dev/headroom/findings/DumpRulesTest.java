@@ -4,11 +4,11 @@ import static dev.headroom.testing.TestBatch.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.apps.Apps;
+import dev.headroom.dumps.DumpComposition;
+import dev.headroom.dumps.DumpComposition.DumpHolder;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
-import dev.headroom.reports.DumpComposition;
-import dev.headroom.reports.DumpComposition.DumpHolder;
 import dev.headroom.rollup.Summary;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;

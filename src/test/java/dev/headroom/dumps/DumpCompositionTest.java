@@ -1,4 +1,4 @@
-package dev.headroom.reports;
+package dev.headroom.dumps;
 
 import static dev.headroom.dumps.TestDumps.done;
 import static dev.headroom.dumps.TestDumps.upload;
@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.dumps.TestDumps;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;

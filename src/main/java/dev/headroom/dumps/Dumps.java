@@ -1,10 +1,8 @@
-package dev.headroom.reports;
+package dev.headroom.dumps;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
-import dev.headroom.dumps.DumpResults;
-import dev.headroom.dumps.DumpStatus;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Query;

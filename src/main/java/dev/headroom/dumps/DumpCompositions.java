@@ -1,15 +1,14 @@
-package dev.headroom.reports;
+package dev.headroom.dumps;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.database.Rows;
-import dev.headroom.dumps.DumpResults;
+import dev.headroom.dumps.DumpComposition.DumpHolder;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
-import dev.headroom.reports.DumpComposition.DumpHolder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -41,7 +40,7 @@ public class DumpCompositions {
     }
 
     /** Each group lists at most so many retainers, and as many caches. */
-    public Answer<DumpComposition> answer(Query query, int listed) {
+    public List<Group<DumpComposition>> groups(Query query, int listed) {
         results.followMappings(query.app(), query.window());
         var sql = new SessionSql(jdbc, query);
         String dumps =
@@ -70,9 +69,7 @@ public class DumpCompositions {
         Comparator<GroupKey> order = Comparator.<GroupKey, Instant>comparing(
                         key -> requireNonNullElse(key.at(), Instant.EPOCH))
                 .thenComparing(key -> GroupKey.sortText(String.join("\t", key.values())));
-        return Answer.of(
-                query,
-                groups.stream().sorted(Comparator.comparing(Group::key, order)).toList());
+        return groups.stream().sorted(Comparator.comparing(Group::key, order)).toList();
     }
 
     private static Map<ListKey, List<DumpHolder>> holders(SessionSql sql, String dumps, int listed) {

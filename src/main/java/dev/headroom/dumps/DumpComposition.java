@@ -1,4 +1,4 @@
-package dev.headroom.reports;
+package dev.headroom.dumps;
 
 import java.util.List;
 import java.util.UUID;

@@ -1,7 +1,6 @@
-package dev.headroom.reports;
+package dev.headroom.dumps;
 
 import dev.headroom.database.Rows;
-import dev.headroom.dumps.DumpStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
