@@ -4,6 +4,7 @@ import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import dev.headroom.http.Text;
 import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,7 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** An analysis that is fit to store, and its JSON. The analyser bounds every list but the leaks. */
 record BoundedResult(DumpAnalysis analysis, String json) {
-    static final int MAX_LEAKS = 200;
+    static final int MAX_LEAKS = LeakAnalysis.MAX_TRACES;
 
     private static final int MAX_TRACE_CHARACTERS = 2 << 20;
     private static final int MAX_CHARACTERS = 4 << 20;

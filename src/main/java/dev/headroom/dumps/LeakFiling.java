@@ -46,7 +46,10 @@ class LeakFiling {
         events.leakAnalyses()
                 .add(new LeakAnalysis(
                         job.receivedAt.toEpochMilli(),
-                        analysis.leaks().stream().map(BoundedResult::trace).toList()));
+                        analysis.leaks().stream()
+                                .map(BoundedResult::trace)
+                                .filter(trace -> trace.limitPassed().isEmpty())
+                                .toList()));
         funnel.submit(app, new Batch(name(job), session, events), clock.millis())
                 .join();
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers one batch's events under the rules that hold at every device-facing door: clock correction and ranges. */
 public final class Admission {
     public static final int MAX_EVENTS = 5000;
+    public static final int MAX_TRACES = 500;
 
     private static final long TOLERATED_SKEW = TimeUnit.MINUTES.toMillis(5);
     private static final long MAX_AHEAD = TimeUnit.HOURS.toMillis(1);
@@ -26,6 +27,7 @@ public final class Admission {
     private final Retention retention;
     private final long now;
     private final long shift;
+    private int traces;
 
     /** {@code sentAt} is the device's clock at about {@code now}. */
     public Admission(Session session, @Nullable Long sentAt, long now, Retention retention) {
@@ -60,6 +62,14 @@ public final class Admission {
     }
 
     public void add(LeakAnalysis analysis) {
+        analysis.limitPassed().ifPresent(limit -> {
+            throw BadEvent.invalid(limit);
+        });
+        if (traces + analysis.traces().size() > MAX_TRACES) {
+            throw BadEvent.invalid(
+                    "A batch holds at most " + MAX_TRACES + " leak traces. Send this report in another.");
+        }
+        traces += analysis.traces().size();
         events.leakAnalyses().add(analysis.movedTo(clamped(analysis.at())));
     }
 

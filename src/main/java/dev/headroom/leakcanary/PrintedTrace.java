@@ -2,6 +2,8 @@ package dev.headroom.leakcanary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.headroom.leakcanary.PrintedObject.Reference;
 import dev.headroom.telemetry.LeakTrace;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A whole leak trace with all that is printed about it. {@link LeakTrace} keeps the facts, and the rest as text.
+ * A whole leak trace, object by object as it is printed.
  *
  * @param path the objects before the leaking one, each with its reference
  */
@@ -54,8 +56,60 @@ public record PrintedTrace(Heading heading, @Nullable String gcRoot, List<Printe
         marked.forEach(object -> object.print(text));
         leaking.print(text);
         List<LeakTrace.Step> steps = marked.stream().map(PrintedTrace::step).toList();
+        var remarks = new LeakTrace.Remarks(
+                pattern == null ? null : heading.description(),
+                Stream.concat(marked.stream(), Stream.of(leaking))
+                        .map(PrintedTrace::remarks)
+                        .toList());
         return new LeakTrace(
-                root, steps, leaking.className(), signature, pattern, heading.retainedBytes(), text.toString());
+                root,
+                steps,
+                leaking.className(),
+                signature,
+                pattern,
+                heading.retainedBytes(),
+                text.toString(),
+                remarks);
+    }
+
+    /** The inverse of {@link #toLeakTrace}. */
+    public static PrintedTrace of(LeakTrace trace) {
+        LeakTrace.Remarks remarks = requireNonNullElseGet(trace.remarks(), () -> leastRemarks(trace));
+        List<PrintedObject> path = new ArrayList<>();
+        for (LeakTrace.Step step : trace.steps()) {
+            LeakTrace.ObjectRemarks own = remarks.objects().get(path.size());
+            String name = requireNonNullElse(own.entry(), step.reference());
+            var reference = new Reference(step.isStatic(), step.owner(), name, step.suspect());
+            path.add(new PrintedObject(step.className(), own.type(), own.labels(), reference));
+        }
+        LeakTrace.ObjectRemarks last = remarks.objects().get(path.size());
+        return new PrintedTrace(
+                new Heading(
+                        trace.libraryPattern(),
+                        remarks.description(),
+                        trace.retainedBytes(),
+                        trace.leakCanarySignature()),
+                trace.gcRoot(),
+                path,
+                new PrintedObject(trace.leakingClass(), last.type(), last.labels(), null));
+    }
+
+    /** A bare path has no labels, but a step's supertype is read from one. */
+    private static LeakTrace.Remarks leastRemarks(LeakTrace bare) {
+        List<LeakTrace.ObjectRemarks> objects = new ArrayList<>();
+        for (LeakTrace.Step step : bare.steps()) {
+            List<String> labels =
+                    step.supertype() == null ? List.of() : List.of("Anonymous subclass of " + step.supertype());
+            objects.add(new LeakTrace.ObjectRemarks("", labels, null));
+        }
+        objects.add(new LeakTrace.ObjectRemarks("", List.of(), null));
+        return new LeakTrace.Remarks(null, objects);
+    }
+
+    private static LeakTrace.ObjectRemarks remarks(PrintedObject object) {
+        Reference reference = object.reference();
+        String entry = reference == null || reference.name().equals(reference.genericName()) ? null : reference.name();
+        return new LeakTrace.ObjectRemarks(object.type(), object.labels(), entry);
     }
 
     private static LeakTrace.Step step(PrintedObject object) {

@@ -89,8 +89,12 @@ final class RunLeaks {
             output.warn("A LeakCanary report was skipped. " + e.getMessage());
         }
         if (traces != null) {
-            output.used(lines);
-            sink.accept(new LeakAnalysis(first.at(), traces));
+            var analysis = new LeakAnalysis(first.at(), traces);
+            analysis.limitPassed()
+                    .ifPresentOrElse(limit -> output.warn("A LeakCanary report was skipped. " + limit), () -> {
+                        output.used(lines);
+                        sink.accept(analysis);
+                    });
         }
         first = null;
         text = new StringBuilder(0);

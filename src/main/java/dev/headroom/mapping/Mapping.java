@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.headroom.art.CodeNames;
-import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.leakcanary.PrintedTrace;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,9 +74,7 @@ public final class Mapping {
 
     /** The trace with its classes and fields restored. It keeps the signature that the device gave it. */
     public LeakTrace restore(LeakTrace trace) {
-        return new TraceRestorer(this)
-                .restore(LeakCanaryText.read(trace.text()).get(0))
-                .toLeakTrace();
+        return new TraceRestorer(this).restore(PrintedTrace.of(trace)).toLeakTrace();
     }
 
     /** The stack trace with its names and lines restored, and inlined calls on lines of their own. */

@@ -80,7 +80,7 @@ class LeakCanaryTextTest {
         }
         pastes.forEach((name, paste) -> assertThat(LeakCanaryText.parse(paste.apply(unsigned(ANALYSIS))))
                 .as(name)
-                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("text")
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("text", "remarks")
                 .isEqualTo(LeakCanaryText.parse(ANALYSIS)));
     }
 
@@ -96,7 +96,7 @@ class LeakCanaryTextTest {
         List<LeakTrace> traces = LeakCanaryText.parse(wrap(unsigned(text), shared ? 80 : 120));
 
         assertThat(traces)
-                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("text")
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("text", "remarks")
                 .isEqualTo(LeakCanaryText.parse(text));
         assertThat(traces)
                 .allSatisfy(
@@ -113,7 +113,7 @@ class LeakCanaryTextTest {
                 read++;
                 assertThat(traces)
                         .isNotEmpty()
-                        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("text")
+                        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("text", "remarks")
                         .isEqualTo(whole.subList(0, traces.size()));
             }
         }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +21,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LeakIdentityTest {
     private static final String QUEUE = "android.os.MessageQueue#mMessages ";
     private static final String POSTED = "android.os.Message#callback ";
+
+    /** A quadratic pattern would take hours over this name, which is far past what any door takes. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void noPatternIsQuadratic() {
+        for (String start : List.of("android.util.", "java.util.concurrent.", "java.util.Timer", "android.os.", "")) {
+            for (String piece : List.of("Map", "Executor", "[]", "$1", "this$", "Listene")) {
+                String name = start + piece.repeat(100_000) + ".X";
+                var step = new LeakTrace.Step(name, "X", name, false, true, name);
+                var trace = new LeakTrace(null, List.of(step), name, "", null, null, "", null);
+
+                assertThat(LeakIdentity.of(trace).signature()).hasSize(16);
+            }
+        }
+    }
 
     @Test
     void oneBugStaysOneGroup() {
@@ -150,6 +166,6 @@ class LeakIdentityTest {
                 })
                 .toList();
         return LeakIdentity.of(
-                new LeakTrace("System class", steps, parts.get(parts.size() - 1), "", libraryPattern, null, ""));
+                new LeakTrace("System class", steps, parts.get(parts.size() - 1), "", libraryPattern, null, "", null));
     }
 }
