@@ -32,16 +32,13 @@ public class DumpCompositions {
     private record ListKey(GroupKey group, boolean caches) {}
 
     private final JdbcClient jdbc;
-    private final DumpResults results;
 
-    DumpCompositions(JdbcClient jdbc, DumpResults results) {
+    DumpCompositions(JdbcClient jdbc) {
         this.jdbc = jdbc;
-        this.results = results;
     }
 
     /** Each group lists at most so many retainers, and as many caches. */
     public List<Group<DumpComposition>> groups(Query query, int listed) {
-        results.followMappings(query.app(), query.window());
         var sql = new SessionSql(jdbc, query);
         String dumps =
                 "select s.id, s.growth_limit_bytes::float8 as growth_limit, %s from heap_dumps s where %s and s.status = 'DONE'"
@@ -74,13 +71,12 @@ public class DumpCompositions {
 
     private static Map<ListKey, List<DumpHolder>> holders(SessionSql sql, String dumps, int listed) {
         Map<ListKey, List<DumpHolder>> lists = new HashMap<>();
-        // PostgreSQL has no arg max, so the size goes before the id in one text.
         sql.statement("""
                 select * from (
                     select group_at, group_values, cache, signature, min(class_name) as class_name, min(held_by) as held_by,
                            count(*) as dumps, avg(retained_bytes)::bigint as retained, avg(native_bytes)::bigint as native,
                            max(retained_bytes) as most, avg((retained_bytes - native_bytes) / growth_limit) as share,
-                           right(max(lpad(retained_bytes::text, 19, '0') || dump_id::text collate "C"), 36)::uuid as biggest,
+                           (array_agg(dump_id order by retained_bytes desc, dump_id desc))[1] as biggest,
                            row_number() over (partition by group_at, group_values, cache order by sum(retained_bytes) desc, signature) as place
                     from (%s) d join dump_holders on dump_id = d.id group by 1, 2, 3, 4) ranked
                 where place <= :listed order by place""".formatted(dumps)).param("listed", listed).query((RowCallbackHandler) row -> {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.dumps.DumpQueue.Claim;
-import dev.headroom.query.Window;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -65,9 +64,8 @@ class DumpJob {
         try {
             DumpRow analysed = job.hasResult() ? job : analyse(app, claim);
             leaks.file(app, analysed, results.asAnalysed(job.id));
+            results.followMapping(job.id, analysed.ofBuild());
             finish(claim, null);
-            // So that the next report need not.
-            results.followMappings(app, Window.covering(job.receivedAt, job.receivedAt.plusMillis(1)));
         } catch (UnfitDump e) {
             finish(claim, requireNonNull(e.getMessage()));
         } catch (IOException e) {
@@ -91,6 +89,7 @@ class DumpJob {
                 () -> queue.renew(claim)));
         return queue.update(claim, job -> {
             results.save(job.id, result);
+            job.resultBytes = result.json().length();
             leaks.chooseSession(app, job, result.analysis());
             chunks.delete(job.id);
             // What remains is another step, with attempts of its own.

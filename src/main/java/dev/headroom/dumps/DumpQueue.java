@@ -1,7 +1,9 @@
 package dev.headroom.dumps;
 
+import dev.headroom.apps.App;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -27,25 +29,44 @@ class DumpQueue {
     private final DumpRepository rows;
     private final DumpChunks chunks;
     private final TransactionTemplate transaction;
+    private final DumpSettings settings;
     private final Clock clock;
 
-    DumpQueue(DumpRepository rows, DumpChunks chunks, TransactionTemplate transaction, Clock clock) {
+    DumpQueue(
+            DumpRepository rows,
+            DumpChunks chunks,
+            TransactionTemplate transaction,
+            DumpSettings settings,
+            Clock clock) {
         this.rows = rows;
         this.chunks = chunks;
         this.transaction = transaction;
+        this.settings = settings;
         this.clock = clock;
     }
 
     /** The attempt counts from here, so that it counts even if it kills this process. */
     Optional<Claim> claim() {
-        return transaction.execute(status -> rows.lockNext().map(job -> {
-            var claim = new Claim(job, UUID.randomUUID());
-            job.status = DumpStatus.ANALYSING;
-            job.holder = claim.holder();
-            job.attempts++;
-            renew(claim);
-            return claim;
-        }));
+        return transaction.execute(status -> rows.lockNext(
+                        dayAgo(), settings.dailyLimit().toBytes())
+                .map(job -> {
+                    var claim = new Claim(job, UUID.randomUUID());
+                    job.status = DumpStatus.ANALYSING;
+                    job.holder = claim.holder();
+                    job.attempts++;
+                    rows.startWork(job.id);
+                    renew(claim);
+                    return claim;
+                }));
+    }
+
+    /** Whether the app's results of the last 24 hours have reached the daily limit, so that its jobs wait. */
+    boolean isPastDailyLimit(App app) {
+        return rows.storedBytes(app.number(), dayAgo()) >= settings.dailyLimit().toBytes();
+    }
+
+    private Instant dayAgo() {
+        return clock.instant().minus(Duration.ofDays(1));
     }
 
     void renew(Claim claim) {
@@ -74,6 +95,8 @@ class DumpQueue {
 
     /** Ends the job, as done unless there is an error, and deletes the file. */
     void finish(Claim claim, @Nullable String error) {
+        // Counts the time since the last renewal, which for a short job is all of it.
+        renew(claim);
         update(claim, job -> {
             job.status = error == null ? DumpStatus.DONE : DumpStatus.FAILED;
             job.error = error;

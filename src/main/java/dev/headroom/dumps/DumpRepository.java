@@ -1,6 +1,7 @@
 package dev.headroom.dumps;
 
 import jakarta.persistence.LockModeType;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import org.springframework.data.jpa.repository.Lock;
@@ -10,6 +11,14 @@ import org.springframework.data.repository.CrudRepository;
 import org.springframework.transaction.annotation.Transactional;
 
 interface DumpRepository extends CrudRepository<DumpRow, UUID> {
+    /** What the app of a row called {@code app} has added since {@code :since}. Even a failed dump leaves a row. */
+    String STORED_BYTES = """
+            (select coalesce(sum(greatest(result_bytes, 65536)), 0) from heap_dumps
+             where app_number = app.app_number and finished_at > :since)""";
+
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
+    Optional<DumpRow> findByIdAndAwaitsSessionTrue(UUID id);
+
     @Lock(LockModeType.PESSIMISTIC_WRITE)
     Optional<DumpRow> findByIdAndStatus(UUID id, DumpStatus status);
 
@@ -19,18 +28,40 @@ interface DumpRepository extends CrudRepository<DumpRow, UUID> {
     @Lock(LockModeType.PESSIMISTIC_WRITE)
     Optional<DumpRow> findByAppNumberAndSha256(int appNumber, String sha256);
 
-    /** Apps take turns, so that one's long queue does not hold up the others. */
+    /**
+     * The oldest job of the app that has had the least of the workers' time in the last hour. Were turns counted in
+     * jobs, an app whose dumps each take ten minutes would leave another one job in ten minutes. An app past its daily
+     * limit only finishes the jobs whose results are stored already.
+     */
     @NativeQuery("""
-            select * from heap_dumps d
+            with turns as materialized (
+                select app_number,
+                       (select coalesce(sum(worked), '0') from heap_dumps
+                        where app_number = app.app_number and worked_at > now() - interval '1 h') as worked,
+                       :dailyLimit >""" + STORED_BYTES + """
+                       as has_room
+                from (select distinct app_number from heap_dumps where finished_at is null) app)
+            select d.* from heap_dumps d join turns using (app_number)
             where finished_at is null and (status = 'QUEUED' or status = 'ANALYSING' and held_until < now())
-            order by (select max(finished_at) from heap_dumps where app_number = d.app_number) nulls first, received_at
-            limit 1 for update skip locked""")
-    Optional<DumpRow> lockNext();
+              and (has_room or leaks_session_key is not null)
+            order by turns.worked, received_at
+            limit 1 for update of d skip locked""")
+    Optional<DumpRow> lockNext(Instant since, long dailyLimit);
 
+    @NativeQuery("select " + STORED_BYTES + " from (select :appNumber as app_number) app")
+    long storedBytes(int appNumber, Instant since);
+
+    @Modifying(flushAutomatically = true)
+    @NativeQuery("update heap_dumps set worked_at = now() where id = :id")
+    void startWork(UUID id);
+
+    /** Renews the lease, and counts the time since the last renewal as worked. */
     @Transactional
     @Modifying(flushAutomatically = true)
-    @NativeQuery(
-            "update heap_dumps set held_until = now() + :seconds * interval '1 s' where id = :id and holder = :holder")
+    @NativeQuery("""
+            update heap_dumps
+            set held_until = now() + :seconds * interval '1 s', worked = worked + (now() - worked_at), worked_at = now()
+            where id = :id and holder = :holder""")
     int hold(UUID id, UUID holder, long seconds);
 
     /** A tiny dump counts as a mebibyte, since it costs a JVM's start all the same. */

@@ -1,19 +1,15 @@
 package dev.headroom.dumps;
 
-import dev.headroom.apps.App;
 import dev.headroom.database.BulkInsert;
-import dev.headroom.database.Rows;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.LruCache;
 import dev.headroom.heap.DumpAnalysis.Space;
 import dev.headroom.mappings.Mappings;
-import dev.headroom.query.Window;
+import dev.headroom.mappings.Restorer;
+import dev.headroom.releases.Build;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -23,8 +19,6 @@ import tools.jackson.databind.json.JsonMapper;
 /** Stored analyses. They keep the dump's own names, so that a mapping may come at any time. */
 @Component
 class DumpResults {
-    private static final Logger log = LoggerFactory.getLogger(DumpResults.class);
-
     private record Held(UUID dump, StoredHolder holder) {}
 
     private static final BulkInsert.Statement<Held> HOLDERS = new BulkInsert<Held>("dump_holders")
@@ -49,42 +43,30 @@ class DumpResults {
         this.mappings = mappings;
     }
 
-    /** The result of a dump that is done, with the names that its version's mapping restores. */
-    DumpAnalysis get(App app, String appVersion, UUID id) {
-        return restored(app, appVersion, asAnalysed(id));
+    /** The result of a dump that is done, with the names that its build's mapping restores. */
+    DumpAnalysis get(UUID id, Build build) {
+        return restored(id, mappings.restorer(build));
     }
 
-    /** Signs the holders of a window's dumps anew where their mapping has come, changed or gone. Mostly there are none. */
-    void followMappings(App app, Window window) {
-        record Stale(UUID id, String version, @Nullable Long mappingId) {}
-        List<Stale> all = jdbc.sql("""
-                select d.id, d.app_version, m.id as mapping_id
-                from heap_dumps d join dump_results r on r.dump_id = d.id
-                left join mappings m on m.app_number = d.app_number and m.app_version = d.app_version and m.discard_at is null
-                where d.app_number = ? and d.received_at >= ? and d.received_at < ? and r.mapping_id is distinct from m.id
-                order by d.app_version""")
-                .params(app.number(), Rows.timestamp(window.from()), Rows.timestamp(window.to()))
-                .query((row, i) -> new Stale(
-                        row.getObject("id", UUID.class),
-                        row.getString("app_version"),
-                        Rows.optionalLong(row, "mapping_id")))
-                .list();
-        for (Stale stale : all) {
-            transaction.executeWithoutResult(status -> {
-                // Whoever waited for this row's lock finds the work done.
-                int changed = jdbc.sql(
-                                "update dump_results set mapping_id = :mapping where dump_id = :id and mapping_id is distinct from :mapping::bigint")
-                        .param("id", stale.id())
-                        .param("mapping", stale.mappingId())
-                        .update();
-                if (changed == 1) {
-                    jdbc.sql("delete from dump_holders where dump_id = ?")
-                            .param(stale.id())
-                            .update();
-                    saveHolders(stale.id(), get(app, stale.version(), stale.id()));
-                }
-            });
-        }
+    /** Signs the dump's holders anew, unless they are signed by the mapping that its build has now. */
+    void followMapping(UUID id, Build build) {
+        transaction.executeWithoutResult(status -> {
+            // The mapping is looked up under this lock, so that of two replicas the later one has the later mapping.
+            Optional<Long> signedBy = jdbc.sql(
+                            "select coalesce(mapping_id, 0) from dump_results where dump_id = ? for update")
+                    .param(id)
+                    .query(Long.class)
+                    .optional();
+            Restorer restorer = mappings.restorer(build);
+            if (signedBy.isEmpty() || signedBy.get() == restorer.mappingId()) {
+                return;
+            }
+            jdbc.sql("update dump_results set mapping_id = nullif(?, 0) where dump_id = ?")
+                    .params(restorer.mappingId(), id)
+                    .update();
+            jdbc.sql("delete from dump_holders where dump_id = ?").param(id).update();
+            saveHolders(id, restored(id, restorer));
+        });
     }
 
     DumpAnalysis asAnalysed(UUID id) {
@@ -120,16 +102,9 @@ class DumpResults {
         saveHolders(id, analysis);
     }
 
-    private DumpAnalysis restored(App app, String appVersion, DumpAnalysis raw) {
-        try {
-            return mappings.find(app, appVersion).map(raw::restored).orElse(raw);
-        } catch (DataAccessException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            // Both come from outside. One odd pair must not block the report across dumps.
-            log.warn("The mapping of {} {} does not fit a dump, which keeps its names", app.id(), appVersion, e);
-            return raw;
-        }
+    private DumpAnalysis restored(UUID id, Restorer restorer) {
+        DumpAnalysis raw = asAnalysed(id);
+        return restorer.attempt(raw, raw::restored);
     }
 
     private void saveHolders(UUID id, DumpAnalysis analysis) {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.apps.App;
 import dev.headroom.query.Dimension;
+import dev.headroom.releases.Build;
 import dev.headroom.store.Sessions;
+import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Session;
 import jakarta.persistence.Entity;
@@ -16,7 +18,7 @@ import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A dump's job. Its lease runs on the database's clock, so only {@link DumpRepository}'s SQL touches that column. */
+/** A dump's job. Its lease and its working time run on the database's clock, so only {@link DumpRepository}'s SQL touches those columns. */
 @Entity
 @Table(name = "heap_dumps")
 class DumpRow {
@@ -55,11 +57,21 @@ class DumpRow {
     @Nullable
     UUID leaksSessionKey;
 
+    boolean awaitsSession;
+
+    @Nullable
+    String installId;
+
+    int resultBytes;
+
     @Nullable
     Long growthLimitBytes;
 
     String deviceClass;
     String appVersion;
+
+    @Nullable
+    String build;
 
     @Nullable
     Integer apiLevel;
@@ -83,6 +95,9 @@ class DumpRow {
     Boolean foreground;
 
     @Nullable
+    String manufacturer;
+
+    @Nullable
     String model;
 
     DumpRow() {}
@@ -94,6 +109,8 @@ class DumpRow {
         receivedAt = now;
         sessionId = source.sessionId();
         sessionKey = sessionId == null ? null : Sessions.key(app, sessionId);
+        awaitsSession = sessionId != null;
+        build = source.build();
         growthLimitBytes = source.growthLimitBytes();
         deviceClass = DeviceClass.of(growthLimitBytes);
         appVersion = requireNonNullElse(source.appVersion(), Dimension.UNKNOWN);
@@ -101,6 +118,19 @@ class DumpRow {
 
     boolean hasResult() {
         return leaksSessionKey != null;
+    }
+
+    Build ofBuild() {
+        return new Build(appNumber, appVersion);
+    }
+
+    /** Takes over from the session that the upload named what must outlast it. */
+    void tieTo(StoredSession named) {
+        awaitsSession = false;
+        installId = named.session().device().installId();
+        if (named.session().origin().inFleet()) {
+            describe(named.session(), named.outcome().foreground());
+        }
     }
 
     /** Copies what reports filter by, since they can't join a table that is spread over shards. */
@@ -112,6 +142,7 @@ class DumpRow {
         largeHeap = session.largeHeap();
         origin = session.origin().toString();
         foreground = inForeground;
+        manufacturer = session.device().manufacturer();
         model = session.device().model();
     }
 }

@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
 /** What an upload's query string says of where its dump comes from. */
 record DumpSource(
         @Nullable String appVersion,
+        @Nullable String build,
         @Nullable Long growthLimitBytes,
         @Nullable String sessionId) {
 
     static DumpSource read(Parameters parameters) {
-        var source =
-                new DumpSource(name(parameters, "appVersion"), growthLimit(parameters), name(parameters, "sessionId"));
+        var source = new DumpSource(
+                name(parameters, "appVersion"),
+                name(parameters, "build"),
+                growthLimit(parameters),
+                name(parameters, "sessionId"));
         parameters.end();
         return source;
     }
@@ -35,6 +39,7 @@ record DumpSource(
     DumpSource or(Session session) {
         return new DumpSource(
                 requireNonNullElse(appVersion, session.appVersion()),
+                build,
                 growthLimitBytes == null ? session.growthLimitBytes() : growthLimitBytes,
                 sessionId);
     }

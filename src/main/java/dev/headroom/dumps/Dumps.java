@@ -7,6 +7,7 @@ import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
+import dev.headroom.releases.Build;
 import dev.headroom.store.Sessions;
 import java.time.Instant;
 import java.util.HashMap;
@@ -62,7 +63,10 @@ public class Dumps {
                         .optional())
                 .orElseThrow(() -> Refusal.notFound("There is no heap dump " + id + "."));
         return new DumpDetail(
-                dump, dump.status() == DumpStatus.DONE ? results.get(app, dump.appVersion(), dump.id()) : null);
+                dump,
+                dump.status() == DumpStatus.DONE
+                        ? results.get(dump.id(), new Build(app.number(), dump.appVersion()))
+                        : null);
     }
 
     /** Newest first. */

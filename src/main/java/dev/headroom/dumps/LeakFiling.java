@@ -33,7 +33,7 @@ class LeakFiling {
         Optional<StoredSession> own = ownSession(app, job);
         Session session = own.map(StoredSession::session).orElseGet(() -> standIn(job, analysis));
         job.leaksSessionKey = Sessions.key(app, session.id());
-        job.describe(session, own.map(stored -> stored.outcome().foreground()).orElse(null));
+        own.ifPresentOrElse(job::tieTo, () -> job.describe(session, null));
     }
 
     /** A second call for the same job stores nothing. */

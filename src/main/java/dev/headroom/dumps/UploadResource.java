@@ -40,6 +40,7 @@ class UploadResource {
     @Target(ElementType.METHOD)
     @Retention(RetentionPolicy.RUNTIME)
     @Parameter(in = ParameterIn.QUERY, name = "appVersion", schema = @Schema(type = "string"))
+    @Parameter(in = ParameterIn.QUERY, name = "build", schema = @Schema(type = "string"))
     @Parameter(in = ParameterIn.QUERY, name = "growthLimitBytes", schema = @Schema(type = "integer", format = "int64"))
     @Parameter(in = ParameterIn.QUERY, name = "sessionId", schema = @Schema(type = "string"))
     @RequestBody(
@@ -66,7 +67,8 @@ class UploadResource {
 
     // The unused response parameters tell Spring MVC that these methods answer for themselves.
 
-    @Operation(summary = "Upload an .hprof, plain or gzipped, with an ingest key. Only sessionId is optional")
+    @Operation(
+            summary = "Upload an .hprof, plain or gzipped, with an ingest key. Only build and sessionId are optional")
     @PostMapping("/api/v1/heap-dumps")
     @TakesDump
     void fromApp(@AuthenticationPrincipal Caller caller, HttpServletRequest request, HttpServletResponse unused)

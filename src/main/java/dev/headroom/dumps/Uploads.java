@@ -1,6 +1,7 @@
 package dev.headroom.dumps;
 
 import dev.headroom.apps.App;
+import dev.headroom.database.Lock;
 import dev.headroom.http.Refusal;
 import jakarta.annotation.PreDestroy;
 import java.time.Clock;
@@ -10,13 +11,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -34,12 +32,12 @@ class Uploads {
     /** The app of each upload in progress. */
     private final List<Integer> inProgress = new ArrayList<>();
 
-    /** Unzipping is the one costly step, so few threads do it. */
-    private final ExecutorService finishers =
-            Executors.newFixedThreadPool(2, new CustomizableThreadFactory("dump-upload-"));
+    /** Unzipping is the one costly step, and a small upload can unzip to gigabytes. */
+    private final TurnsByApp finishers = new TurnsByApp(2, "dump-upload-");
 
     private final DumpRepository rows;
     private final DumpChunks chunks;
+    private final DumpQueue queue;
     private final DumpWorkers workers;
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
@@ -49,6 +47,7 @@ class Uploads {
     Uploads(
             DumpRepository rows,
             DumpChunks chunks,
+            DumpQueue queue,
             DumpWorkers workers,
             JdbcClient jdbc,
             TransactionTemplate transaction,
@@ -56,6 +55,7 @@ class Uploads {
             Clock clock) {
         this.rows = rows;
         this.chunks = chunks;
+        this.queue = queue;
         this.workers = workers;
         this.jdbc = jdbc;
         this.transaction = transaction;
@@ -67,6 +67,12 @@ class Uploads {
     Upload begin(App app, DumpSource source, long declaredBytes) {
         var row = new DumpRow(app, source, clock.instant().truncatedTo(ChronoUnit.MILLIS));
         checkRoom(app, row.id, Math.max(declaredBytes, 1));
+        if (queue.isPastDailyLimit(app)) {
+            throw new Refusal(
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    app.id() + " has used the " + settings.dailyLimit().toMegabytes()
+                            + " MiB of dump results that an app may add in a day (headroom.dumps.daily-limit). Send it again later.");
+        }
         takePlace(app);
         try {
             return new Upload(this, rows.save(row).id, app);
@@ -84,14 +90,12 @@ class Uploads {
     }
 
     CompletableFuture<DumpReceipt> enqueue(Upload upload) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    String sha256 = Fingerprint.of(chunks.open(upload.id, upload.size()), Upload.MAX_BYTES);
-                    DumpReceipt receipt = transaction.execute(status -> enqueueOnce(upload, sha256));
-                    workers.wake();
-                    return receipt;
-                },
-                finishers);
+        return finishers.submit(upload.app.number(), () -> {
+            String sha256 = Fingerprint.of(chunks.open(upload.id, upload.size()), Upload.MAX_BYTES);
+            DumpReceipt receipt = transaction.execute(status -> enqueueOnce(upload, sha256));
+            workers.wake();
+            return receipt;
+        });
     }
 
     void end(Upload upload) {
@@ -105,14 +109,12 @@ class Uploads {
 
     @PreDestroy
     void close() {
-        finishers.shutdownNow();
+        finishers.close();
     }
 
     private DumpReceipt enqueueOnce(Upload upload, String sha256) {
         // Two copies that end at the same moment take turns here.
-        jdbc.sql("select pg_advisory_xact_lock(?, hashtext(?))")
-                .params(upload.app.number(), sha256)
-                .query(row -> {});
+        new Lock("dump " + upload.app.number() + " " + sha256).take(jdbc);
         DumpRow row = rows.findByIdAndStatus(upload.id, DumpStatus.UPLOADING).orElseThrow(Uploads::stalled);
         DumpRow earlier = rows.findByAppNumberAndSha256(row.appNumber, sha256).orElse(null);
         if (earlier == null) {
@@ -136,17 +138,18 @@ class Uploads {
 
     private void checkRoom(App app, UUID id, long bytes) {
         long limit = settings.queueLimit().toBytes();
-        String queue = settings.queueLimit().toMegabytes()
+        String limitInWords = settings.queueLimit().toMegabytes()
                 + " MiB of dumps that an app may have waiting (headroom.dumps.queue-limit)";
         if (bytes > Upload.MAX_BYTES) {
             throw Upload.overLimit();
         }
         if (bytes > limit) {
-            throw Refusal.tooLarge("This dump alone is over the " + queue + ".");
+            throw Refusal.tooLarge("This dump alone is over the " + limitInWords + ".");
         }
         if (rows.queuedBytes(app.number(), id) + bytes > limit) {
             throw new Refusal(
-                    HttpStatus.TOO_MANY_REQUESTS, app.id() + " would pass the " + queue + ". Send it again later.");
+                    HttpStatus.TOO_MANY_REQUESTS,
+                    app.id() + " would pass the " + limitInWords + ". Send it again later.");
         }
     }
 

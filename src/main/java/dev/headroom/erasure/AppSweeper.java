@@ -1,5 +1,6 @@
 package dev.headroom.erasure;
 
+import dev.headroom.dumps.DumpErasure;
 import dev.headroom.rollup.Roller;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -26,7 +27,7 @@ class AppSweeper {
 
     private record Table(String name, String condition, int rowsAtOnce) {}
 
-    /** All but the tables of sessions, and the queues, which empty themselves. A dump takes its file and result along. */
+    /** All but the tables of sessions and dumps, and the queues, which empty themselves. */
     private static final List<Table> TABLES = List.of(
             new Table("mapping_sections", "mapping_id in (select id from mappings where " + OF_APP + ")", 2000),
             new Table("mappings", OF_APP, 1),
@@ -36,20 +37,25 @@ class AppSweeper {
             new Table("rollups", OF_APP, 2000),
             new Table("dimension_values", OF_APP, 2000));
 
-    private static final Table DUMPS = new Table("heap_dumps", OF_APP, 10);
-
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final DeletedApps apps;
     private final SessionEraser eraser;
+    private final DumpErasure dumps;
     private final Roller roller;
 
     AppSweeper(
-            JdbcClient jdbc, TransactionTemplate transaction, DeletedApps apps, SessionEraser eraser, Roller roller) {
+            JdbcClient jdbc,
+            TransactionTemplate transaction,
+            DeletedApps apps,
+            SessionEraser eraser,
+            DumpErasure dumps,
+            Roller roller) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.apps = apps;
         this.eraser = eraser;
+        this.dumps = dumps;
         this.roller = roller;
     }
 
@@ -81,7 +87,7 @@ class AppSweeper {
 
         /** Goes the way that data flows, so that nothing refills a table behind it. False if its time ran out. */
         boolean run() {
-            if (!repeat(() -> deleteSome(DUMPS)) || !repeat(this::deleteSomeSessions)) {
+            if (!repeat(() -> dumps.someOfApp(app)) || !repeat(this::deleteSomeSessions)) {
                 return false;
             }
             // The queue may still hold changes of the app, mixed with those of others.

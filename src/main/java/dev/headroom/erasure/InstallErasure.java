@@ -1,12 +1,12 @@
 package dev.headroom.erasure;
 
 import dev.headroom.apps.App;
-import dev.headroom.http.Refusal;
+import dev.headroom.dumps.DumpErasure;
+import dev.headroom.dumps.DumpErasure.ErasedDumps;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -17,21 +17,16 @@ class InstallErasure {
     /** What was deleted. */
     record Erased(long sessions, long heapDumps) {}
 
-    /**
-     * A dump that names one of the sessions.
-     *
-     * @param leaksSession where its leaks are filed, which may be a session of its own
-     */
-    private record Dump(@Nullable UUID leaksSession, boolean finished) {}
-
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final SessionEraser eraser;
+    private final DumpErasure dumpErasure;
 
-    InstallErasure(JdbcClient jdbc, TransactionTemplate transaction, SessionEraser eraser) {
+    InstallErasure(JdbcClient jdbc, TransactionTemplate transaction, SessionEraser eraser, DumpErasure dumpErasure) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.eraser = eraser;
+        this.dumpErasure = dumpErasure;
     }
 
     /** If it is cut short, another call deletes the rest. */
@@ -47,31 +42,33 @@ class InstallErasure {
             sessions += some.sessions();
             dumps += some.heapDumps();
             if (keys.size() < SessionEraser.AT_ONCE) {
-                return new Erased(sessions, dumps);
+                return new Erased(sessions, dumps + eraseDumpsWithoutSessions(app, installId));
             }
         }
     }
 
-    /** Only its session ties a dump to an install, so both go in one transaction. */
+    /** Its session may be all that ties a dump to the install so far, so both go in one transaction. */
     private Erased eraseSome(List<UUID> keys) {
-        List<Dump> dumps = jdbc.sql(
-                        "delete from heap_dumps where session_key = any(:keys) returning leaks_session_key, finished_at is not null")
-                .param("keys", keys.toArray(UUID[]::new))
-                .query((row, i) -> new Dump(row.getObject(1, UUID.class), row.getBoolean(2)))
-                .list();
+        ErasedDumps dumps = dumpErasure.ofSessions(keys);
         Set<UUID> all = new HashSet<>(keys);
-        for (Dump dump : dumps) {
-            if (dump.leaksSession() == null) {
-                continue;
-            }
-            if (!dump.finished()) {
-                // Its leaks would be stored after this, where nothing could find them again.
-                throw Refusal.unavailable(
-                        "The leaks of one of this install's heap dumps are being stored. Send the same request again.");
-            }
-            all.add(dump.leaksSession());
-        }
+        all.addAll(dumps.leakSessions());
         Set<UUID> erased = eraser.erase(all);
-        return new Erased(keys.stream().filter(erased::contains).count(), dumps.size());
+        return new Erased(keys.stream().filter(erased::contains).count(), dumps.count());
+    }
+
+    /** Deletes the dumps that have outlived their sessions, and returns how many. */
+    private long eraseDumpsWithoutSessions(App app, String installId) {
+        long total = 0;
+        while (true) {
+            int count = transaction.execute(status -> {
+                ErasedDumps dumps = dumpErasure.someOfInstall(app, installId);
+                eraser.erase(dumps.leakSessions());
+                return dumps.count();
+            });
+            if (count == 0) {
+                return total;
+            }
+            total += count;
+        }
     }
 }

@@ -58,6 +58,14 @@ public class Mappings {
                 .orElse(NONE);
     }
 
+    /** Changes whenever some app's mapping comes, is replaced or goes. */
+    public String revision() {
+        return jdbc.sql(
+                        "select md5(coalesce(string_agg(id::text, ' ' order by id), '')) from mappings where discard_at is null")
+                .query(String.class)
+                .single();
+    }
+
     private List<MappingSection> sections(long id, Set<String> obfuscatedNames) {
         return jdbc.sql(
                         "select obfuscated_name, original_name, text from mapping_sections where mapping_id = ? and obfuscated_name = any(?)")

@@ -71,7 +71,7 @@ public final class Restorer {
     }
 
     /** Both the text and the mapping come from outside. One odd pair must not block the queue or a report. */
-    private <T> T attempt(T raw, Function<Mapping, T> restore) {
+    public <T> T attempt(T raw, Function<Mapping, T> restore) {
         try {
             return mapping == null ? raw : restore.apply(mapping);
         } catch (DataAccessException e) {

@@ -15,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -104,6 +105,12 @@ public class Sessions {
             }
             return found;
         });
+    }
+
+    /** Those of the sessions that are stored. */
+    public List<StoredSession> findAll(Collection<UUID> keys) {
+        return jdbc.query("select * from sessions where key = any(?)", (row, i) -> fromRow(row), (Object)
+                keys.toArray(UUID[]::new));
     }
 
     public Optional<StoredSession> find(App app, String sessionId) {

@@ -35,7 +35,8 @@ class AnalysisLauncherTest {
     Path temporary;
 
     static DumpSettings settings(int heapMib, Duration timeout) {
-        return new DumpSettings(DataSize.ofGigabytes(1), 1, DataSize.ofMegabytes(heapMib), timeout);
+        return new DumpSettings(
+                DataSize.ofGigabytes(1), DataSize.ofGigabytes(1), 1, DataSize.ofMegabytes(heapMib), timeout);
     }
 
     /** Waits until {@code parent} has started an analysis. */

@@ -6,16 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.apps.Apps;
 import dev.headroom.hprof.AndroidDump;
+import dev.headroom.query.Parameters;
+import dev.headroom.query.Query;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.JsonNode;
 
 /** The report across dumps, on simulated ones whose sizes are known. */
@@ -98,7 +104,7 @@ class DumpCompositionTest {
 
         JsonNode dump = app.get("heap-dumps/" + id);
         assertThat(dump.at("/leaks/0/trace").asString()).contains("static Tracker.last");
-        assertThat(holders()).containsExactly("com.example.Tracker.last");
+        await().atMost(Duration.ofMinutes(1)).until(() -> holders().equals(List.of("com.example.Tracker.last")));
         assertThat(app.groups("heap-composition").at("/0/retainers/0/signature"))
                 .isEqualTo(dump.at("/retainers/0/signature"));
         await().atMost(Duration.ofMinutes(1))
@@ -106,7 +112,24 @@ class DumpCompositionTest {
 
         assertThat(app.api().admin("DELETE", app.path("mappings/2.0"), null).status())
                 .isEqualTo(204);
-        assertThat(holders()).hasSize(2);
+        await().atMost(Duration.ofMinutes(1)).until(() -> holders().size() == 2);
+    }
+
+    @Test
+    void theReportNeedsOnlyToReadEvenWhereADumpHasYetToFollowItsMapping() {
+        String id = analysed("1.0", 256, leakThrough("a.b", "c"));
+        TestServer server = TestServer.shared();
+        server.jdbc()
+                .sql("update dump_results set mapping_id = -1 where dump_id = ?::uuid")
+                .param(id)
+                .update();
+        Query query = new Parameters(new MockHttpServletRequest())
+                .query(server.bean(Apps.class).get(app.id()), Instant.now());
+
+        server.bean(TransactionTemplate.class).executeWithoutResult(status -> {
+            server.jdbc().sql("set transaction read only").update();
+            assertThat(server.bean(DumpCompositions.class).groups(query, 1)).hasSize(1);
+        });
     }
 
     private List<String> holders() {

@@ -139,6 +139,49 @@ class DumpQueueTest {
     }
 
     @Test
+    void anAppWhoseDumpTookLongWaitsUntilOthersHaveHadAsMuchTime() {
+        upload(app, FROM_256M, leaking(1));
+        String slowSecond = upload(app, FROM_256M, leaking(2));
+        TestApp quiet = server.newApp();
+        List<String> quick = List.of(upload(quiet, FROM_256M, leaking(1)), upload(quiet, FROM_256M, leaking(2)));
+
+        // It is still running, on another worker, after ten minutes.
+        Claim slow = queue.claim().orElseThrow();
+        server.jdbc()
+                .sql("update heap_dumps set worked_at = worked_at - interval '10 min'")
+                .update();
+        queue.renew(slow);
+
+        for (String id : List.of(quick.get(0), quick.get(1), slowSecond)) {
+            Claim next = queue.claim().orElseThrow();
+            assertThat(next.job().id).hasToString(id);
+            queue.finish(next, "Skipped");
+        }
+    }
+
+    @Test
+    void anAppPastItsDailyLimitWaitsAndIsRefusedWhileOthersGoOn() throws InterruptedException {
+        upload(app, FROM_256M, leaking(1));
+        String waiting = upload(app, FROM_256M, leaking(2));
+        job.run(queue.claim().orElseThrow());
+        assertThat(count(server, "heap_dumps join dump_results on dump_id = id where result_bytes = length(analysis)"))
+                .isOne();
+        server.jdbc()
+                .sql("update heap_dumps set result_bytes = 512 << 20 where status = 'DONE'")
+                .update();
+
+        assertThat(queue.claim()).isEmpty();
+        assertThat(TestDumps.post(app, FROM_256M, leaking(3)).problem(429)).contains("headroom.dumps.daily-limit");
+        String others = upload(server.newApp(), FROM_256M, leaking(1));
+        assertThat(queue.claim().orElseThrow().job().id).hasToString(others);
+
+        server.jdbc()
+                .sql("update heap_dumps set finished_at = finished_at - interval '25 h'")
+                .update();
+        assertThat(queue.claim().orElseThrow().job().id).hasToString(waiting);
+    }
+
+    @Test
     void resultsLastAsLongAsLeaksAndOtherJobsAsLongAsRawData() throws InterruptedException {
         String done = upload(app, FROM_256M, leaking(1));
         job.run(queue.claim().orElseThrow());

@@ -7,9 +7,11 @@ import static org.awaitility.Awaitility.await;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
+import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.leaks.Regrouper;
+import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
@@ -21,11 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.JsonNode;
 
 /** Compares every table that information_schema lists, so a table that erasure or this test forgets fails here. */
@@ -91,6 +95,23 @@ class ErasureTest {
                 .containsExactly(1, 1);
         assertThat(deleteInstall(neighbour, install).ok().get("sessions").asInt())
                 .isZero();
+    }
+
+    @Test
+    void anInstallTakesAlongADumpThatCameBeforeItsSessionAndOutlivedIt() {
+        String dump = TestDumps.upload(neighbour, TestDumps.FROM_256M + "&sessionId=late", TestDumps.leaking(7));
+        TestDumps.done(neighbour, dump);
+        neighbour.store(session("late", "outlived"));
+        server.bean(LateSessions.class).tie();
+        // As expiry does with a session that has no reports of its own.
+        UUID key = Sessions.key(server.bean(Apps.class).get(neighbour.id()), "late");
+        server.bean(TransactionTemplate.class)
+                .executeWithoutResult(status -> server.bean(SessionEraser.class).erase(Set.of(key)));
+
+        assertThat(deleteInstall(neighbour, "outlived").ok().get("heapDumps").asInt())
+                .isOne();
+
+        tables().forEach((table, rows) -> assertThat(rows).as(table).noneMatch(row -> row.contains(dump)));
     }
 
     @Test
@@ -228,6 +249,8 @@ class ErasureTest {
                 .param(dump)
                 .update();
         app.store(session(id, install).oom().event("exits", "reason", 4).leak(Bug.CART_SINGLETON.trace(1000)));
+        // It would else change the dump's row at some later time, between two comparisons.
+        server.bean(LateSessions.class).tie();
         // Past the batch ids that a session's row holds.
         IntStream.range(0, 65).parallel().forEach(i -> app.store(new TestBatch(id)));
     }
