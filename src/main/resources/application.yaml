@@ -53,3 +53,18 @@ springdoc:
 logging.level:
   root: warn
   dev.headroom: info
+
+# Google Play's limits on the p90 of anonymous memory, from February 2027. Play's GB is taken as GiB.
+headroom.play.limits-gib:
+  app:
+    4g: {foreground: 2, service: 1, background: 1}
+    6g: {foreground: 2.25, service: 1.25, background: 1.25}
+    8g: {foreground: 2.25, service: 1.5, background: 1.5}
+    12g: {foreground: 3.25, service: 1.75, background: 1.75}
+    16g: {foreground: 4.25, service: 2, background: 2}
+  game:
+    4g: {foreground: 2.25, service: 2, background: 2}
+    6g: {foreground: 2.75, service: 2.5, background: 2.5}
+    8g: {foreground: 3.5, service: 2.75, background: 2.75}
+    12g: {foreground: 4, service: 3.2, background: 3.2}
+    16g: {foreground: 5, service: 3.5, background: 3.5}

@@ -3,6 +3,7 @@ package dev.headroom.database;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
@@ -11,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Writes many rows in one statement, with one array parameter a column. Its text is the same for any number of rows,
@@ -68,6 +70,14 @@ public final class BulkInsert<T> {
     /** A {@code timestamptz} column, from epoch milliseconds. */
     public BulkInsert<T> time(String name, Function<T, @Nullable Long> millis) {
         return add(name, "bigint", "from_millis(%s)", Long[]::new, millis::apply);
+    }
+
+    /** A {@code jsonb} column, which is null for an empty map. */
+    public BulkInsert<T> json(String name, Function<T, Map<String, String>> map) {
+        return add(name, "text", "%s::jsonb", String[]::new, row -> {
+            Map<String, String> value = map.apply(row);
+            return value.isEmpty() ? null : JsonMapper.shared().writeValueAsString(value);
+        });
     }
 
     public BulkInsert<T> uuid(String name, Function<T, UUID> value) {

@@ -12,6 +12,7 @@ import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.time.Clock;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -66,11 +67,13 @@ class LeakFiling {
                 job.receivedAt.toEpochMilli(),
                 Origin.DUMP,
                 job.appVersion,
+                null,
                 Session.DEFAULT_PROCESS,
                 Session.DEFAULT_ENVIRONMENT,
                 job.growthLimitBytes,
                 null,
-                new Device(null, null, null, analysis.apiLevel(), null));
+                new Device(null, null, null, analysis.apiLevel(), null, null),
+                Map.of());
     }
 
     private static String name(DumpRow job) {

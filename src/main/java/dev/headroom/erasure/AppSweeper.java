@@ -35,6 +35,7 @@ class AppSweeper {
             new Table("leak_groups", OF_APP, 2000),
             new Table("app_versions", OF_APP, 2000),
             new Table("rollups", OF_APP, 2000),
+            new Table("waiting_values", OF_APP, 2000),
             new Table("dimension_values", OF_APP, 2000));
 
     private final JdbcClient jdbc;

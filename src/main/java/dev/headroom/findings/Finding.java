@@ -3,30 +3,63 @@ package dev.headroom.findings;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.headroom.reports.Words;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something to fix, on one device class.
+ * One cause to fix. Its {@code deviceClass}, {@code summary}, {@code evidence} and {@code link} are those of the class
+ * where it is worst.
  *
  * @param kind the rule's id, which never changes
+ * @param deviceClass null where it is of the whole fleet
  * @param subject what it is about, where a rule can fire on several things: a screen, a leak's signature, a class
  * @param summary the evidence in words
  * @param sessions how many it concerns, which ranks findings of one severity
  * @param link the REST path of the data
+ * @param classes each device class that it holds on, worst first
  */
 record Finding(
         String kind,
         Severity severity,
-        String deviceClass,
+        @Nullable String deviceClass,
         @Nullable String subject,
         String title,
         String summary,
         long sessions,
         Map<String, Number> evidence,
         String link,
-        String remedy) {
+        String remedy,
+        List<OnClass> classes) {
+
+    /** A finding's figures on one device class. */
+    record OnClass(
+            String deviceClass,
+            Severity severity,
+            String summary,
+            long sessions,
+            Map<String, Number> evidence,
+            String link) {}
+
+    /** With a finding of the same cause on other classes, where it is no worse. */
+    Finding plus(Finding other) {
+        List<OnClass> all =
+                Stream.concat(classes.stream(), other.classes.stream()).toList();
+        return new Finding(
+                kind,
+                severity,
+                deviceClass,
+                subject,
+                title,
+                summary,
+                sessions + other.sessions,
+                evidence,
+                link,
+                remedy,
+                all);
+    }
 
     enum Severity {
         HIGH,
@@ -90,8 +123,12 @@ record Finding(
         }
 
         Finding remedy(String remedy) {
+            String deviceClass = scope.isFleet() ? null : scope.deviceClass();
+            List<OnClass> classes = deviceClass == null
+                    ? List.of()
+                    : List.of(new OnClass(deviceClass, severity, summary, sessions, evidence, link));
             return new Finding(
-                    kind, severity, scope.deviceClass(), subject, title, summary, sessions, evidence, link, remedy);
+                    kind, severity, deviceClass, subject, title, summary, sessions, evidence, link, remedy, classes);
         }
     }
 }

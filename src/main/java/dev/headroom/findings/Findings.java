@@ -1,5 +1,7 @@
 package dev.headroom.findings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
@@ -7,10 +9,12 @@ import dev.headroom.query.Query;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.springframework.stereotype.Component;
 
-/** Runs every rule, and ranks what they find. */
+/** Runs every rule, and ranks what they find. A cause is listed once, however many classes it holds on. */
 @Component
 class Findings {
     private static final List<Measure> MEASURES = List.of(
@@ -19,7 +23,7 @@ class Findings {
     static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
             .thenComparing(Finding::kind)
-            .thenComparing(finding -> GroupKey.sortText(finding.deviceClass()));
+            .thenComparing(finding -> GroupKey.sortText(requireNonNullElse(finding.deviceClass(), "")));
 
     private final Rollups rollups;
     private final List<Rules> rules;
@@ -37,9 +41,12 @@ class Findings {
                 .toList();
         // Most rules wait for a query of their own. They share the summaries, so no tally may be left to add.
         classes.forEach(scope -> MEASURES.forEach(scope.summary()::of));
-        return rules.parallelStream()
+        Map<List<String>, Finding> byCause = new LinkedHashMap<>();
+        rules.parallelStream()
                 .flatMap(some -> some.find(query, classes).stream())
                 .sorted(RANK)
-                .toList();
+                .forEachOrdered(finding -> byCause.merge(
+                        List.of(finding.kind(), requireNonNullElse(finding.subject(), "")), finding, Finding::plus));
+        return byCause.values().stream().sorted(RANK).toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.findings;
 import dev.headroom.apps.App;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
+import dev.headroom.reports.OomRates;
 import dev.headroom.reports.Report;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -18,14 +19,16 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}")
 @Tag(name = "Advice")
 class FindingsResource {
-    record FindingList(Instant from, Instant to, List<Finding> findings) {}
+    record FindingList(Instant from, Instant to, long debugSessionsLeftOut, List<Finding> findings) {}
 
     private final Findings findings;
+    private final OomRates rates;
     private final Clock clock;
 
-    FindingsResource(Findings findings, Clock clock) {
+    FindingsResource(Findings findings, OomRates rates, Clock clock) {
 
         this.findings = findings;
+        this.rates = rates;
         this.clock = clock;
     }
 
@@ -34,6 +37,7 @@ class FindingsResource {
     @Report
     FindingList findings(App app, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant()).requireByDeviceClass();
-        return new FindingList(query.window().from(), query.window().to(), findings.ranked(query));
+        return new FindingList(
+                query.window().from(), query.window().to(), rates.debugSessionsLeftOut(query), findings.ranked(query));
     }
 }

@@ -7,8 +7,10 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
+import dev.headroom.telemetry.ProcessState;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,9 @@ final class Floor {
 
     private static final long MINUTE = 60_000;
     private static final int MAX_MINUTES = 12 * 60;
+    /** A longer silence between readings is a pause, in which the process was frozen or its device asleep. */
+    private static final int LONGEST_GAP_MINUTES = 5;
+
     private static final long LEAST_CHANGE = 4 * DeviceClass.MIB;
 
     /** With no collection in sight, this much growth could be garbage. */
@@ -37,8 +42,8 @@ final class Floor {
 
     private final long startedAt;
 
-    /** The lowest reading in each minute of the session's age. */
-    private final NavigableMap<Long, Long> lows = new TreeMap<>();
+    /** The lowest reading in each minute since the start that has one. */
+    private final NavigableMap<Long, Long> lowsByAge = new TreeMap<>();
 
     private long lastCollection = -1;
 
@@ -50,6 +55,9 @@ final class Floor {
     void add(Events events) {
         HeapSnapshot before = null;
         for (HeapSnapshot snapshot : events.heapSnapshots()) {
+            if (snapshot.state() == ProcessState.CACHED) {
+                continue;
+            }
             GcActivity activity = snapshot.gcActivity();
             boolean counted = activity != null && requireNonNullElse(activity.count(), 0L) > 0;
             boolean fell = before != null && before.at() < snapshot.at() && before.usedBytes() > snapshot.usedBytes();
@@ -64,11 +72,22 @@ final class Floor {
     }
 
     /**
-     * Drops the first quarter of the session as start-up, and takes the lowest reading in each third of the rest. Null
-     * where the session is too short or too sparse to tell.
+     * Drops the first quarter of the time that the session ran as start-up, and takes the lowest reading in each third of
+     * the rest. Null where the session is too short or too sparse to tell.
      */
     @Nullable
     Trend trend() {
+        NavigableMap<Long, Long> lows = new TreeMap<>();
+        long collectedIn = -1;
+        long age = 0;
+        long running = 0;
+        for (Map.Entry<Long, Long> low : lowsByAge.entrySet()) {
+            long gap = low.getKey() - age;
+            running += gap > LONGEST_GAP_MINUTES ? 1 : gap;
+            age = low.getKey();
+            lows.put(running, low.getValue());
+            collectedIn = age == lastCollection ? running : collectedIn;
+        }
         if (lows.isEmpty() || lows.lastKey() < MIN_MINUTES) {
             return null;
         }
@@ -86,7 +105,7 @@ final class Floor {
         }
         double change = floors[2] - floors[0];
         double firstHalf = (floors[1] - floors[0]) / change;
-        boolean steady = Math.abs(change) >= (lastCollection >= end - third ? LEAST_CHANGE : UNCOLLECTED)
+        boolean steady = Math.abs(change) >= (collectedIn >= end - third ? LEAST_CHANGE : UNCOLLECTED)
                 && firstHalf >= STEADY
                 && firstHalf <= 1 - STEADY;
         double slope = steady ? change / (2 * third) : 0;
@@ -95,8 +114,8 @@ final class Floor {
 
     private void read(long at, long usedBytes, boolean collected) {
         long minute = Math.floorDiv(at - startedAt, MINUTE);
-        if (minute >= 0 && minute < MAX_MINUTES) {
-            lows.merge(minute, usedBytes, Math::min);
+        if (minute >= 0 && (lowsByAge.size() < MAX_MINUTES || lowsByAge.containsKey(minute))) {
+            lowsByAge.merge(minute, usedBytes, Math::min);
             lastCollection = collected ? Math.max(lastCollection, minute) : lastCollection;
         }
     }

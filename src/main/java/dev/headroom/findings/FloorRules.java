@@ -97,10 +97,10 @@ class FloorRules implements Rules {
 
     /** The newest sessions that reported for long enough. In a busy app the very newest are all short, so they come last. */
     private List<StoredSession> sample(Query query) {
-        var sql = new SessionSql(jdbc, query);
+        var sql = new SessionSql(jdbc, query).joiningRates();
         String newest = """
                 (select s.key, s.device_class, s.started_at from sessions s
-                 where %s and s.started_at %s :hourAgo and s.counted and s.peak_bytes is not null
+                 where %s and s.started_at %s :hourAgo and s.peak_bytes is not null
                    and s.last_received_at >= s.started_at + interval '%d min'
                  order by s.started_at desc limit %d)""";
         String where = sql.where("s.started_at");
@@ -153,7 +153,7 @@ class FloorRules implements Rules {
                                 "The heap's floor rises with session age: a leak is likely")
                         .concerns(Math.round(share * scope.sessions()))
                         .summary(
-                                "It rises steadily in %,d of %,d sampled sessions that ran ten minutes or more. The median one gains %s a minute, and would reach the limit %,.0f minutes after its start.",
+                                "It rises steadily in %,d of %,d sampled sessions that ran ten minutes or more. The median one gains %s a minute, and would reach the limit after %,.0f minutes of running.",
                                 rising.size(), judged.size(), Words.mib(slope), minutes)
                         .evidence("sampledSessions", judged.size())
                         .evidence("risingSessions", rising.size())

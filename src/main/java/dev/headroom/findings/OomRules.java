@@ -6,6 +6,7 @@ import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
 import dev.headroom.reports.Words;
 import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.Tally;
 import dev.headroom.telemetry.OomKind;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.statistics.distribution.BinomialDistribution;
 import org.springframework.jdbc.core.RowCallbackHandler;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** What a class's deaths have in common. An install counts once a day, so a crash loop makes no finding. */
@@ -28,10 +28,10 @@ class OomRules implements Rules {
 
     private record Deaths(Tally byKind, Tally byScreen) {}
 
-    private final JdbcClient jdbc;
+    private final Rollups rollups;
 
-    OomRules(JdbcClient jdbc) {
-        this.jdbc = jdbc;
+    OomRules(Rollups rollups) {
+        this.rollups = rollups;
     }
 
     @Override
@@ -49,13 +49,13 @@ class OomRules implements Rules {
     }
 
     private Map<String, Deaths> deaths(Query query) {
-        SessionSql sql = new SessionSql(jdbc, query).cappedLikeRollups();
+        SessionSql sql = rollups.sessionRows(query);
         Map<String, Deaths> deaths = new HashMap<>();
         sql.statement("""
                 select group_values, oom_kind, screen, count(*) as deaths from (
                     select distinct on (install, day) %s, %s collate "C" as install, date_trunc('day', s.started_at, 'UTC') as day, s.oom_kind, o.screen
                     from sessions s left join ooms o on o.session_key = s.key and o.at = s.oom_at and o.fatal
-                    where %s and s.oom_kind is not null and s.counted
+                    where %s and s.oom_kind is not null
                     order by install, day, s.started_at) died
                 group by 1, 2, 3""".formatted(sql.group("s.started_at"), SessionSql.INSTALL, sql.where("s.started_at")))
                 .query((RowCallbackHandler) row -> {

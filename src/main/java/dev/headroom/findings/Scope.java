@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
 import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.SessionCounts;
 import dev.headroom.rollup.Summary;
 import dev.headroom.telemetry.DeviceClass;
 import java.util.List;
@@ -13,10 +14,28 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
-/** One device class within a query, and its rollups. */
+/** One device class within a query, or all of them, and its rollups. */
 record Scope(Query query, String deviceClass, Summary summary) {
     /** With fewer sessions, one odd device could make a finding. */
     static final int MIN_SESSIONS = 30;
+
+    private static final String FLEET = "";
+
+    /** All of some classes together. Of their rollups it has only the counts of sessions. */
+    static Scope fleet(List<Scope> classes, Query query) {
+        var summary = new Summary();
+        classes.forEach(scope -> summary.of(Measure.SESSIONS).add(scope.summary.of(Measure.SESSIONS)));
+        return new Scope(query, FLEET, summary);
+    }
+
+    boolean isFleet() {
+        return deviceClass.equals(FLEET);
+    }
+
+    /** With one more filter, which its links then carry. The rollups stay those of the whole. */
+    Scope where(Dimension dimension, String value) {
+        return new Scope(query.where(dimension, List.of(value)), deviceClass, summary);
+    }
 
     /** A class that has only heap dumps has no rollups. */
     static Scope among(List<Scope> classes, Query query, String deviceClass) {
@@ -27,7 +46,7 @@ record Scope(Query query, String deviceClass, Summary summary) {
     }
 
     long sessions() {
-        return summary.of(Measure.SESSIONS).count(Measure.ALL);
+        return summary.of(Measure.SESSIONS).count(SessionCounts.ALL);
     }
 
     /** Null for the classes {@code unknown} and {@code other}. */
@@ -47,7 +66,7 @@ record Scope(Query query, String deviceClass, Summary summary) {
         var link = new StringBuilder(path(resource))
                 .append("?from=" + query.window().from() + "&to="
                         + query.window().to());
-        new TreeMap<>(query.where(Dimension.DEVICE_CLASS, List.of(deviceClass)).filters())
+        new TreeMap<>((isFleet() ? this : where(Dimension.DEVICE_CLASS, deviceClass)).query.filters())
                 .forEach((dimension, values) -> new TreeSet<>(values)
                         .forEach(value -> link.append("&" + dimension + "=" + UriUtils.encode(value, UTF_8))));
         return link.toString();

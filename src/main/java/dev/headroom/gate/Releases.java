@@ -127,9 +127,9 @@ class Releases {
     private List<DeviceGroup> groups(Gate gate, Query settled, Question asked) {
         Map<List<String>, SessionPeak> peaks = new HashMap<>();
         memory.heapUtilization(settled.groupedBy(Dimension.DEVICE_CLASS, Dimension.APP_VERSION)).stream()
-                .filter(group -> group.figures().sessionPeak().sessions() > 0)
-                .forEach(
-                        group -> peaks.put(group.key().values(), group.figures().sessionPeak()));
+                .filter(group -> requireNonNull(group.figures().sessionPeak()).sessions() > 0)
+                .forEach(group -> peaks.put(
+                        group.key().values(), requireNonNull(group.figures().sessionPeak())));
         List<DeviceGroup> groups = new ArrayList<>();
         gate.classes().forEach((name, ratio) -> {
             SessionPeak before = peaks.get(List.of(name, asked.baseline()));

@@ -8,13 +8,13 @@ import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
+import dev.headroom.rollup.SessionCounts;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.jdbc.core.RowCallbackHandler;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Reads a {@link Trial}: sessions from the rollups, and deaths from their rows, which know the install. */
@@ -26,11 +26,9 @@ class Trials {
     private record Deaths(long first, long repeats, long installDays, long anonymous) {}
 
     private final Rollups rollups;
-    private final JdbcClient jdbc;
 
-    Trials(Rollups rollups, JdbcClient jdbc) {
+    Trials(Rollups rollups) {
         this.rollups = rollups;
-        this.jdbc = jdbc;
     }
 
     /** The query must be filtered to the two versions. */
@@ -46,7 +44,7 @@ class Trials {
         rollups.read(
                         query,
                         List.of(Measure.SESSIONS),
-                        (key, summary) -> summary.of(Measure.SESSIONS).count(Measure.ALL))
+                        (key, summary) -> summary.of(Measure.SESSIONS).count(SessionCounts.ALL))
                 .forEach(group -> sessions.put(group.key(), group.figures()));
         Map<GroupKey, Deaths> deaths = deaths(query);
         var trial = new Trial();
@@ -74,7 +72,7 @@ class Trials {
     }
 
     private Map<GroupKey, Deaths> deaths(Query query) {
-        SessionSql sql = new SessionSql(jdbc, query).cappedLikeRollups();
+        SessionSql sql = rollups.sessionRows(query);
         Map<GroupKey, Deaths> deaths = new HashMap<>();
         sql.statement("""
                 select group_at, group_values, count(*) filter (where first) as first, sum(deaths - first::int) as repeats,
@@ -86,7 +84,7 @@ class Trials {
                         from (
                             select %s, %s collate "C" as install, s.app_version collate "C" as version, min(s.started_at) as started_at,
                                    count(*) as deaths, count(*) filter (where s.install_id is null) as anonymous
-                            from sessions s where %s and s.oom_kind is not null and s.counted
+                            from sessions s where %s and s.oom_kind is not null
                             group by 1, 2, 3, 4) died) ordered) clustered
                 group by 1, 2""".formatted(sql.group("s.started_at"), SessionSql.INSTALL, sql.where("s.started_at")))
                 .query((RowCallbackHandler) row -> deaths.put(

@@ -9,7 +9,6 @@ import dev.headroom.rollup.Changes;
 import dev.headroom.rollup.RollupQueue;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.BatchIds;
-import dev.headroom.store.EventReader;
 import dev.headroom.store.EventWriter;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
@@ -28,7 +27,7 @@ class Commit {
     private final JdbcTemplate jdbc;
     private final TransactionTemplate transaction;
     private final Sessions sessions;
-    private final EventReader earlierEvents;
+
     private final LeakWriter leaks;
     private final RollupQueue rollups;
     private final Retention retention;
@@ -37,14 +36,13 @@ class Commit {
             JdbcTemplate jdbc,
             TransactionTemplate transaction,
             Sessions sessions,
-            EventReader earlierEvents,
             LeakWriter leaks,
             RollupQueue rollups,
             Retention retention) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.sessions = sessions;
-        this.earlierEvents = earlierEvents;
+
         this.leaks = leaks;
         this.rollups = rollups;
         this.retention = retention;
@@ -85,30 +83,12 @@ class Commit {
         leaks.write(fresh, after);
     }
 
-    /** Reads earlier batches, so it must run before the fresh ones are written. */
-    private Changes changes(Map<UUID, StoredSession> before, Map<UUID, StoredSession> after, List<Arrival> fresh) {
+    private static Changes changes(
+            Map<UUID, StoredSession> before, Map<UUID, StoredSession> after, List<Arrival> fresh) {
         var changes = new Changes();
-        List<StoredSession> cameToForeground = new ArrayList<>();
-        for (StoredSession now : after.values()) {
-            StoredSession then = before.get(now.key());
-            if (then == null) {
-                changes.session(now, 1);
-            } else if (!then.outcome().equals(now.outcome())) {
-                changes.session(then, -1);
-                changes.session(now, 1);
-                if (then.outcome().foreground() != now.outcome().foreground()) {
-                    cameToForeground.add(then);
-                }
-            }
-        }
-        // Foreground is the one dimension that can change, and then only once.
-        earlierEvents.forEachBatch(cameToForeground, (key, earlier) -> {
-            changes.events(requireNonNull(before.get(key)), earlier, -1);
-            changes.events(requireNonNull(after.get(key)), earlier, 1);
-            rollups.addIfLarge(changes);
-        });
+        after.forEach((key, session) -> changes.session(before.get(key), session));
         for (Arrival arrival : fresh) {
-            changes.events(requireNonNull(after.get(arrival.sessionKey())), arrival.events(), 1);
+            changes.events(requireNonNull(after.get(arrival.sessionKey())), arrival.events());
         }
         return changes;
     }

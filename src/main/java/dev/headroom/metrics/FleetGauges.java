@@ -13,6 +13,8 @@ import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.OomArrivals;
 import dev.headroom.reports.OomRate;
 import dev.headroom.reports.OomRates;
+import dev.headroom.rollup.AdmittedValues;
+import dev.headroom.rollup.Cap;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -27,13 +29,24 @@ class FleetGauges {
     private final MemoryReports memory;
     private final GcReports gc;
     private final LeakGauges leaks;
+    private final ProcessGauges processes;
+    private final AdmittedValues admitted;
 
-    FleetGauges(OomRates oomRates, OomArrivals arrivals, MemoryReports memory, GcReports gc, LeakGauges leaks) {
+    FleetGauges(
+            OomRates oomRates,
+            OomArrivals arrivals,
+            MemoryReports memory,
+            GcReports gc,
+            LeakGauges leaks,
+            ProcessGauges processes,
+            AdmittedValues admitted) {
         this.oomRates = oomRates;
         this.arrivals = arrivals;
         this.memory = memory;
         this.gc = gc;
         this.leaks = leaks;
+        this.processes = processes;
+        this.admitted = admitted;
     }
 
     void addTo(Scrape all, App app, Instant now) {
@@ -56,6 +69,11 @@ class FleetGauges {
 
         leaks.addDay(scrape.with("window", Span.DAY.label), day, classes, versions);
         leaks.addWeek(scrape.with("window", Span.WEEK.label), week);
+        processes.addTo(scrape, app, now);
+        for (Cap cap : admitted.full(app, Window.last(Span.HOUR.length, now))) {
+            scrape.with("dimension", cap.toString())
+                    .gauge("cap.full", "1 for a dimension whose rarest values roll up as other today", 1);
+        }
         if (!classes.isEmpty()) {
             for (Span span : Span.values()) {
                 Scrape window = scrape.with("window", span.label);

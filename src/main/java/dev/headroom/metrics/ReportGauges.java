@@ -1,5 +1,7 @@
 package dev.headroom.metrics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.reports.GcReports;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.OomRate;
@@ -28,16 +30,10 @@ final class ReportGauges {
 
     static void add(Scrape scrape, MemoryReports.HeapUtilization heap) {
         scrape.gauge("heap.snapshots", "Heap snapshots taken in the window", heap.snapshots());
-        scrape.gauge(
-                "session.peaks",
-                "Sessions started in the window that have a snapshot",
-                heap.sessionPeak().sessions());
+        MemoryReports.SessionPeak peaks = requireNonNull(heap.sessionPeak());
+        scrape.gauge("session.peaks", "Sessions started in the window that have a snapshot", peaks.sessions());
         add(scrape, "heap", "snapshots", heap.utilization());
-        add(
-                scrape,
-                "session.peak",
-                "each session's highest snapshot",
-                heap.sessionPeak().utilization());
+        add(scrape, "session.peak", "each session's highest snapshot", peaks.utilization());
     }
 
     static void add(Scrape scrape, GcReports.Activity gc) {

@@ -2,85 +2,144 @@ package dev.headroom.query;
 
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.telemetry.Attributes;
 import dev.headroom.telemetry.DeviceClass;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** What figures can be filtered and grouped by. A {@link Cohort} lists their values in this order. */
-public enum Dimension {
-    DEVICE_CLASS("deviceClass", "device_class", 32, "\\d+M", "a growth limit such as 256M"),
-    APP_VERSION("appVersion", "app_version", 200),
-    API_LEVEL("apiLevel", "api_level", 64, "\\d{1,9}", "a number such as 34"),
-    PROCESS("process", "process", 32),
-    ENVIRONMENT("environment", "environment", 16),
-    RAM_TIER("ramTier", "ram_tier", 0, "(1|2|3|4|6|8|12|16)G|24G\\+", "1G, 2G, 3G, 4G, 6G, 8G, 12G, 16G or 24G+"),
-    LARGE_HEAP("largeHeap", "large_heap", 0, "true|false", "true or false"),
-    ORIGIN("origin", "origin", 0, "sdk|otlp|dump|logcat", "sdk, otlp, dump or logcat"),
-    FOREGROUND("foreground", "foreground", 0, "true|false", "true or false"),
-    MODEL("model", "model", 5000);
-
+/**
+ * What figures can be filtered and grouped by: one of the constants here, or one of the app's own attributes.
+ *
+ * @param label its name in parameters and answers
+ * @param column its value in SQL, for a row of sessions called {@code s}. Null where only a snapshot has one
+ */
+public record Dimension(String label, @Nullable String column, Form form) implements Comparable<Dimension> {
     public static final String UNKNOWN = DeviceClass.UNKNOWN;
+
     /** Stands for every value past a dimension's cap. */
     public static final String OTHER = "other";
 
-    /** Distinct values per app and day, or 0 where there can only be a few. */
-    public final int cap;
+    private static final String ATTRIBUTE = "attribute.";
 
-    private final String label;
-    private final String column;
-    private final Pattern form;
-    private final String example;
+    public static final Dimension DEVICE_CLASS = new Dimension("deviceClass", "s.device_class", Form.GROWTH_LIMIT);
+    public static final Dimension APP_VERSION = new Dimension("appVersion", "s.app_version", Form.NAME);
+    public static final Dimension BUILD = new Dimension("build", "s.build", Form.NAME);
+    public static final Dimension API_LEVEL = new Dimension("apiLevel", "s.api_level", Form.NUMBER);
+    public static final Dimension PROCESS = new Dimension("process", "s.process", Form.NAME);
+    public static final Dimension ENVIRONMENT = new Dimension("environment", "s.environment", Form.NAME);
+    public static final Dimension RAM_TIER = new Dimension("ramTier", "s.ram_tier", Form.RAM);
+    public static final Dimension LARGE_HEAP = new Dimension("largeHeap", "s.large_heap", Form.FLAG);
+    public static final Dimension ORIGIN = new Dimension("origin", "s.origin", Form.ORIGIN);
+    public static final Dimension MANUFACTURER = new Dimension("manufacturer", "s.manufacturer", Form.NAME);
+    public static final Dimension MODEL = new Dimension("model", "s.model", Form.NAME);
 
-    Dimension(String label, String column, int cap) {
-        this(label, column, cap, "(?s).+", "a name");
+    /** Of a snapshot, that it was taken in the foreground. Of a session, that it had such a snapshot. */
+    public static final Dimension FOREGROUND = new Dimension("foreground", "s.foreground", Form.FLAG);
+
+    public static final Dimension STATE = new Dimension("state", null, Form.STATE);
+
+    /** Callers know it only as the {@code ramTier} of Play's limits. */
+    public static final Dimension PLAY_TIER = new Dimension("playTier", null, Form.RAM);
+
+    /** Those that a caller can name, but for the attributes. */
+    public static final List<Dimension> FIXED = List.of(
+            DEVICE_CLASS,
+            APP_VERSION,
+            BUILD,
+            API_LEVEL,
+            PROCESS,
+            ENVIRONMENT,
+            RAM_TIER,
+            LARGE_HEAP,
+            ORIGIN,
+            MANUFACTURER,
+            MODEL,
+            FOREGROUND,
+            STATE);
+
+    /** What a dimension's values look like, beside {@link #UNKNOWN} and {@link #OTHER}. */
+    public enum Form {
+        NAME("(?s).+", "a name"),
+        NUMBER("\\d{1,9}", "a number such as 34"),
+        FLAG("true|false", "true or false"),
+        GROWTH_LIMIT("\\d+M", "a growth limit such as 256M"),
+        RAM("(1|2|3|4|6|8|12|16)G|24G\\+", "1G, 2G, 3G, 4G, 6G, 8G, 12G, 16G or 24G+"),
+        ORIGIN("sdk|otlp|dump|logcat", "sdk, otlp, dump or logcat"),
+        STATE("foreground|service|background|cached", "foreground, service, background or cached");
+
+        private final Pattern pattern;
+        private final String inWords;
+
+        Form(String pattern, String inWords) {
+            this.pattern = Pattern.compile(pattern);
+            this.inWords = inWords;
+        }
     }
 
-    Dimension(String label, String column, int cap, String form, String example) {
-        this.label = label;
-        this.column = column;
-        this.cap = cap;
-        this.form = Pattern.compile(form);
-        this.example = example;
+    /** The dimension {@code attribute.KEY}. */
+    public static Dimension attribute(String key) {
+        if (!Attributes.KEY.matcher(key).matches()) {
+            throw Refusal.badRequest("An attribute's key is " + Attributes.KEY_RULE + ", not '" + key + "'.");
+        }
+        return new Dimension(ATTRIBUTE + key, "(s.attributes ->> '" + key + "')", Form.NAME);
     }
 
     public static Optional<Dimension> named(String label) {
-        return Stream.of(values())
-                .filter(dimension -> dimension.label.equals(label))
-                .findAny();
+        return label.startsWith(ATTRIBUTE)
+                ? Optional.of(attribute(label.substring(ATTRIBUTE.length())))
+                : FIXED.stream()
+                        .filter(dimension -> dimension.label.equals(label))
+                        .findAny();
+    }
+
+    public boolean isAttribute() {
+        return label.startsWith(ATTRIBUTE);
+    }
+
+    public String attributeKey() {
+        return label.substring(ATTRIBUTE.length());
+    }
+
+    /** Whether a whole session has one value of it. */
+    public boolean ofSession() {
+        return column != null;
     }
 
     /** Its value as text in SQL, for a row of sessions called {@code s}. */
     public String sql() {
-        return "coalesce(s." + column + "::text, '" + UNKNOWN + "')";
+        if (column == null) {
+            throw Refusal.badRequest("This report has no dimension " + label + ", which belongs to a snapshot.");
+        }
+        return "coalesce(" + column + "::text, '" + UNKNOWN + "')";
     }
 
     /** Its value in JSON, where numbers and flags are not text. */
-    Object json(String value) {
-        if (!form.matcher(value).matches()) {
+    public Object json(String value) {
+        if (!form.pattern.matcher(value).matches()) {
             return value;
         }
-        return switch (this) {
-            case API_LEVEL -> Integer.valueOf(value);
-            case LARGE_HEAP, FOREGROUND -> Boolean.valueOf(value);
+        return switch (form) {
+            case NUMBER -> Integer.valueOf(value);
+            case FLAG -> Boolean.valueOf(value);
             default -> value;
         };
     }
 
     /** A filter's value. One that could never match is a typing mistake, and not an empty answer. */
-    String checked(String value) {
+    public String checked(String value) {
         String name = Text.name(value);
-        if (!form.matcher(name).matches() && !name.equals(UNKNOWN) && !name.equals(OTHER)) {
-            throw Refusal.badRequest(label + " takes " + example + ", not '" + name
+        if (!form.pattern.matcher(name).matches() && !name.equals(UNKNOWN) && !name.equals(OTHER)) {
+            throw Refusal.badRequest(label + " takes " + form.inWords + ", not '" + name
                     + "'. Repeat the parameter to allow several values.");
         }
         return name;
     }
 
-    /** Its place in a cohort. Stored data depends on it, so add dimensions only at the end. */
-    @SuppressWarnings("EnumOrdinal")
-    public int position() {
-        return ordinal();
+    @Override
+    public int compareTo(Dimension other) {
+        return label.compareTo(other.label);
     }
 
     @Override

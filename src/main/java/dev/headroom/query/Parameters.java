@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.telemetry.Attributes;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's query string. Each parameter must be asked for, so that a misspelt one is a 400 and not a wrong answer. */
 public final class Parameters {
-    private static final Duration DEFAULT_LENGTH = Duration.ofDays(7);
+    public static final Duration DEFAULT_LENGTH = Duration.ofDays(7);
+    private static final int MAX_DIMENSIONS = Dimension.FIXED.size() + Attributes.MAX_COUNT;
     private static final Instant EARLIEST = Instant.parse("2000-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("3000-01-01T00:00:00Z");
 
@@ -35,20 +37,30 @@ public final class Parameters {
 
     /** Reads the parameters that all reports share, and ends the reading: ask for a report's own first. */
     public Query query(App app, Instant now) {
+        return query(app, now, DEFAULT_LENGTH, List.of(Dimension.DEVICE_CLASS));
+    }
+
+    /** The same, for a report with defaults of its own. */
+    public Query query(App app, Instant now, Duration defaultLength, List<Dimension> defaultGroups) {
         Instant to = requireNonNullElse(time("to"), now.plusMillis(1));
-        Instant from = requireNonNullElse(time("from"), to.minus(DEFAULT_LENGTH));
+        Instant from = requireNonNullElse(time("from"), to.minus(defaultLength));
         Window window = Window.covering(from, to);
         if (from.isAfter(to) || window.from().equals(window.to())) {
             throw Refusal.badRequest("from (" + from + ") must be before to (" + to + ").");
         }
-        Map<Dimension, Set<String>> filters = new EnumMap<>(Dimension.class);
-        for (Dimension dimension : Dimension.values()) {
-            List<String> values = all(dimension.toString());
-            if (!values.isEmpty()) {
-                filters.put(dimension, values.stream().map(dimension::checked).collect(Collectors.toSet()));
-            }
+        Map<Dimension, Set<String>> filters = new TreeMap<>();
+        Dimension.FIXED.forEach(dimension -> known.add(dimension.label()));
+        known.add("attribute.KEY");
+        for (String name : given.keySet()) {
+            Dimension.named(name)
+                    .ifPresent(dimension -> filters.put(
+                            dimension,
+                            all(name).stream().map(dimension::checked).collect(Collectors.toSet())));
         }
-        var query = new Query(app, window, groupBy(), filters, interval());
+        var query = new Query(app, window, groupBy(defaultGroups), filters, interval());
+        if (query.dimensions().size() > MAX_DIMENSIONS) {
+            throw Refusal.badRequest("A query names at most " + MAX_DIMENSIONS + " dimensions.");
+        }
         end();
         return query;
     }
@@ -77,6 +89,19 @@ public final class Parameters {
             throw Refusal.badRequest(name + " takes true or false, not '" + text + "'.");
         }
         return text == null ? null : Boolean.valueOf(text);
+    }
+
+    /** One of an enum's constants, as it prints. */
+    public <E extends Enum<E>> E choice(String name, E standard) {
+        String text = text(name);
+        List<E> choices = List.of(standard.getDeclaringClass().getEnumConstants());
+        return text == null
+                ? standard
+                : choices.stream()
+                        .filter(choice -> choice.toString().equals(text))
+                        .findAny()
+                        .orElseThrow(
+                                () -> Refusal.badRequest(name + " takes one of " + choices + ", not '" + text + "'."));
     }
 
     public int integer(String name, int min, int max, int standard) {
@@ -131,10 +156,10 @@ public final class Parameters {
         return time;
     }
 
-    private List<Dimension> groupBy() {
+    private List<Dimension> groupBy(List<Dimension> standard) {
         List<String> lists = all("groupBy");
         if (lists.isEmpty()) {
-            return List.of(Dimension.DEVICE_CLASS);
+            return standard;
         }
         return lists.stream()
                 .flatMap(list -> Stream.of(list.split(",")))
@@ -143,7 +168,7 @@ public final class Parameters {
                 .distinct()
                 .map(name -> Dimension.named(name)
                         .orElseThrow(() -> Refusal.badRequest("groupBy has no dimension '" + name + "'. It takes "
-                                + List.of(Dimension.values()) + ".")))
+                                + Dimension.FIXED + " and attribute.KEY.")))
                 .toList();
     }
 

@@ -4,11 +4,11 @@ import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +46,28 @@ public record Query(
         return new Query(app, window, groupBy, all, interval);
     }
 
+    /** Without its filter on a dimension. */
+    public Query without(Dimension dimension) {
+        Map<Dimension, Set<String>> rest = new HashMap<>(filters);
+        rest.remove(dimension);
+        return new Query(app, window, groupBy, rest, interval);
+    }
+
+    /** Debug builds would distort the fleet's figures, unless a query asks for them or keeps them apart. */
+    public boolean leavesOutDebugBuilds() {
+        return !names(Dimension.ENVIRONMENT);
+    }
+
+    /** A cached process is idle for hours, so its readings would outnumber those of any use. */
+    public boolean leavesOutCached() {
+        return !names(Dimension.STATE);
+    }
+
+    /** Whether it groups or filters by a dimension. */
+    public boolean names(Dimension dimension) {
+        return groupBy.contains(dimension) || filters.containsKey(dimension);
+    }
+
     /** For the answers that choose their own grouping. */
     public Query requireByDeviceClass() {
         if (interval != null || !groupBy.equals(List.of(Dimension.DEVICE_CLASS))) {
@@ -57,7 +79,7 @@ public record Query(
 
     /** Those that it groups or filters by. */
     public Set<Dimension> dimensions() {
-        Set<Dimension> all = EnumSet.noneOf(Dimension.class);
+        Set<Dimension> all = new TreeSet<>();
         all.addAll(groupBy);
         all.addAll(filters.keySet());
         return all;

@@ -1,13 +1,15 @@
 package dev.headroom.query;
 
 import dev.headroom.database.Rows;
+import dev.headroom.telemetry.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -16,12 +18,15 @@ public final class SessionSql {
     /** A session's install. One without an install id stands alone. */
     public static final String INSTALL = "coalesce(s.install_id, s.key::text)";
 
-    private static final String DAY = "(s.started_at at time zone 'UTC')::date::text";
+    private static final String NO_DEBUG_BUILD = Session.DEBUG_ENVIRONMENTS.stream()
+            .sorted()
+            .collect(Collectors.joining("', '", " and s.environment not in ('", "')"));
 
     private final JdbcClient jdbc;
     private final Query query;
     private final Map<String, Object> parameters = new HashMap<>();
-    private final Map<Dimension, String> capped = new EnumMap<>(Dimension.class);
+    private final Map<Dimension, String> capped = new HashMap<>();
+    private String scope = "";
 
     public SessionSql(JdbcClient jdbc, Query query) {
         this.jdbc = jdbc;
@@ -31,37 +36,43 @@ public final class SessionSql {
         parameters.put("to", Rows.timestamp(query.window().to()));
     }
 
-    /** Reads values past a cap as {@code other}, so that groups match those of the rollups. */
-    public SessionSql cappedLikeRollups() {
-        List<String> full = statement("""
-                select distinct dimension from dimension_values
-                where app_number = :app and day > :from::timestamptz - interval '24 h' and day < :to and value = 'other'""").query((row, i) -> row.getString(1)).list();
-        for (Dimension dimension : query.dimensions()) {
-            if (full.contains(dimension.toString())) {
-                List<String> kept = statement("""
-                        select (day at time zone 'UTC')::date::text || value from dimension_values
-                        where app_number = :app and day > :from::timestamptz - interval '24 h' and day < :to and dimension = :dimension""")
-                        .param("dimension", dimension.toString())
-                        .query((row, i) -> row.getString(1))
-                        .list();
-                parameters.put(dimension + "Kept", kept.toArray(String[]::new));
-                capped.put(
-                        dimension,
-                        "case when %s || %s = any(:%sKept) then %s else 'other' end"
-                                .formatted(DAY, dimension.sql(), dimension, dimension.sql()));
-            }
-        }
+    /** Leaves out debug builds, unless the query names an environment. */
+    public SessionSql withoutDebugBuilds() {
+        scope += query.leavesOutDebugBuilds() ? NO_DEBUG_BUILD : "";
         return this;
+    }
+
+    /** Keeps to the sessions that join rates. */
+    public SessionSql joiningRates() {
+        scope += " and s.counted";
+        return withoutDebugBuilds();
+    }
+
+    /** Reads a dimension's value as {@code other} where it is not among those kept on the session's first day. */
+    public void cap(Dimension dimension, Map<LocalDate, Set<String>> kept) {
+        String name = bind(kept.entrySet().stream()
+                .flatMap(day -> day.getValue().stream().map(value -> day.getKey() + value))
+                .toArray(String[]::new));
+        capped.put(
+                dimension,
+                "case when (s.started_at at time zone 'UTC')::date::text || %s = any(%s) or %s = '%s' then %s else '%s' end"
+                        .formatted(
+                                dimension.sql(),
+                                name,
+                                dimension.sql(),
+                                Dimension.UNKNOWN,
+                                dimension.sql(),
+                                Dimension.OTHER));
     }
 
     /** The app, the filters, and the window on a time column. */
     public String where(String timeColumn) {
         var where =
                 new StringBuilder("s.app_number = :app and %s >= :from and %s < :to".formatted(timeColumn, timeColumn));
-        query.filters().forEach((dimension, values) -> {
-            where.append(" and %s = any(:%s)".formatted(value(dimension), dimension));
-            parameters.put(dimension.toString(), values.toArray(String[]::new));
-        });
+        where.append(scope);
+        query.filters()
+                .forEach((dimension, values) -> where.append(
+                        " and %s = any(%s)".formatted(value(dimension), bind(values.toArray(String[]::new)))));
         return where.toString();
     }
 
@@ -87,6 +98,12 @@ public final class SessionSql {
     /** A statement with the parameters of the fragments made so far, and {@code :app}, {@code :from} and {@code :to}. */
     public JdbcClient.StatementSpec statement(String sql) {
         return jdbc.sql(sql).params(parameters);
+    }
+
+    private String bind(String[] values) {
+        String name = "values" + parameters.size();
+        parameters.put(name, values);
+        return ":" + name;
     }
 
     private String value(Dimension dimension) {

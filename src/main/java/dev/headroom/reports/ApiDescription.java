@@ -51,7 +51,7 @@ class ApiDescription {
                 Stream.concat(Stream.of(report.value()), SHARED.stream())
                         .map(ApiDescription::parameter)
                         .forEach(operation::addParametersItem);
-                for (Dimension dimension : Dimension.values()) {
+                for (Dimension dimension : Dimension.FIXED) {
                     operation.addParametersItem(parameter(dimension + ": Only these values")
                             .schema(new ArraySchema().items(new StringSchema())));
                 }

@@ -64,7 +64,7 @@ class DumpsResource {
         var parameters = new Parameters(request);
         int limit = parameters.integer("limit", 0, 100, DumpCompositions.LISTED);
         Query query = parameters.query(app, clock.instant());
-        return Answer.of(query, compositions.groups(query, limit));
+        return Answer.of(query, 0, compositions.groups(query, limit));
     }
 
     private static @Nullable DumpStatus status(@Nullable String label) {

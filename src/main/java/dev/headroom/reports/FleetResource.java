@@ -22,12 +22,14 @@ class FleetResource {
     private final OomRates oomRates;
     private final MemoryReports memory;
     private final GcReports gc;
+    private final Exits exits;
     private final Clock clock;
 
-    FleetResource(OomRates oomRates, MemoryReports memory, GcReports gc, Clock clock) {
+    FleetResource(OomRates oomRates, MemoryReports memory, GcReports gc, Exits exits, Clock clock) {
         this.oomRates = oomRates;
         this.memory = memory;
         this.gc = gc;
+        this.exits = exits;
         this.clock = clock;
     }
 
@@ -36,6 +38,14 @@ class FleetResource {
     @Report
     Answer<OomRate> oomRate(App app, HttpServletRequest request) {
         return answer(app, request, oomRates::ratesWithInstalls).settlingAt(clock.instant());
+    }
+
+    @Operation(summary = "Why sessions end, and in which state. Without groupBy, over the whole fleet")
+    @GetMapping("/exits")
+    @Report
+    Answer<Exits.Ended> exits(App app, HttpServletRequest request) {
+        Query query = new Parameters(request).query(app, clock.instant(), Parameters.DEFAULT_LENGTH, List.of());
+        return answer(query, exits::endings).settlingAt(clock.instant());
     }
 
     @Operation(summary = "Percentiles of heap use as a share of the growth limit")
@@ -67,7 +77,11 @@ class FleetResource {
     }
 
     private <T> Answer<T> answer(App app, HttpServletRequest request, Function<Query, List<Group<T>>> report) {
-        Query query = new Parameters(request).query(app, clock.instant());
-        return Answer.of(query, report.apply(query));
+        return answer(new Parameters(request).query(app, clock.instant()), report);
+    }
+
+    private <T> Answer<T> answer(Query query, Function<Query, List<Group<T>>> report) {
+        List<Group<T>> groups = report.apply(query);
+        return Answer.of(query, oomRates.debugSessionsLeftOut(query), groups);
     }
 }

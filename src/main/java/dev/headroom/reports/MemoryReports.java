@@ -13,16 +13,20 @@ import org.springframework.stereotype.Component;
 /** The {@code heap-utilization} and {@code native-memory} reports. */
 @Component
 public class MemoryReports {
-    /** Over all snapshots, and over each session's highest. */
+    /** Over all snapshots, and over each session's highest. Either is missing where it lacks a dimension of the query. */
     public record HeapUtilization(
-            long snapshots, @JsonUnwrapped Utilization utilization, SessionPeak sessionPeak) {}
+            @Nullable Long snapshots,
+            @JsonUnwrapped Utilization utilization,
+            @Nullable SessionPeak sessionPeak) {}
 
     /** Over each session's highest snapshot. */
     public record SessionPeak(long sessions, @JsonUnwrapped Utilization utilization) {}
 
     /** Memory outside the Java heap. */
     public record NativeMemory(
-            @Nullable Percentiles nativeBytes, @Nullable Percentiles anonBytes) {}
+            @Nullable Percentiles nativeBytes,
+            @Nullable Percentiles anonBytes,
+            @Nullable Percentiles sessionPeakAnonBytes) {}
 
     private final Rollups rollups;
 
@@ -34,19 +38,23 @@ public class MemoryReports {
         return rollups.read(query, List.of(Measure.UTILIZATION, Measure.PEAK), (key, summary) -> {
             Tally snapshots = summary.of(Measure.UTILIZATION);
             Tally peaks = summary.of(Measure.PEAK);
-            var figures = new HeapUtilization(
-                    snapshots.total(),
+            if (snapshots.total() + peaks.total() == 0) {
+                return null;
+            }
+            return new HeapUtilization(
+                    Rollups.has(Measure.UTILIZATION, query) ? snapshots.total() : null,
                     Utilization.of(snapshots),
-                    new SessionPeak(peaks.total(), Utilization.of(peaks)));
-            return figures.snapshots() + figures.sessionPeak().sessions() == 0 ? null : figures;
+                    Rollups.has(Measure.PEAK, query) ? new SessionPeak(peaks.total(), Utilization.of(peaks)) : null);
         });
     }
 
     public List<Group<NativeMemory>> nativeMemory(Query query) {
-        return rollups.read(query, List.of(Measure.NATIVE, Measure.ANON), (key, summary) -> {
+        return rollups.read(query, List.of(Measure.NATIVE, Measure.ANON, Measure.ANON_PEAK), (key, summary) -> {
             var figures = new NativeMemory(
-                    Percentiles.of(summary.of(Measure.NATIVE)), Percentiles.of(summary.of(Measure.ANON)));
-            return figures.nativeBytes() == null && figures.anonBytes() == null ? null : figures;
+                    Percentiles.of(summary.of(Measure.NATIVE)),
+                    Percentiles.of(summary.of(Measure.ANON)),
+                    Percentiles.of(summary.of(Measure.ANON_PEAK)));
+            return figures.equals(new NativeMemory(null, null, null)) ? null : figures;
         });
     }
 }

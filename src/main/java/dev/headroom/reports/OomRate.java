@@ -1,9 +1,8 @@
 package dev.headroom.reports;
 
-import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.SessionCounts;
 import dev.headroom.rollup.Tally;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rateLow with {@code rateHigh}, Wilson's 95% interval
  * @param byKind sessions, by their first fatal OOM
  * @param killReportingSessions those that can report a kill, which {@code killRate} divides by
+ * @param suspectedKillSessions ended by a SIGKILL while in use, on a device that reports low-memory kills so
  */
 public record OomRate(
         long sessions,
@@ -23,22 +23,22 @@ public record OomRate(
         long killedSessions,
         long killReportingSessions,
         @Nullable Double killRate,
+        long suspectedKillSessions,
         @Nullable Long affectedInstalls) {
     private static final double Z = 1.959963984540054;
 
     static @Nullable OomRate of(Tally counts, @Nullable Long affectedInstalls) {
-        long sessions = counts.count(Measure.ALL);
+        long sessions = counts.count(SessionCounts.ALL);
         if (sessions == 0) {
             return null;
         }
-        Map<String, Long> byKind = counts.counts();
-        byKind.keySet().removeAll(Set.of(Measure.ALL, Measure.KILLED, Measure.KILL_REPORTING));
+        Map<String, Long> byKind = SessionCounts.byOomKind(counts);
         long ooms = byKind.values().stream().mapToLong(Long::longValue).sum();
         // Commons Statistics has this interval, but only for counts that fit an int.
         double middle = (ooms + Z * Z / 2) / (sessions + Z * Z);
         double reach = Z * Math.sqrt((double) ooms * (sessions - ooms) / sessions + Z * Z / 4) / (sessions + Z * Z);
-        long killed = counts.count(Measure.KILLED);
-        long reporting = counts.count(Measure.KILL_REPORTING);
+        long killed = counts.count(SessionCounts.KILLED);
+        long reporting = counts.count(SessionCounts.KILL_REPORTING);
         return new OomRate(
                 sessions,
                 ooms,
@@ -49,6 +49,7 @@ public record OomRate(
                 killed,
                 reporting,
                 reporting == 0 ? null : (double) killed / reporting,
+                counts.count(SessionCounts.SUSPECTED_KILL),
                 // Installs are counted from raw rows, which can be seconds ahead of the rollups.
                 affectedInstalls == null ? null : Math.min(affectedInstalls, ooms));
     }

@@ -98,7 +98,7 @@ public class Ooms {
     }
 
     private List<Counted> count(Query query, @Nullable OomKind kind, int limit) {
-        var sql = new SessionSql(jdbc, query);
+        var sql = new SessionSql(jdbc, query).withoutDebugBuilds();
         return sql.statement(GROUPS.formatted(
                         sql.group("o.at"), ROW_ID, sql.where("o.at"), kind == null ? "" : "and o.kind = :kind"))
                 .param("kind", String.valueOf(kind))

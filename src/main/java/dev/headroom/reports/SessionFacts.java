@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.store.Outcome;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.Ending;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.telemetry.Session;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,17 +23,21 @@ public record SessionFacts(
         Instant lastReceivedAt,
         String origin,
         String appVersion,
+        @Nullable String build,
         String process,
         String environment,
         String deviceClass,
         @Nullable Long growthLimitBytes,
         @Nullable Boolean largeHeap,
         @JsonUnwrapped Device device,
+        Map<String, String> attributes,
         boolean foreground,
         @Nullable Long peakBytes,
         @Nullable Double peakUtilization,
+        @Nullable Long anonPeakBytes,
         @Nullable OomKind oomKind,
         boolean killed,
+        @Nullable Ending ending,
         boolean counted) {
 
     public static SessionFacts of(StoredSession stored) {
@@ -45,17 +51,21 @@ public record SessionFacts(
                 Instant.ofEpochMilli(stored.lastReceivedAt()),
                 session.origin().toString(),
                 session.appVersion(),
+                session.build(),
                 session.process(),
                 session.environment(),
                 session.deviceClass(),
                 limit,
                 session.largeHeap(),
                 session.device(),
+                session.attributes(),
                 outcome.foreground(),
                 peak,
                 peak == null || limit == null ? null : (double) peak / limit,
+                outcome.anonPeakBytes(),
                 outcome.oomKind(),
                 outcome.killed(),
+                outcome.ending(),
                 stored.counted());
     }
 }

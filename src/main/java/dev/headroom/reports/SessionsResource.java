@@ -38,11 +38,14 @@ class SessionsResource {
             List<SessionFacts> sessions,
             @Nullable String next) {}
 
+    record Snapshot(
+            @JsonUnwrapped HeapSnapshot snapshot, @Nullable Boolean foreground) {}
+
     record StalledGc(@JsonUnwrapped GcEvent event, long stallMicros) {}
 
     record SessionDetail(
             @JsonUnwrapped SessionFacts session,
-            List<HeapSnapshot> heapSnapshots,
+            List<Snapshot> heapSnapshots,
             List<StalledGc> gcEvents,
             List<Oom> ooms,
             List<Exit> exits,
@@ -109,7 +112,9 @@ class SessionsResource {
         Restorer names = mappings.restorer(app, session.session().appVersion());
         return new SessionDetail(
                 SessionFacts.of(session),
-                events.heapSnapshots(),
+                events.heapSnapshots().stream()
+                        .map(snapshot -> new Snapshot(snapshot, snapshot.foreground()))
+                        .toList(),
                 events.gcEvents().stream()
                         .map(gc -> new StalledGc(gc, gc.stallMicros()))
                         .toList(),

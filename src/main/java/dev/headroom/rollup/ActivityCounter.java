@@ -27,13 +27,13 @@ public enum ActivityCounter {
         this.reading = reading;
     }
 
-    static void record(GcActivity activity, Tally tally, int sign) {
-        tally.add(ELAPSED, sign * activity.elapsedMillis());
+    static void record(GcActivity activity, Tally tally) {
+        tally.add(ELAPSED, activity.elapsedMillis());
         for (ActivityCounter counter : ALL) {
             Long value = counter.reading.apply(activity);
             if (value != null) {
-                tally.add(counter.sum, sign * value);
-                tally.add(counter.elapsed, sign * activity.elapsedMillis());
+                tally.add(counter.sum, value);
+                tally.add(counter.elapsed, activity.elapsedMillis());
             }
         }
     }

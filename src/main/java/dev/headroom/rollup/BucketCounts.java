@@ -21,13 +21,13 @@ final class BucketCounts {
         page(bucket >> PAGE_BITS)[bucket % PAGE] += count;
     }
 
-    void add(BucketCounts other) {
+    void add(BucketCounts other, int sign) {
         for (int number = other.pages.length - 1; number >= 0; number--) {
             long[] theirs = other.pages[number];
             if (theirs != null) {
                 long[] ours = page(number);
                 for (int i = 0; i < PAGE; i++) {
-                    ours[i] += theirs[i];
+                    ours[i] += sign * theirs[i];
                 }
             }
         }

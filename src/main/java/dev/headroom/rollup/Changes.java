@@ -1,134 +1,173 @@
 package dev.headroom.rollup;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.CodedOutputStream;
-import dev.headroom.store.Outcome;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
-import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.ProcessState;
+import dev.headroom.telemetry.RunningTime;
 import dev.headroom.telemetry.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What some batches add to, and take from, the hourly figures of each cohort. */
 public final class Changes {
+    /**
+     * Of the encoding. A replica leaves changes of a later format to the replicas that wrote them. Format 2 only added
+     * to the ends of cohorts and of the measures, so its reader reads format 1 too.
+     */
+    static final int FORMAT = 2;
+
     static final long HOUR = TimeUnit.HOURS.toMillis(1);
 
-    private static final List<Measure> MEASURES = List.of(Measure.values());
-    private static final int FIRST_API_WITH_EXITS = 30;
-
-    /** Its key, and those of the six rollup rows that it goes to. */
-    private static final int CELL_BYTES = 1500;
+    /** A cell's key, and those of the rollup rows that it goes to, take about this much for each byte of its cohort. */
+    private static final int BYTES_PER_COHORT_BYTE = 25;
 
     /** One cohort in the hour that starts at {@code at}. */
     record Cell(int app, long at, String cohort) {}
 
     final Map<Cell, Summary> cells = new HashMap<>();
 
-    /** Counts a session at its start. A sign of -1 takes back what it counted in an earlier state. */
-    public void session(StoredSession stored, int sign) {
-        if (!stored.counted()) {
+    /** Counts a session at its start, and takes back what it counted {@code before}. */
+    public void session(@Nullable StoredSession before, StoredSession now) {
+        if (!now.counted() || (before != null && before.countsLike(now))) {
             return;
         }
-        Session session = stored.session();
-        Outcome outcome = stored.outcome();
-        String cohort = Cohort.of(stored);
-        Tally counts = cell(stored, session.startedAt(), cohort).of(Measure.SESSIONS);
-        counts.add(Measure.ALL, sign);
-        if (outcome.oomKind() != null) {
-            counts.add(outcome.oomKind().toString(), sign);
+        if (before != null) {
+            count(before, -1);
         }
-        if (outcome.killed()) {
-            counts.add(Measure.KILLED, sign);
-        }
-        int apiLevel = requireNonNullElse(session.device().apiLevel(), 0);
-        if (outcome.memoryKill() || (session.origin() == Origin.SDK && apiLevel >= FIRST_API_WITH_EXITS)) {
-            counts.add(Measure.KILL_REPORTING, sign);
-        }
-        if (outcome.peakBytes() != null && session.growthLimitBytes() != null) {
-            cell(stored, session.startedAt(), Cohort.withoutModel(cohort))
-                    .of(Measure.PEAK)
-                    .add(Buckets.ofUtilization(outcome.peakBytes(), session.growthLimitBytes()), sign);
+        count(now, 1);
+    }
+
+    /** Counts one batch's snapshots and GC events, each at its own time and in its own state. */
+    public void events(StoredSession stored, Events events) {
+        if (stored.session().origin().inFleet()) {
+            snapshots(stored, events.heapSnapshots());
+            collections(stored, events);
         }
     }
 
-    /** Counts snapshots and GC events at their own times, in their session's cohort. */
-    public void events(StoredSession stored, Events events, int sign) {
-        if (!stored.session().origin().inFleet()) {
-            return;
-        }
-        var hours = new Hours(stored);
+    private void count(StoredSession stored, int sign) {
+        Session session = stored.session();
+        Summary summary = cell(stored, session.startedAt(), Cohort.ofSession(stored));
+        SessionCounts.add(
+                summary, sign, session.origin(), session.device(), session.growthLimitBytes(), stored.countedOutcome());
+    }
+
+    private void snapshots(StoredSession stored, List<HeapSnapshot> snapshots) {
+        var run = new Run<ProcessState>(stored, state -> Cohort.ofSnapshots(stored.session(), state));
         Long limit = stored.session().growthLimitBytes();
-        for (HeapSnapshot snapshot : events.heapSnapshots()) {
-            Summary summary = hours.at(snapshot.at());
+        long longestRunning = RunningTime.longestMillis(snapshots);
+        for (HeapSnapshot snapshot : snapshots) {
+            Summary summary = run.cellAt(snapshot.at(), snapshot.state());
             if (limit != null) {
-                summary.of(Measure.UTILIZATION).add(Buckets.ofUtilization(snapshot.usedBytes(), limit), sign);
+                summary.of(Measure.UTILIZATION).add(Buckets.ofUtilization(snapshot.usedBytes(), limit), 1);
             }
             if (snapshot.screen() != null) {
-                summary.of(Measure.SCREENS).add(snapshot.screen(), sign);
+                summary.of(Measure.SCREENS).add(snapshot.screen(), 1);
             }
             if (snapshot.nativeBytes() != null) {
-                summary.of(Measure.NATIVE).add(Buckets.ofAmount(snapshot.nativeBytes()), sign);
+                summary.of(Measure.NATIVE).add(Buckets.ofAmount(snapshot.nativeBytes()), 1);
             }
             if (snapshot.anonBytes() != null) {
-                summary.of(Measure.ANON).add(Buckets.ofAmount(snapshot.anonBytes()), sign);
+                summary.of(Measure.ANON).add(Buckets.ofAmount(snapshot.anonBytes()), 1);
             }
-            if (snapshot.gcActivity() != null) {
-                ActivityCounter.record(snapshot.gcActivity(), summary.of(Measure.GC_ACTIVITY), sign);
+            GcActivity activity = snapshot.gcActivity();
+            if (activity != null && activity.elapsedMillis() <= longestRunning) {
+                ActivityCounter.record(activity, summary.of(Measure.GC_ACTIVITY));
             }
         }
+    }
+
+    /** A collection has no state of its own. It was in the foreground if its batch's snapshot before it was. */
+    private void collections(StoredSession stored, Events events) {
+        if (events.gcEvents().isEmpty()) {
+            return;
+        }
+        NavigableMap<Long, HeapSnapshot> snapshots = new TreeMap<>();
+        events.heapSnapshots().forEach(snapshot -> snapshots.put(snapshot.at(), snapshot));
+        var run = new Run<Boolean>(stored, foreground -> Cohort.ofCollections(stored.session(), foreground));
         for (GcEvent gc : events.gcEvents()) {
-            Tally tally = hours.at(gc.at()).of(Measure.of(gc.source()));
-            tally.add(Buckets.ofAmount(gc.stallMicros()), sign);
-            tally.add(gc.cause(), sign);
+            Map.Entry<Long, HeapSnapshot> before = snapshots.floorEntry(gc.at());
+            Map.Entry<Long, HeapSnapshot> nearest = before == null ? snapshots.firstEntry() : before;
+            Boolean foreground = nearest == null ? null : nearest.getValue().foreground();
+            Tally tally = run.cellAt(gc.at(), foreground).of(Measure.of(gc.source()));
+            tally.add(Buckets.ofAmount(gc.stallMicros()), 1);
+            tally.add(gc.cause(), 1);
         }
+    }
+
+    /** Drops what has cancelled out, and the hours before {@code oldest}, which have expired. */
+    void prune(Instant oldest) {
+        cells.values().forEach(summary -> summary.tallies.values().removeIf(Tally::isEmpty));
+        cells.entrySet()
+                .removeIf(cell ->
+                        cell.getValue().tallies.isEmpty() || cell.getKey().at() < oldest.toEpochMilli());
+    }
+
+    /** The changes of each app. */
+    Map<Integer, Changes> byApp() {
+        Map<Integer, Changes> byApp = new HashMap<>();
+        cells.forEach((cell, summary) ->
+                byApp.computeIfAbsent(cell.app(), added -> new Changes()).cells.put(cell, summary));
+        return byApp;
     }
 
     /** Roughly how much memory it takes to apply them. */
     long bytes() {
         long bytes = 0;
-        for (Summary summary : cells.values()) {
-            bytes += CELL_BYTES + summary.bytes();
+        for (Map.Entry<Cell, Summary> entry : cells.entrySet()) {
+            bytes += BYTES_PER_COHORT_BYTE * (long) entry.getKey().cohort().length()
+                    + entry.getValue().bytes();
         }
         return bytes;
     }
 
     /** Each cell's key, a bit for each measure that follows, and those tallies. */
-    void writeTo(CodedOutputStream out) throws IOException {
-        for (Map.Entry<Cell, Summary> entry : cells.entrySet()) {
-            Map<Measure, Tally> tallies = entry.getValue().tallies;
-            out.writeUInt32NoTag(entry.getKey().app());
-            out.writeUInt64NoTag(entry.getKey().at());
-            out.writeStringNoTag(entry.getKey().cohort());
-            int present = 0;
-            for (int i = 0; i < MEASURES.size(); i++) {
-                present |= tallies.containsKey(MEASURES.get(i)) ? 1 << i : 0;
+    byte[] encode() {
+        return Encoding.bytes(out -> {
+            for (Map.Entry<Cell, Summary> entry : cells.entrySet()) {
+                Map<Measure, Tally> tallies = entry.getValue().tallies;
+                out.writeUInt32NoTag(entry.getKey().app());
+                out.writeUInt64NoTag(entry.getKey().at());
+                out.writeStringNoTag(entry.getKey().cohort());
+                int present = 0;
+                for (Measure measure : tallies.keySet()) {
+                    present |= 1 << measure.number;
+                }
+                out.writeUInt32NoTag(present);
+                for (Measure measure : Measure.ALL) {
+                    Tally tally = tallies.get(measure);
+                    if (tally != null) {
+                        tally.writeTo(out);
+                    }
+                }
             }
-            out.writeUInt32NoTag(present);
-            for (Tally tally : tallies.values()) {
-                tally.writeTo(out);
-            }
-        }
+        });
     }
 
-    /** Adds what {@link #writeTo} wrote. */
+    /** Adds what {@link #encode} gave. */
     void addFrom(byte[] encoded) {
         CodedInputStream in = CodedInputStream.newInstance(encoded);
         try {
             while (!in.isAtEnd()) {
                 Summary summary = cell(new Cell(in.readUInt32(), in.readUInt64(), in.readString()));
-                for (int present = in.readUInt32(); present != 0; present &= present - 1) {
-                    summary.of(MEASURES.get(Integer.numberOfTrailingZeros(present)))
-                            .addFrom(in);
+                int present = in.readUInt32();
+                for (Measure measure : Measure.ALL) {
+                    if ((present & (1 << measure.number)) != 0) {
+                        summary.of(measure).addFrom(in);
+                    }
                 }
             }
         } catch (IOException e) {
@@ -136,30 +175,36 @@ public final class Changes {
         }
     }
 
+    Summary cell(Cell cell) {
+        return cells.computeIfAbsent(cell, added -> new Summary());
+    }
+
     private Summary cell(StoredSession session, long time, String cohort) {
         return cell(new Cell(session.appNumber(), time - time % HOUR, cohort));
     }
 
-    private Summary cell(Cell cell) {
-        return cells.computeIfAbsent(cell, added -> new Summary());
+    private interface CohortOf<S> {
+        String in(@Nullable S state);
     }
 
-    /** A session's cells. Its events nearly always fall in the same hour as the one before. */
-    private final class Hours {
+    /** Finds the cells of a session's readings. Nearly every one has the hour and the state of the one before. */
+    private final class Run<S> {
         private final StoredSession session;
-        private final String cohort;
+        private final CohortOf<S> cohort;
         private long hour;
+        private @Nullable S state;
         private @Nullable Summary last;
 
-        Hours(StoredSession session) {
+        Run(StoredSession session, CohortOf<S> cohort) {
             this.session = session;
-            cohort = Cohort.withoutModel(Cohort.of(session));
+            this.cohort = cohort;
         }
 
-        Summary at(long time) {
-            if (last == null || time / HOUR != hour) {
+        Summary cellAt(long time, @Nullable S newState) {
+            if (last == null || time / HOUR != hour || !Objects.equals(state, newState)) {
                 hour = time / HOUR;
-                last = cell(session, time, cohort);
+                state = newState;
+                last = cell(session, time, cohort.in(state));
             }
             return last;
         }

@@ -2,71 +2,56 @@ package dev.headroom.rollup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
-import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Query;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.RowCallbackHandler;
 
-/** Filters rollup rows, and merges them into a query's groups. */
-final class Grouping<T> implements RowCallbackHandler {
+/** Gathers a query's groups within a bound on memory, and turns each into its figures as soon as it is whole. */
+final class Grouping<T> {
     private static final int MAX_GROUPS = 100_000;
     /** Of the tallies in memory at once. */
     private static final long MAX_BYTES = 64 << 20;
 
-    private static final int MAX_REMEMBERED = 50_000;
-
     private final Query query;
-    private final List<Measure> measures;
+
     private final Figures<T> figures;
     private final List<Group<T>> finished = new ArrayList<>();
     /** The groups of the current interval. */
     private final Map<List<String>, Summary> open = new HashMap<>();
-    /** Each cohort's group, or nothing where a filter drops it. Most cohorts come again every hour. */
-    private final Map<String, Optional<List<String>>> groupOfCohort = new HashMap<>();
 
     private final Map<List<String>, String> sortTexts = new HashMap<>();
     private @Nullable Instant interval;
     private long bytes;
 
-    Grouping(Query query, List<Measure> measures, Figures<T> figures) {
+    Grouping(Query query, Figures<T> figures) {
         this.query = query;
-        this.measures = measures;
+
         this.figures = figures;
     }
 
-    @Override
-    public void processRow(ResultSet row) throws SQLException {
-        if (groupOfCohort.size() > MAX_REMEMBERED) {
-            groupOfCohort.clear();
+    /** Adds a row to a group's summary. */
+    interface Addition<E extends Exception> {
+        void to(Summary summary) throws E;
+    }
+
+    /** The rows of a series must come in the order of their times. */
+    <E extends Exception> void add(@Nullable Instant start, List<String> group, Addition<E> addition) throws E {
+        if (!Objects.equals(start, interval)) {
+            finishInterval();
+            interval = start;
         }
-        Optional<List<String>> group = groupOfCohort.computeIfAbsent(row.getString(2), this::groupOf);
-        if (group.isEmpty()) {
-            return;
-        }
-        if (query.interval() != null) {
-            Instant start = Rows.instant(row, "at").truncatedTo(query.interval());
-            if (!start.equals(interval)) {
-                finishInterval();
-                interval = start;
-            }
-        }
-        Summary summary = open.computeIfAbsent(group.get(), added -> new Summary());
+        Summary summary = open.computeIfAbsent(group, added -> new Summary());
         bytes -= summary.bytes();
-        summary.addFrom(row, 3, measures);
+        addition.to(summary);
         bytes += summary.bytes();
         if (bytes > MAX_BYTES || open.size() + finished.size() > MAX_GROUPS) {
             throw Refusal.badRequest(
@@ -85,24 +70,13 @@ final class Grouping<T> implements RowCallbackHandler {
                 values -> sortTexts.computeIfAbsent(values, added -> GroupKey.sortText(String.join("\t", values)))));
         for (List<String> values : groups) {
             var key = new GroupKey(interval, query.groupBy(), values);
-            T result = figures.of(key, requireNonNull(open.get(values)));
+            Summary summary = requireNonNull(open.get(values));
+            T result = summary.isEmpty() ? null : figures.of(key, summary);
             if (result != null) {
                 finished.add(new Group<>(key, result));
             }
         }
         open.clear();
         bytes = 0;
-    }
-
-    private Optional<List<String>> groupOf(String cohort) {
-        String[] values = Cohort.values(cohort);
-        for (Map.Entry<Dimension, Set<String>> filter : query.filters().entrySet()) {
-            if (!filter.getValue().contains(values[filter.getKey().position()])) {
-                return Optional.empty();
-            }
-        }
-        return Optional.of(query.groupBy().stream()
-                .map(dimension -> values[dimension.position()])
-                .toList());
     }
 }

@@ -2,10 +2,8 @@ package dev.headroom.rollup;
 
 import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Lock;
-import dev.headroom.database.Rows;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +23,8 @@ public class Roller {
     private final JdbcClient client;
     private final TransactionTemplate transaction;
     private final RollupQueue queue;
+    private final AdmittedValues admitted;
+    private final WaitingValues waiting;
     private final Cutoffs cutoffs;
     private long nextRun = System.nanoTime();
     private long newestSeen;
@@ -34,12 +34,16 @@ public class Roller {
             JdbcClient client,
             TransactionTemplate transaction,
             RollupQueue queue,
+            AdmittedValues admitted,
+            WaitingValues waiting,
             Cutoffs cutoffs,
             MeterRegistry meters) {
         this.jdbc = jdbc;
         this.client = client;
         this.transaction = transaction;
         this.queue = queue;
+        this.admitted = admitted;
+        this.waiting = waiting;
         this.cutoffs = cutoffs;
         Gauge.builder("headroom.rollup.lag", () -> queue.lag().toMillis() / 1000.0)
                 .baseUnit("seconds")
@@ -64,17 +68,19 @@ public class Roller {
         } catch (RuntimeException e) {
             log.warn("Rollup failed, and will be tried again: {}", e.toString());
         }
-        // A pass costs by the rows it touches, hardly by the events in them. Under load, fewer passes are cheaper.
+        // Most of a pass is reading and rewriting rollup rows, and it touches about the same rows whether it carries
+        // one
+        // second's events or four. So under load it rests ten times as long as it worked.
         long end = System.nanoTime();
         nextRun = end + (more ? 0 : Math.min(10 * (end - start), LONGEST_REST_NANOS));
     }
 
     @Scheduled(initialDelay = 1, fixedDelay = 24, timeUnit = TimeUnit.HOURS)
     void expire() {
-        Instant cutoff = cutoffs.rollupStart();
-        int deleted = jdbc.update("delete from dimension_values where day < ?", Rows.timestamp(cutoff));
+
+        int deleted = admitted.expire(cutoffs.rollupStart()) + waiting.expire(cutoffs.rawStart());
         if (deleted > 0) {
-            log.info("Deleted {} dimension values from before {}", deleted, cutoff);
+            log.info("Deleted {} expired rows of the rollups' caps", deleted);
         }
     }
 
@@ -96,7 +102,10 @@ public class Roller {
             jdbc.execute("set local enable_seqscan = off");
             var changes = new Changes();
             boolean more = queue.take(changes);
-            RollupWriter.apply(jdbc, changes, cutoffs.rollupStart());
+            changes.prune(cutoffs.rollupStart());
+            var writer = new RollupWriter(jdbc);
+            new Capping(admitted, waiting).apply(changes, writer::add);
+            writer.write();
             return more;
         }));
     }

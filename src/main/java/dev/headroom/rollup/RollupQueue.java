@@ -2,8 +2,10 @@ package dev.headroom.rollup;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Writes;
 import java.time.Duration;
+import java.util.Map;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
@@ -19,6 +21,27 @@ public class RollupQueue {
 
     private static final int PASS_BYTES = 32 << 20;
 
+    private static final BulkInsert.Statement<Map.Entry<Integer, Changes>> INSERT = new BulkInsert<
+                    Map.Entry<Integer, Changes>>("rollup_queue")
+            .integer("app_number", Map.Entry::getKey)
+            .integer("format", row -> Changes.FORMAT)
+            .bigint("memory", row -> row.getValue().bytes())
+            .bytes("encoded", row -> row.getValue().encode())
+            .build();
+
+    /**
+     * Apps take turns: each one's oldest entry comes before any app's second. So the backlog of an app that floods
+     * delays only its own reports.
+     */
+    private static final String TAKE = """
+            delete from rollup_queue where id = any(array(
+                select id from (
+                    select id, sum(memory) over (order by turn, id) - memory as before
+                    from (select id, memory, sum(memory) over (partition by app_number order by id) - memory as turn
+                          from rollup_queue where id <= ? and format <= ?) queued) in_turn
+                where before < ?))
+            returning encoded""";
+
     private final JdbcTemplate jdbc;
 
     RollupQueue(JdbcTemplate jdbc) {
@@ -27,22 +50,7 @@ public class RollupQueue {
 
     /** Call it in the transaction that stores the events. */
     public void add(Writes writes, Changes changes) {
-        if (!changes.cells.isEmpty()) {
-            writes.add(
-                    "insert into rollup_queue (memory, changes) values (?, ?)",
-                    changes.bytes(),
-                    Encoding.bytes(changes::writeTo));
-        }
-    }
-
-    /** Queues and empties changes that have grown large, as those of a session's whole past can. */
-    public void addIfLarge(Changes changes) {
-        if (changes.bytes() > STEP_BYTES) {
-            var writes = new Writes();
-            add(writes, changes);
-            writes.send(jdbc);
-            changes.cells.clear();
-        }
+        INSERT.addTo(writes, changes.byApp().entrySet());
     }
 
     /** How long the oldest change has waited. */
@@ -58,34 +66,21 @@ public class RollupQueue {
         return requireNonNullElse(jdbc.queryForObject("select max(id) from rollup_queue", Long.class), 0L);
     }
 
-    /** Moves the oldest changes into {@code taken}, and says whether it had to leave some. */
+    /** Moves changes into {@code taken}, and says whether it had to leave some. */
     boolean take(Changes taken) {
         // Without an end, steady ingest would keep this going.
         long end = newest();
-        long[] last = {0};
-        while (last[0] < end) {
-            if (taken.bytes() >= PASS_BYTES) {
-                return true;
-            }
-            long after = last[0];
-            jdbc.query(
-                    """
-                    delete from rollup_queue where id = any(array(
-                        select id from (
-                            select id, sum(memory) over (order by id) - memory as before
-                            from rollup_queue where id > ? order by id limit 200) oldest
-                        where before < ?))
-                    returning id, changes""",
-                    (RowCallbackHandler) row -> {
-                        last[0] = Math.max(last[0], row.getLong(1));
-                        taken.addFrom(row.getBytes(2));
-                    },
-                    after,
-                    STEP_BYTES);
-            if (last[0] == after) {
-                break;
+        while (taken.bytes() < PASS_BYTES) {
+            boolean[] found = {false};
+            RowCallbackHandler add = row -> {
+                found[0] = true;
+                taken.addFrom(row.getBytes(1));
+            };
+            jdbc.query(TAKE, add, end, Changes.FORMAT, STEP_BYTES);
+            if (!found[0]) {
+                return false;
             }
         }
-        return false;
+        return true;
     }
 }

@@ -3,9 +3,9 @@ package dev.headroom.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.BulkInsert;
-import java.time.Instant;
+import dev.headroom.query.Dimension;
+import dev.headroom.rollup.Capping.CappedCell;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -13,17 +13,17 @@ import java.util.Map;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
-/** Adds changes to the rollup rows that they belong to: hourly and daily, for each size of cohort. */
+/** Adds changes to the rollup rows that they belong to: hourly and daily, in each {@link Layout}. */
 final class RollupWriter {
-    private static final List<Measure> MEASURES = List.of(Measure.values());
+
     private static final int ROWS_AT_ONCE = 500;
 
-    private record Key(int app, int dimensions, int hours, long at, String cohort) {}
+    private record Key(int app, Layout layout, int hours, long at, String cohort) {}
 
     private record Row(Key key, Summary summary) {}
 
     private static final Comparator<Key> INDEX_ORDER = Comparator.comparingInt(Key::app)
-            .thenComparingInt(Key::dimensions)
+            .thenComparingInt(key -> key.layout().number)
             .thenComparingInt(Key::hours)
             .thenComparingLong(Key::at)
             .thenComparing(Key::cohort);
@@ -31,47 +31,53 @@ final class RollupWriter {
     // "offset 0" keeps it one index look-up a key, whatever the planner believes of a young partition.
     private static final String READ = """
             select k.n, %s
-            from unnest(?::int[], ?::int[], ?::int[], ?::bigint[], ?::text[]) with ordinality k (app, dimensions, hours, at, cohort, n),
+            from unnest(?::int[], ?::int[], ?::int[], ?::bigint[], ?::text[]) with ordinality k (app, layout, hours, at, cohort, n),
                  lateral (select * from rollups r
-                          where (r.app_number, r.dimensions, r.hours, r.at, r.cohort) = (k.app, k.dimensions, k.hours, from_millis(k.at), k.cohort)
-                          offset 0) r""".formatted(Summary.columns(MEASURES));
+                          where (r.app_number, r.layout, r.hours, r.at, r.cohort) = (k.app, k.layout, k.hours, from_millis(k.at), k.cohort)
+                          offset 0) r""".formatted(Summary.columns(Measure.ALL));
 
     private static final BulkInsert.Statement<Row> WRITE = upsert();
 
     private final JdbcTemplate jdbc;
-    /** The summaries that go into each row. Rows are built a few at a time, which bounds memory. */
-    private final Map<Key, List<Summary>> parts = new HashMap<>();
+    /** The cells that go into each row. Rows are built a few at a time, which bounds memory. */
+    private final Map<Key, List<CappedCell>> parts = new HashMap<>();
 
-    private RollupWriter(JdbcTemplate jdbc) {
+    /** The caller holds the rollups' lock. */
+    RollupWriter(JdbcTemplate jdbc) {
         this.jdbc = jdbc;
     }
 
-    /** The caller holds {@link Lock#ROLLUP}. Changes from before {@code oldest} have expired. */
-    static void apply(JdbcTemplate jdbc, Changes changes, Instant oldest) {
-        var writer = new RollupWriter(jdbc);
-        var caps = new Caps(jdbc);
-        changes.cells.forEach((cell, summary) -> {
-            summary.tallies.values().removeIf(Tally::isEmpty);
-            if (!summary.tallies.isEmpty() && cell.at() >= oldest.toEpochMilli()) {
-                writer.spread(cell, caps.apply(cell, summary), summary);
+    void add(CappedCell cell) {
+        for (Layout layout : Layout.values()) {
+            if (!layout.isNarrow()) {
+                add(cell, layout, "");
+            }
+        }
+        // A narrow layout has no rows for "unknown": that is whatever its rows leave of the total.
+        cell.values().forEach((dimension, value) -> {
+            Layout narrow = Layout.narrowFor(dimension);
+            if (narrow != null) {
+                add(cell, narrow, Layout.prefix(dimension) + value + "\t");
             }
         });
-        caps.save();
-        List<Key> keys = writer.parts.keySet().stream().sorted(INDEX_ORDER).toList();
+    }
+
+    void write() {
+        List<Key> keys = parts.keySet().stream().sorted(INDEX_ORDER).toList();
         for (int from = 0; from < keys.size(); from += ROWS_AT_ONCE) {
-            writer.write(keys.subList(from, Math.min(keys.size(), from + ROWS_AT_ONCE)));
+            write(keys.subList(from, Math.min(keys.size(), from + ROWS_AT_ONCE)));
         }
     }
 
-    private void spread(Changes.Cell cell, String[] values, Summary summary) {
-        for (int size : new int[] {Cohort.COARSE, Cohort.FINE, Cohort.FULL}) {
-            if (size <= values.length) {
-                String cohort = Cohort.join(Arrays.copyOf(values, size));
-                for (int hours : new int[] {1, 24}) {
-                    var key = new Key(cell.app(), size, hours, cell.at() - cell.at() % (hours * Changes.HOUR), cohort);
-                    parts.computeIfAbsent(key, added -> new ArrayList<>(2)).add(summary);
-                }
-            }
+    private void add(CappedCell cell, Layout layout, String prefix) {
+        if (cell.summary().tallies.keySet().stream().noneMatch(layout::holds)
+                || (layout == Layout.PLAY && !cell.values().containsKey(Dimension.PLAY_TIER))) {
+            return;
+        }
+        String cohort = prefix + layout.cohort(cell.values());
+        for (int hours : new int[] {1, 24}) {
+            var key = new Key(cell.app(), layout, hours, cell.at() - cell.at() % (hours * Changes.HOUR), cohort);
+            parts.computeIfAbsent(key, added -> new ArrayList<>(2)).add(cell);
         }
     }
 
@@ -80,16 +86,19 @@ final class RollupWriter {
         jdbc.query(
                 READ,
                 (RowCallbackHandler)
-                        row -> rows.get(row.getInt(1) - 1).summary().addFrom(row, 2, MEASURES),
+                        row -> rows.get(row.getInt(1) - 1).summary().addFrom(row, 2, Measure.ALL, 1),
                 keys.stream().mapToInt(Key::app).toArray(),
-                keys.stream().mapToInt(Key::dimensions).toArray(),
+                keys.stream().mapToInt(key -> key.layout().number).toArray(),
                 keys.stream().mapToInt(Key::hours).toArray(),
                 keys.stream().mapToLong(Key::at).toArray(),
                 keys.stream().map(Key::cohort).toArray(String[]::new));
         for (Row row : rows) {
-            for (Summary part : requireNonNull(parts.get(row.key()))) {
-                part.tallies.forEach(
-                        (measure, tally) -> row.summary().of(measure).add(tally));
+            for (CappedCell part : requireNonNull(parts.get(row.key()))) {
+                part.summary().tallies.forEach((measure, tally) -> {
+                    if (row.key().layout().holds(measure)) {
+                        row.summary().of(measure).add(tally, part.sign());
+                    }
+                });
             }
         }
         WRITE.run(jdbc, rows);
@@ -98,15 +107,15 @@ final class RollupWriter {
     private static BulkInsert.Statement<Row> upsert() {
         var insert = new BulkInsert<Row>("rollups")
                 .integer("app_number", row -> row.key().app())
-                .integer("dimensions", row -> row.key().dimensions())
+                .integer("layout", row -> row.key().layout().number)
                 .integer("hours", row -> row.key().hours())
                 .time("at", row -> row.key().at())
                 .text("cohort", row -> row.key().cohort());
-        for (Measure measure : MEASURES) {
+        for (Measure measure : Measure.ALL) {
             insert.bytes(measure.column(), row -> row.summary().encode(measure));
         }
         return insert.upsert(
-                "app_number, dimensions, hours, at, cohort",
-                MEASURES.stream().map(Measure::column).toArray(String[]::new));
+                "app_number, layout, hours, at, cohort",
+                Measure.ALL.stream().map(Measure::column).toArray(String[]::new));
     }
 }

@@ -1,53 +1,110 @@
 package dev.headroom.rollup;
 
-import dev.headroom.database.Rows;
+import dev.headroom.database.Cutoffs;
 import dev.headroom.http.Refusal;
+import dev.headroom.query.AlikeSessions;
+import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.Query;
+import dev.headroom.query.SessionSql;
 import dev.headroom.query.Window;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Answers a query from the rollups: whole days from daily rows, and the hours around them from hourly ones. */
+/** Answers a query with the figures of each of its groups. */
 @Component
 public class Rollups {
     private final JdbcTemplate jdbc;
+    private final JdbcClient client;
     private final TransactionTemplate transaction;
+    private final AdmittedValues admitted;
+    private final Cutoffs cutoffs;
 
-    Rollups(JdbcTemplate jdbc, TransactionTemplate transaction) {
+    Rollups(
+            JdbcTemplate jdbc,
+            JdbcClient client,
+            TransactionTemplate transaction,
+            AdmittedValues admitted,
+            Cutoffs cutoffs) {
         this.jdbc = jdbc;
+        this.client = client;
         this.transaction = transaction;
+        this.admitted = admitted;
+        this.cutoffs = cutoffs;
     }
 
-    /** The figures of each group, in order.  */
-    public <T> List<Group<T>> read(Query query, List<Measure> measures, Figures<T> figures) {
-        int size = Cohort.sizeFor(query.dimensions());
-        if (size == Cohort.FULL && !measures.equals(List.of(Measure.SESSIONS))) {
-            throw Refusal.badRequest("This report has no dimension model, though oom-rate has.");
+    /** Whether a measure has all the dimensions that a query names. */
+    public static boolean has(Measure measure, Query query) {
+        return query.dimensions().stream().allMatch(measure::has);
+    }
+
+    /** The figures of each group, in order. A measure that lacks one of the query's dimensions stays empty. */
+    public <T> List<Group<T>> read(Query query, List<Measure> wanted, Figures<T> figures) {
+        List<Measure> measures =
+                wanted.stream().filter(measure -> has(measure, query)).toList();
+        if (measures.isEmpty()) {
+            throw lacksDimension(query, wanted.get(0));
         }
-        Window all = query.window();
-        Window days = query.interval() == ChronoUnit.HOURS ? new Window(all.to(), all.to()) : all.wholeDays();
-        String part =
-                "select at, cohort, %s from rollups where app_number = ? and dimensions = ? and hours = ? and at >= ? and at < ? and coalesce(%s) is not null"
-                        .formatted(Summary.columns(measures), Summary.columns(measures));
-        List<Object> arguments = new ArrayList<>();
-        for (Window span : List.of(new Window(all.from(), days.from()), days, new Window(days.to(), all.to()))) {
-            arguments.addAll(List.of(
-                    query.app().number(),
-                    size,
-                    span.equals(days) ? 24 : 1,
-                    Rows.timestamp(span.from()),
-                    Rows.timestamp(span.to())));
-        }
-        // One statement sees one state of the rollups. A series comes in order, so that each point can be finished.
-        String sql = String.join(" union all ", part, part, part) + (query.interval() == null ? "" : " order by at");
-        var grouping = new Grouping<>(query, measures, figures);
-        // The driver streams only within a transaction.
-        transaction.executeWithoutResult(status -> jdbc.query(sql, grouping, arguments.toArray()));
+        var grouping = new Grouping<>(query, figures);
+        Optional<Layout> layout = Layout.answering(query.dimensions(), measures);
+        transaction.executeWithoutResult(status -> {
+            if (layout.isPresent()) {
+                new RollupScan(query, layout.get(), measures, grouping).run(jdbc);
+            } else {
+                countRows(query, measures, grouping);
+            }
+        });
         return grouping.finish();
+    }
+
+    /** The rows of the sessions that {@link #read} counts for a query, in the same groups. */
+    public SessionSql sessionRows(Query query) {
+        SessionSql sql = new SessionSql(client, query).joiningRates();
+        admitted.applyCaps(query, sql);
+        return sql;
+    }
+
+    /** No layout has every combination of dimensions, but the sessions' own rows do, for as long as they are kept. */
+    private void countRows(Query query, List<Measure> measures, Grouping<?> grouping) {
+        Instant whole = cutoffs.rawStart();
+        if (query.window().from().isBefore(whole)) {
+            var expired = new Window(
+                    query.window().from(),
+                    Collections.min(List.of(whole, query.window().to())));
+            if (!read(Query.of(query.app(), expired), List.of(Measure.SESSIONS), (key, summary) -> true)
+                    .isEmpty()) {
+                throw Refusal.badRequest("The dimensions " + query.dimensions()
+                        + " are known together only for the sessions since " + whole + ". Start then, or name fewer.");
+            }
+        }
+        boolean peaks = measures.contains(Measure.PEAK) || measures.contains(Measure.ANON_PEAK);
+        AlikeSessions.forEach(
+                sessionRows(query),
+                peaks,
+                alike -> grouping.add(
+                        alike.group().at(),
+                        alike.group().values(),
+                        summary -> SessionCounts.add(
+                                summary,
+                                alike.sessions(),
+                                alike.origin(),
+                                alike.device(),
+                                alike.growthLimitBytes(),
+                                alike.outcome())));
+    }
+
+    private static Refusal lacksDimension(Query query, Measure measure) {
+        Dimension lacking = query.dimensions().stream()
+                .filter(dimension -> !measure.has(dimension))
+                .findFirst()
+                .orElseThrow();
+        return Refusal.badRequest("This report has no dimension " + lacking
+                + (lacking.ofSession() ? ", though oom-rate has." : ", which belongs to a snapshot."));
     }
 }

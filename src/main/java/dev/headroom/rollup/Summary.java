@@ -1,6 +1,5 @@
 package dev.headroom.rollup;
 
-import com.google.protobuf.CodedInputStream;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -22,13 +21,21 @@ public final class Summary {
         return tally;
     }
 
-    /** Adds the measures' columns of a row of rollups. */
-    void addFrom(ResultSet row, int firstColumn, List<Measure> measures) throws SQLException {
+    void add(Summary other, int sign) {
+        other.tallies.forEach((measure, tally) -> of(measure).add(tally, sign));
+    }
+
+    boolean isEmpty() {
+        return tallies.values().stream().allMatch(Tally::isEmpty);
+    }
+
+    /** Adds the measures' columns of a row of rollups. A column holds one tally, or several that add up. */
+    void addFrom(ResultSet row, int firstColumn, List<Measure> measures, int sign) throws SQLException {
         int column = firstColumn;
         for (Measure measure : measures) {
             byte[] stored = row.getBytes(column++);
             if (stored != null) {
-                of(measure).addFrom(CodedInputStream.newInstance(stored));
+                of(measure).addAll(stored, sign);
             }
         }
     }

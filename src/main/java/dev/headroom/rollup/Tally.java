@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -18,7 +19,7 @@ import java.util.function.UnaryOperator;
  */
 public final class Tally {
     private final BucketCounts buckets = new BucketCounts();
-    private ObjectLongHashMap<String> names = new ObjectLongHashMap<>();
+    private final ObjectLongHashMap<String> names = new ObjectLongHashMap<>();
 
     public void add(int bucket, long count) {
         buckets.add(bucket, count);
@@ -29,9 +30,14 @@ public final class Tally {
     }
 
     public void add(Tally other) {
-        buckets.add(other.buckets);
+        add(other, 1);
+    }
+
+    /** A sign of -1 subtracts. */
+    void add(Tally other, int sign) {
+        buckets.add(other.buckets, sign);
         for (ObjectLongCursor<String> entry : other.names) {
-            add(entry.key, entry.value);
+            add(entry.key, sign * entry.value);
         }
     }
 
@@ -95,12 +101,19 @@ public final class Tally {
         return 200 + buckets.bytes() + 200 * names.size();
     }
 
-    void rename(UnaryOperator<String> newName) {
-        ObjectLongHashMap<String> old = names;
-        names = new ObjectLongHashMap<>();
-        for (ObjectLongCursor<String> entry : old) {
-            add(newName.apply(entry.key), entry.value);
+    /** Passes on each name, and its count. */
+    void forEachName(ObjLongConsumer<String> action) {
+        for (ObjectLongCursor<String> entry : names) {
+            action.accept(entry.key, entry.value);
         }
+    }
+
+    /** A copy in which each name is replaced. */
+    Tally renamed(UnaryOperator<String> newName) {
+        var copy = new Tally();
+        copy.buckets.add(buckets, 1);
+        forEachName((name, count) -> copy.add(newName.apply(name), count));
+        return copy;
     }
 
     /** Writes varints: each bucket as its distance from the last, then each name, and a zero after either list. */
@@ -121,19 +134,30 @@ public final class Tally {
         out.writeSInt64NoTag(0);
     }
 
-    /** Adds what {@link #writeTo} wrote. */
-    void addFrom(CodedInputStream in) {
+    /** Adds what one call of {@link #writeTo} wrote. */
+    void addFrom(CodedInputStream in) throws IOException {
+        addFrom(in, 1);
+    }
+
+    /** Adds, or subtracts, what any number of calls wrote. */
+    void addAll(byte[] tallies, int sign) {
         try {
-            int bucket = -1;
-            for (int step; (step = in.readUInt32()) != 0; ) {
-                bucket += step;
-                add(bucket, in.readSInt64());
-            }
-            for (long count; (count = in.readSInt64()) != 0; ) {
-                add(in.readString(), count);
+            for (CodedInputStream in = CodedInputStream.newInstance(tallies); !in.isAtEnd(); ) {
+                addFrom(in, sign);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void addFrom(CodedInputStream in, int sign) throws IOException {
+        int bucket = -1;
+        for (int step; (step = in.readUInt32()) != 0; ) {
+            bucket += step;
+            add(bucket, sign * in.readSInt64());
+        }
+        for (long count; (count = in.readSInt64()) != 0; ) {
+            add(in.readString(), sign * count);
         }
     }
 }

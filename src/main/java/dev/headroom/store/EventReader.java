@@ -55,6 +55,14 @@ public class EventReader {
         }
     }
 
+    /** Passes on the sessions' exits, one at a time. */
+    public void forEachExit(Collection<UUID> keys, BiConsumer<UUID, Events> action) {
+        RowCallbackHandler pass = row -> action.accept(
+                row.getObject("session_key", UUID.class),
+                new Events(List.of(), List.of(), List.of(), List.of(exit(row)), List.of()));
+        jdbc.query("select * from exits where session_key = any(?)", pass, (Object) keys.toArray(UUID[]::new));
+    }
+
     /**
      * Part of a session.
      *

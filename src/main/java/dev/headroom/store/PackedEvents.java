@@ -7,9 +7,11 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
+import dev.headroom.telemetry.ProcessState;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ public final class PackedEvents {
         SNAPSHOT_AT,
         USED_BYTES,
         COMMITTED_BYTES,
-        FOREGROUND,
+        STATE,
         SCREEN,
         LARGE_OBJECT_BYTES,
         NATIVE_BYTES,
@@ -51,6 +53,10 @@ public final class PackedEvents {
             return name().toLowerCase(Locale.ROOT);
         }
     }
+
+    /** A state is stored as its position here, which the view {@code raw_heap_snapshots} also knows. */
+    static final List<ProcessState> STATES =
+            List.of(ProcessState.BACKGROUND, ProcessState.FOREGROUND, ProcessState.SERVICE, ProcessState.CACHED);
 
     final long firstAt;
     final int snapshotCount;
@@ -96,7 +102,7 @@ public final class PackedEvents {
     }
 
     private HeapSnapshot snapshot(Cells cells, String[] dictionary) {
-        Long foreground = cells.get(Field.FOREGROUND);
+        Long state = cells.get(Field.STATE);
         Long screen = cells.get(Field.SCREEN);
         Long elapsed = cells.get(Field.ELAPSED_MILLIS);
         GcActivity activity = elapsed == null
@@ -112,7 +118,7 @@ public final class PackedEvents {
                 firstAt + cells.need(Field.SNAPSHOT_AT),
                 cells.need(Field.USED_BYTES),
                 cells.get(Field.COMMITTED_BYTES),
-                foreground == null ? null : foreground == 1,
+                state == null ? null : STATES.get(state.intValue()),
                 screen == null ? null : dictionary[screen.intValue()],
                 cells.get(Field.LARGE_OBJECT_BYTES),
                 cells.get(Field.NATIVE_BYTES),

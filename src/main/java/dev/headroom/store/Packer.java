@@ -64,8 +64,8 @@ final class Packer {
         set(Field.SNAPSHOT_AT, snapshot.at() - firstAt);
         set(Field.USED_BYTES, snapshot.usedBytes());
         setIfKnown(Field.COMMITTED_BYTES, snapshot.committedBytes());
-        if (snapshot.foreground() != null) {
-            set(Field.FOREGROUND, snapshot.foreground() ? 1 : 0);
+        if (snapshot.state() != null) {
+            set(Field.STATE, PackedEvents.STATES.indexOf(snapshot.state()));
         }
         if (snapshot.screen() != null) {
             set(Field.SCREEN, positionOf(snapshot.screen()));

@@ -6,13 +6,17 @@ import dev.headroom.database.Rows;
 import dev.headroom.database.Writes;
 import dev.headroom.telemetry.Device;
 import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.Ending;
+import dev.headroom.telemetry.ExitReason;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.ProcessState;
 import dev.headroom.telemetry.Session;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
@@ -33,6 +38,8 @@ public class Sessions {
             .time("started_at", s -> s.session().startedAt())
             .text("origin", s -> s.session().origin())
             .text("app_version", s -> s.session().appVersion())
+            .text("build", s -> s.session().build())
+            .json("attributes", s -> s.session().attributes())
             .text("process", s -> s.session().process())
             .text("environment", s -> s.session().environment())
             .bigint("growth_limit_bytes", s -> s.session().growthLimitBytes())
@@ -44,18 +51,32 @@ public class Sessions {
             .integer("api_level", s -> s.session().device().apiLevel())
             .bigint("ram_bytes", s -> s.session().device().ramBytes())
             .text("ram_tier", s -> DeviceClass.ramTier(s.session().device().ramBytes()))
+            .bool("reports_low_memory_kills", s -> s.session().device().reportsLowMemoryKills())
             .bool("counted", StoredSession::counted)
+            .integer("format", StoredSession::format)
             .time("first_received_at", StoredSession::firstReceivedAt)
             .time("last_received_at", StoredSession::lastReceivedAt)
             .bigint("peak_bytes", s -> s.outcome().peakBytes())
+            .bigint("anon_peak_bytes", s -> s.outcome().anonPeakBytes())
             .time("oom_at", s -> s.outcome().oomAt())
             .text("oom_kind", s -> s.outcome().oomKind())
             .bool("foreground", s -> s.outcome().foreground())
             .bool("memory_kill", s -> s.outcome().memoryKill())
+            .text(
+                    "exit_reason",
+                    s -> s.outcome().exit() == null ? null : s.outcome().exit().reason())
+            .text(
+                    "exit_state",
+                    s -> s.outcome().exit() == null ? null : s.outcome().exit().state())
             .bool("has_reports", s -> s.outcome().hasReports())
             .bytes("batch_ids", StoredSession::batchIds)
             .upsert(
                     "key",
+                    "attributes",
+                    "format",
+                    "anon_peak_bytes",
+                    "exit_reason",
+                    "exit_state",
                     "first_received_at",
                     "last_received_at",
                     "peak_bytes",
@@ -120,6 +141,15 @@ public class Sessions {
                 .findAny();
     }
 
+    /** The newest of the sessions since a time that the rollups count in format 1. */
+    public List<UUID> newestInOldFormat(Instant since, int most) {
+        return jdbc.query(
+                "select key from sessions where format = 1 and started_at >= ? order by started_at desc limit ?",
+                (row, i) -> row.getObject(1, UUID.class),
+                Rows.timestamp(since),
+                most);
+    }
+
     public void save(Writes writes, Collection<StoredSession> sessions) {
         SAVE.addTo(writes, sessions);
     }
@@ -131,33 +161,50 @@ public class Sessions {
                 row.getString("manufacturer"),
                 row.getString("model"),
                 Rows.optionalInt(row, "api_level"),
-                Rows.optionalLong(row, "ram_bytes"));
+                Rows.optionalLong(row, "ram_bytes"),
+                row.getObject("reports_low_memory_kills", Boolean.class));
         var session = new Session(
                 row.getString("id"),
                 Rows.millis(row, "started_at"),
                 Origin.of(row.getString("origin")),
                 row.getString("app_version"),
+                row.getString("build"),
                 row.getString("process"),
                 row.getString("environment"),
                 Rows.optionalLong(row, "growth_limit_bytes"),
                 row.getObject("large_heap", Boolean.class),
-                device);
+                device,
+                Rows.textMap(row, "attributes"));
         String kind = row.getString("oom_kind");
         var outcome = new Outcome(
                 Rows.optionalLong(row, "peak_bytes"),
+                Rows.optionalLong(row, "anon_peak_bytes"),
                 kind == null ? null : Rows.millis(row, "oom_at"),
                 kind == null ? null : OomKind.of(kind),
                 row.getBoolean("foreground"),
                 row.getBoolean("memory_kill"),
+                exit(row),
                 row.getBoolean("has_reports"));
         return new StoredSession(
                 row.getObject("key", UUID.class),
                 row.getInt("app_number"),
                 session,
                 row.getBoolean("counted"),
+                row.getInt("format"),
                 Rows.millis(row, "first_received_at"),
                 Rows.millis(row, "last_received_at"),
                 outcome,
                 row.getBytes("batch_ids"));
+    }
+
+    /** Reads the columns {@code exit_reason} and {@code exit_state}. */
+    public static @Nullable Ending exit(ResultSet row) throws SQLException {
+        String reason = row.getString("exit_reason");
+        String state = row.getString("exit_state");
+        return reason == null
+                ? null
+                : new Ending(
+                        ExitReason.of(reason),
+                        state == null ? null : ProcessState.named(state).orElseThrow());
     }
 }

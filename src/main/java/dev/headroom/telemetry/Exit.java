@@ -9,22 +9,21 @@ public record Exit(
         @Nullable Integer status,
         @Nullable Integer importance,
         @Nullable String description) {
-    private static final int REASON_LOW_MEMORY = 3;
-    private static final int REASON_OTHER = 13;
-    private static final int REASON_MEMORY_LIMITER = 17;
-    private static final int IMPORTANCE_PERCEPTIBLE = 230;
+    private static final int SIGKILL = 9;
 
-    /** Whether the system ended the process for memory. Reclaiming a cached process is normal, and does not count. */
-    public boolean memoryKill() {
-        if (reason == null) {
-            return false;
+    /** What this exit means on a device. */
+    public Ending endingOn(Device device) {
+        return new Ending(reasonOn(device), importance == null ? null : ProcessState.ofImportance(importance));
+    }
+
+    private ExitReason reasonOn(Device device) {
+        ExitReason given = reason == null ? ExitReason.UNKNOWN : ExitReason.ofCode(reason);
+        // The limiter had no reason of its own at first.
+        if (given == ExitReason.OTHER && description != null && description.contains("MemoryLimiter:AnonSwap")) {
+            return ExitReason.MEMORY_LIMITER;
         }
-        return switch (reason) {
-            case REASON_LOW_MEMORY -> importance != null && importance <= IMPORTANCE_PERCEPTIBLE;
-            case REASON_OTHER -> description != null && description.contains("MemoryLimiter:AnonSwap");
-            case REASON_MEMORY_LIMITER -> true;
-            default -> false;
-        };
+        boolean sigkill = given == ExitReason.SIGNALED && status != null && status == SIGKILL;
+        return sigkill && device.hidesLowMemoryKills() ? ExitReason.SUSPECTED_KILL : given;
     }
 
     public Exit movedTo(long time) {

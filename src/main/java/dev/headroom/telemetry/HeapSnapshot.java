@@ -11,7 +11,7 @@ public record HeapSnapshot(
         long at,
         long usedBytes,
         @Nullable Long committedBytes,
-        @Nullable Boolean foreground,
+        @Nullable ProcessState state,
         @Nullable String screen,
         @Nullable Long largeObjectBytes,
         @Nullable Long nativeBytes,
@@ -26,12 +26,17 @@ public record HeapSnapshot(
         return new HeapSnapshot(at, usedBytes, null, null, null, null, null, null, null, null, null, null);
     }
 
+    /** Null where its state is unknown. */
+    public @Nullable Boolean foreground() {
+        return state == null ? null : state == ProcessState.FOREGROUND;
+    }
+
     public HeapSnapshot movedTo(long time) {
         return new HeapSnapshot(
                 time,
                 usedBytes,
                 committedBytes,
-                foreground,
+                state,
                 screen,
                 largeObjectBytes,
                 nativeBytes,

@@ -5,8 +5,10 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.Origin;
+import dev.headroom.telemetry.ProcessState;
 import dev.headroom.telemetry.Session;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /** Simulated sessions and events that every benchmark draws on: 60% snapshots and 40% GC events. */
@@ -31,17 +33,20 @@ final class Workload {
                 "Maker" + model % 12,
                 "Model " + model,
                 28 + model % 5 + random.nextInt(3),
-                (limitMib / 64 + model / 8 % 2) * 950L * MIB);
+                (limitMib / 64 + model / 8 % 2) * 950L * MIB,
+                true);
         return new Session(
                 id,
                 startedAt,
                 Origin.SDK,
                 VERSIONS.get(random.nextInt(VERSIONS.size())),
+                null,
                 "main",
                 "production",
                 limitMib * MIB,
                 false,
-                device);
+                device,
+                Map.of());
     }
 
     /** Events five seconds apart, from {@code start} on. */
@@ -58,7 +63,7 @@ final class Workload {
                                 at,
                                 floor + random.nextLong(40 * MIB),
                                 floor + 48 * MIB,
-                                random.nextInt(10) > 0,
+                                random.nextInt(10) > 0 ? ProcessState.FOREGROUND : ProcessState.BACKGROUND,
                                 screen,
                                 null,
                                 null,

@@ -11,6 +11,7 @@ import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.leaks.Regrouper;
+import dev.headroom.rollup.Cap;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
@@ -39,7 +40,7 @@ class ErasureTest {
 
     /** What an install's batches add to, and what stays when it is deleted. */
     private static final Set<String> ANONYMOUS =
-            Set.of("rollups", "dimension_values", "app_versions", "leak_groups", "leak_versions");
+            Set.of("rollups", "dimension_values", "waiting_values", "app_versions", "leak_groups", "leak_versions");
 
     /** What no install writes. */
     private static final Set<String> OF_THE_OPERATOR = Set.of("apps", "credentials", "mappings", "mapping_sections");
@@ -120,6 +121,11 @@ class ErasureTest {
         TestApp app = server.newApp();
         App row = server.bean(Apps.class).get(app.id());
         fill(app, "stays");
+        var pastACap = new TestBatch();
+        IntStream.rangeClosed(0, Cap.GC_CAUSE.values)
+                .forEach(i -> pastACap.event("gcEvents", "cause", "c" + i, "pauseMicros", 1));
+        app.store(pastACap);
+        server.rollUp();
         app.api()
                 .admin("PUT", app.path("mappings/2.0"), "com.example.Cart -> a.a:\n")
                 .ok();

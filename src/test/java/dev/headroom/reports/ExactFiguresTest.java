@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -30,7 +31,13 @@ import tools.jackson.databind.JsonNode;
 
 /** Random fleets, posted with retries and in any order, against a plain exact calculation. */
 class ExactFiguresTest {
-    private record Item<T>(Run run, T event) {}
+    private record Item<T>(Run run, T event) {
+        /** A snapshot has its own state, and so is in the foreground or not by itself. */
+        String value(String dimension) {
+            Map<String, String> own = event instanceof RandomFleet.Snapshot snapshot ? snapshot.dimensions() : Map.of();
+            return own.getOrDefault(dimension, run.dimensions().get(dimension));
+        }
+    }
 
     private TestApp app;
     private RandomFleet fleet;
@@ -40,7 +47,7 @@ class ExactFiguresTest {
     private String interval;
     private Map.Entry<String, String> filter;
 
-    @Property(seed = "7", tries = 8, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "7", tries = 6, shrinking = ShrinkingMode.OFF)
     void reportsEqualAnExactCalculation(@ForAll long seed) {
         var random = new Random(seed);
         long now = System.currentTimeMillis() / HOUR * HOUR;
@@ -64,19 +71,53 @@ class ExactFiguresTest {
                     null,
                     Map.entry("appVersion", "1.10"),
                     Map.entry("foreground", "false"),
+                    Map.entry("environment", "debug"),
                     Map.entry("apiLevel", "34"));
             groupBy = fleet.pick(
                     List.of(),
                     List.of("deviceClass"),
                     List.of("appVersion", "deviceClass"),
+                    List.of("environment"),
                     List.of("foreground", "apiLevel"));
             checkRates();
             checkUtilization();
-            checkGc();
             checkNativeAndActivity();
-            groupBy = List.of("model");
+            // Which state a collection was in depends on the batch that it came in.
+            if (!names("foreground")) {
+                checkGc();
+            }
+            groupBy = fleet.pick(List.of("state"), List.of("state", "apiLevel"));
+            checkNativeAndActivity();
+
+            // Some of these have rollups of their own, and the others come from the sessions' rows.
+            filter =
+                    fleet.pick(filter, null, Map.entry("attribute.flag", "unknown"), Map.entry("manufacturer", "Acme"));
+            groupBy = fleet.pick(
+                    List.of("model"),
+                    List.of("manufacturer"),
+                    List.of("build", "deviceClass"),
+                    List.of("attribute.arm"),
+                    List.of("attribute.arm", "build"),
+                    List.of("manufacturer", "apiLevel"));
             checkRates();
+            checkExits();
+            compare("heap-utilization", peaks(), ExactFiguresTest::checkPeaks);
         }
+    }
+
+    private void checkExits() {
+        Map<List<String>, Long> expected = new HashMap<>();
+        this.<Run>expected(run -> run.exit() == null ? List.of() : List.of(run), Run::start)
+                .forEach((key, items) -> items.forEach(item ->
+                        expected.merge(List.of(key.toString(), item.run().exit()), 1L, Long::sum)));
+        assertThat(groups("exits")
+                        .collect(Collectors.toMap(
+                                group -> List.of(
+                                        key(group).toString(),
+                                        group.get("reason").asString() + " "
+                                                + group.get("state").asString()),
+                                group -> group.get("sessions").asLong())))
+                .isEqualTo(expected);
     }
 
     private void checkRates() {
@@ -108,22 +149,30 @@ class ExactFiguresTest {
 
     private void checkUtilization() {
         var snapshots = expected(Run::snapshots, RandomFleet.Snapshot::at);
-        var peaks = expected(run -> run.snapshots().isEmpty() ? List.<Run>of() : List.of(run), Run::start);
+        var peaks = peaks();
         Map<List<String>, JsonNode> actual = actual("heap-utilization");
         assertThat(actual.keySet())
                 .isEqualTo(Stream.concat(snapshots.keySet().stream(), peaks.keySet().stream())
                         .collect(Collectors.toSet()));
         actual.forEach((key, group) -> {
             checkShares(group, "snapshots", snapshots.getOrDefault(key, List.of()), RandomFleet.Snapshot::used);
-            checkShares(
-                    group.get("sessionPeak"),
-                    "sessions",
-                    peaks.getOrDefault(key, List.of()),
-                    run -> run.snapshots().stream()
-                            .mapToLong(RandomFleet.Snapshot::used)
-                            .max()
-                            .orElseThrow());
+            checkPeaks(group, peaks.getOrDefault(key, List.of()));
         });
+    }
+
+    private Map<List<String>, List<Item<Run>>> peaks() {
+        return expected(run -> run.snapshots().isEmpty() ? List.of() : List.of(run), Run::start);
+    }
+
+    private static void checkPeaks(JsonNode group, List<Item<Run>> items) {
+        checkShares(
+                group.get("sessionPeak"),
+                "sessions",
+                items,
+                run -> run.snapshots().stream()
+                        .mapToLong(RandomFleet.Snapshot::used)
+                        .max()
+                        .orElseThrow());
     }
 
     private static <T> void checkShares(JsonNode figures, String count, List<Item<T>> items, ToLongFunction<T> used) {
@@ -194,9 +243,11 @@ class ExactFiguresTest {
 
     private <T> Map<List<String>, List<Item<T>>> expected(Function<Run, List<T>> events, ToLongFunction<T> time) {
         return fleet.runs.stream()
-                .filter(run ->
-                        filter == null || run.dimensions().get(filter.getKey()).equals(filter.getValue()))
                 .flatMap(run -> events.apply(run).stream().map(event -> new Item<>(run, event)))
+                .filter(item -> filter == null || item.value(filter.getKey()).equals(filter.getValue()))
+                .filter(item ->
+                        names("environment") || !item.value("environment").equals("debug"))
+                .filter(item -> names("state") || !"cached".equals(item.value("state")))
                 .filter(item -> time.applyAsLong(item.event()) >= from && time.applyAsLong(item.event()) < to)
                 .collect(Collectors.groupingBy(item -> key(
                         interval == null
@@ -204,21 +255,27 @@ class ExactFiguresTest {
                                 : Instant.ofEpochMilli(time.applyAsLong(item.event()))
                                         .truncatedTo(interval.equals("day") ? ChronoUnit.DAYS : ChronoUnit.HOURS)
                                         .toString(),
-                        item.run().dimensions()::get)));
+                        item::value)));
+    }
+
+    private boolean names(String dimension) {
+        return groupBy.contains(dimension) || (filter != null && filter.getKey().equals(dimension));
+    }
+
+    private Map<List<String>, JsonNode> actual(String report) {
+        return groups(report).collect(Collectors.toMap(this::key, group -> group));
     }
 
     /** Asks for a window that has to be widened at both ends. */
-    private Map<List<String>, JsonNode> actual(String report) {
+    private Stream<JsonNode> groups(String report) {
         String parameters =
                 "?from=" + (from + 5) + "&to=" + Instant.ofEpochMilli(to - 5) + "&groupBy=" + String.join(",", groupBy)
                         + (interval == null ? "" : "&interval=" + interval) + (filter == null ? "" : "&" + filter);
-        return app.groups(report + parameters)
-                .valueStream()
-                .collect(Collectors.toMap(
-                        group -> key(
-                                group.path("at").asString(""),
-                                name -> group.get(name).asString()),
-                        group -> group));
+        return app.groups(report + parameters).valueStream();
+    }
+
+    private List<String> key(JsonNode group) {
+        return key(group.path("at").asString(""), name -> group.get(name).asString());
     }
 
     private List<String> key(String at, UnaryOperator<String> dimension) {

@@ -2,8 +2,10 @@ package dev.headroom.reports;
 
 import dev.headroom.testing.TestBatch;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -12,7 +14,15 @@ import java.util.stream.Stream;
 final class RandomFleet {
     static final long HOUR = 3_600_000;
 
-    record Snapshot(long at, long used, long nativeBytes, long blockingMillis, boolean foreground) {}
+    record Snapshot(long at, long used, long nativeBytes, long blockingMillis, String state) {
+        Map<String, String> dimensions() {
+            return Map.of(
+                    "state",
+                    state,
+                    "foreground",
+                    state.equals("unknown") ? state : String.valueOf(state.equals("foreground")));
+        }
+    }
 
     record Collection(long at, String cause, long pause, long total) {
         long stall() {
@@ -28,7 +38,8 @@ final class RandomFleet {
             List<Snapshot> snapshots,
             List<Collection> collections,
             String oomKind,
-            boolean killed) {}
+            boolean killed,
+            String exit) {}
 
     final List<Run> runs = new ArrayList<>();
     final List<TestBatch> batches = new ArrayList<>();
@@ -48,6 +59,9 @@ final class RandomFleet {
         int apiLevel = pick(28, 34);
         String version = pick("1.9", "1.10");
         String model = pick("A", "B", "C");
+        String maker = pick("Acme", "Bolt", null);
+        String build = pick("41", "42", null);
+        String environment = pick("production", "production", "beta", "debug");
         String install = "i" + random.nextInt(12);
         List<TestBatch> own = Stream.generate(() -> new TestBatch(id)
                         .startedAt(start)
@@ -55,10 +69,20 @@ final class RandomFleet {
                         .version(version)
                         .set("device.apiLevel", apiLevel)
                         .set("device.model", model)
+                        .set("device.manufacturer", maker)
+                        .set("app.build", build)
+                        .set("app.environment", environment)
                         .set("device.installId", install))
                 .limit(1 + random.nextInt(4))
                 .toList();
         Supplier<TestBatch> any = () -> own.get(random.nextInt(own.size()));
+
+        // Any batch may be the one that brings an attribute.
+        String arm = pick("A", "B", null);
+        String flag = pick("on", null);
+        own.get(0).set("session.attributes", attributes(arm, null));
+        own.get(own.size() - 1)
+                .set("session.attributes", own.size() == 1 ? attributes(arm, flag) : attributes(null, flag));
 
         List<Snapshot> snapshots = new ArrayList<>();
         List<Collection> collections = new ArrayList<>();
@@ -68,7 +92,7 @@ final class RandomFleet {
                     pick(limit * 4 / 5, limit * 4 / 5 + 1, random.nextLong(limit), random.nextLong(limit * 6 / 5)),
                     random.nextLong(1L << 33),
                     random.nextInt(500),
-                    random.nextInt(6) == 0);
+                    pick("foreground", "service", "background", "background", "cached", "unknown"));
             snapshots.add(snapshot);
             any.get()
                     .event(
@@ -79,8 +103,8 @@ final class RandomFleet {
                             snapshot.used(),
                             "nativeBytes",
                             snapshot.nativeBytes(),
-                            "foreground",
-                            snapshot.foreground(),
+                            "state",
+                            snapshot.state(),
                             "gcActivity",
                             Map.of("elapsedMillis", 30_000, "blockingTimeMillis", snapshot.blockingMillis()));
             var gc = new Collection(
@@ -123,16 +147,20 @@ final class RandomFleet {
             any.get().event("exits", "reason", 3, "importance", importance);
         }
         var dimensions = Map.of(
-                "deviceClass",
-                limitMib + "M",
-                "appVersion",
-                version,
-                "apiLevel",
-                String.valueOf(apiLevel),
-                "model",
-                model,
+                "deviceClass", limitMib + "M",
+                "appVersion", version,
+                "apiLevel", String.valueOf(apiLevel),
+                "model", model,
+                "environment", environment,
+                "manufacturer", Objects.toString(maker, "unknown"),
+                "build", Objects.toString(build, "unknown"),
+                "attribute.arm", Objects.toString(arm, "unknown"),
+                "attribute.flag", Objects.toString(flag, "unknown"),
                 "foreground",
-                String.valueOf(snapshots.stream().anyMatch(Snapshot::foreground)));
+                        String.valueOf(snapshots.stream()
+                                .anyMatch(snapshot -> snapshot.state().equals("foreground"))));
+        String exit = (kind == null ? "low_memory " : "oom ")
+                + (importance == 100 ? "foreground" : importance == 230 ? "service" : "cached");
         runs.add(new Run(
                 dimensions,
                 start,
@@ -141,8 +169,16 @@ final class RandomFleet {
                 snapshots,
                 collections,
                 kind,
-                exited && importance <= 230 && kind == null));
+                exited && importance <= 230 && kind == null,
+                exited ? exit : null));
         batches.addAll(own);
+    }
+
+    private static Map<String, String> attributes(String arm, String flag) {
+        Map<String, String> attributes = new HashMap<>();
+        attributes.put("arm", arm);
+        attributes.put("flag", flag);
+        return attributes;
     }
 
     @SafeVarargs

@@ -3,7 +3,6 @@ package dev.headroom.rollup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.google.protobuf.CodedInputStream;
 import dev.headroom.http.Text;
 import dev.headroom.telemetry.GcEvent;
 import java.util.Map;
@@ -45,7 +44,7 @@ class BucketsTest {
         buckets.forEach((bucket, count) -> tally.add(bucket, count));
         names.forEach((name, count) -> tally.add(Text.name(name), count));
         var copy = new Tally();
-        copy.addFrom(CodedInputStream.newInstance(Encoding.bytes(tally::writeTo)));
+        copy.addAll(Encoding.bytes(tally::writeTo), 1);
         assertThat(copy.counts()).isEqualTo(tally.counts());
         buckets.keySet()
                 .forEach(bucket -> assertThat(copy.countOver(bucket - 1)).isEqualTo(tally.countOver(bucket - 1)));

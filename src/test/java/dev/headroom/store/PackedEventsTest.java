@@ -7,6 +7,7 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
+import dev.headroom.telemetry.ProcessState;
 import dev.headroom.testing.TestServer;
 import java.util.Arrays;
 import java.util.List;
@@ -50,12 +51,12 @@ class PackedEventsTest {
                         amounts().list().ofSize(3),
                         amounts().injectNull(0.5).list().ofSize(12),
                         names().injectNull(0.3),
-                        Arbitraries.of(true, false).injectNull(0.3))
-                .as((needed, v, screen, foreground) -> new HeapSnapshot(
+                        Arbitraries.of(ProcessState.class).injectNull(0.3))
+                .as((needed, v, screen, state) -> new HeapSnapshot(
                         needed.get(0),
                         needed.get(1),
                         v.get(0),
-                        foreground,
+                        state,
                         screen,
                         v.get(1),
                         v.get(2),

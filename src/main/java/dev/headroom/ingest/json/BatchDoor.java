@@ -19,8 +19,12 @@ import org.springframework.stereotype.Component;
 /** {@code POST /api/v1/batches}. */
 @Component
 public class BatchDoor implements Door {
-    /** The answer to a batch, given after its commit. */
-    public record Receipt(int stored, boolean duplicate, List<Rejection> rejected) {}
+    /**
+     * The answer to a batch, given after its commit.
+     *
+     * @param ignored the fields that Headroom does not know
+     */
+    public record Receipt(int stored, boolean duplicate, List<Rejection> rejected, List<String> ignored) {}
 
     private final Funnel funnel;
     private final IngestMeters meters;
@@ -58,7 +62,7 @@ public class BatchDoor implements Door {
             if (isNew) {
                 meters.rejected(read.rejected());
             }
-            return new Receipt(isNew ? read.batch().events().size() : 0, !isNew, read.rejected());
+            return new Receipt(isNew ? read.batch().events().size() : 0, !isNew, read.rejected(), read.ignored());
         });
     }
 }

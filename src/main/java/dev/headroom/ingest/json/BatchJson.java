@@ -35,7 +35,7 @@ public final class BatchJson {
                     .build())
             .build();
 
-    record Result(Batch batch, List<Rejection> rejected) {}
+    record Result(Batch batch, List<Rejection> rejected, List<String> ignored) {}
 
     /** An event that waits for the envelope, which may come after it. */
     private record Pending<E>(String list, int index, E event, BiConsumer<Admission, E> admit) {
@@ -45,7 +45,7 @@ public final class BatchJson {
     }
 
     private final JsonFields in;
-    private final SessionJson session = new SessionJson();
+    private final SessionJson session = new SessionJson(this::reject);
     private final List<Pending<?>> pending = new ArrayList<>();
     private final List<Rejection> rejected = new ArrayList<>();
     private @Nullable String batchId;
@@ -114,9 +114,7 @@ public final class BatchJson {
         }
         int depth = in.depth();
         for (int index = 0; in.nextElement(); index++) {
-            if (pending.size() + rejected.size() == Admission.MAX_EVENTS) {
-                throw Refusal.tooLarge("A batch holds at most " + Admission.MAX_EVENTS + " events. Split it.");
-            }
+            checkRoom();
             try {
                 if (!in.isObject("An event")) {
                     throw BadEvent.invalid("An event must be an object.");
@@ -126,6 +124,17 @@ public final class BatchJson {
                 rejected.add(e.at(list + "[" + index + "]"));
                 in.leave(depth);
             }
+        }
+    }
+
+    private void reject(Rejection rejection) {
+        checkRoom();
+        rejected.add(rejection);
+    }
+
+    private void checkRoom() {
+        if (pending.size() + rejected.size() == Admission.MAX_EVENTS) {
+            throw Refusal.tooLarge("A batch holds at most " + Admission.MAX_EVENTS + " events. Split it.");
         }
     }
 
@@ -139,6 +148,6 @@ public final class BatchJson {
                 rejected.add(e.at(event.list() + "[" + event.index() + "]"));
             }
         }
-        return new Result(admission.batch(id), rejected);
+        return new Result(admission.batch(id), rejected, in.ignored());
     }
 }

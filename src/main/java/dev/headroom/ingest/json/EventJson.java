@@ -9,6 +9,7 @@ import dev.headroom.http.Body;
 import dev.headroom.http.Text;
 import dev.headroom.ingest.BadEvent;
 import dev.headroom.ingest.Rejection;
+import dev.headroom.ingest.SharedFields;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcActivity;
@@ -41,13 +42,14 @@ public final class EventJson {
                 threads = null,
                 descriptors = null;
         Boolean foreground = null;
-        String screen = null;
+        String state = null, screen = null;
         GcActivity activity = null;
         while (in.nextField()) {
             switch (in.field()) {
                 case "at" -> at = in.time();
                 case "usedBytes" -> used = in.amount();
                 case "committedBytes" -> committed = in.amount();
+                case "state" -> state = in.name();
                 case "foreground" -> foreground = in.flag();
                 case "screen" -> screen = in.name();
                 case "largeObjectBytes" -> largeObjects = in.amount();
@@ -64,7 +66,7 @@ public final class EventJson {
                 required(at, "at"),
                 required(used, "usedBytes"),
                 committed,
-                foreground,
+                SharedFields.state("state", state, foreground),
                 screen,
                 largeObjects,
                 nativeBytes,

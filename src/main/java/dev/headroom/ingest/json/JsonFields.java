@@ -5,10 +5,14 @@ import dev.headroom.ingest.BadEvent;
 import dev.headroom.ingest.Rejection;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.JsonTokenId;
+import tools.jackson.core.TokenStreamContext;
 
 /**
  * Walks a JSON object's fields and reads each as the type that it should be. A bad value throws {@link BadEvent}, and
@@ -22,7 +26,10 @@ public final class JsonFields {
 
     private static final String TIME = "whole epoch milliseconds, or ISO 8601 with a zone, as in 2027-01-02T15:00:00Z";
 
+    private static final int MAX_IGNORED = 20;
+
     private final JsonParser json;
+    private final Set<String> ignored = new LinkedHashSet<>();
     private String field = "";
 
     JsonFields(JsonParser json) {
@@ -63,8 +70,29 @@ public final class JsonFields {
         return field;
     }
 
+    /** Passes over a field that Headroom does not know, and notes it: it may be a misspelt one. */
     void skip() {
+        if (ignored.size() < MAX_IGNORED) {
+            ignored.add(path());
+        }
         json.skipChildren();
+    }
+
+    /** The first of the skipped fields, each once, as in {@code heapSnapshots[].usedMb}. */
+    List<String> ignored() {
+        return List.copyOf(ignored);
+    }
+
+    private String path() {
+        TokenStreamContext context = json.streamReadContext();
+        var path = new StringBuilder();
+        // At the start of an object or array, the parser is already inside it.
+        for (var outer = json.currentToken().isStructStart() ? context.getParent() : context;
+                !outer.inRoot();
+                outer = outer.getParent()) {
+            path.insert(0, outer.inArray() ? "[]" : "." + outer.currentName());
+        }
+        return path.substring(1);
     }
 
     int depth() {

@@ -16,6 +16,7 @@ import dev.headroom.telemetry.Session;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -75,11 +76,13 @@ final class LogcatContents implements LogcatListener {
                         Math.max(0, Math.min(process.firstAt(), now)),
                         Origin.LOGCAT,
                         options.appVersion(),
+                        null,
                         Text.name(Text.clipped(requireNonNullElse(process.name(), Dimension.UNKNOWN), Text.MAX_NAME)),
                         Dimension.UNKNOWN,
                         limit(process, options),
                         null,
-                        Device.UNKNOWN))
+                        Device.UNKNOWN,
+                        Map.of()))
                 .toList();
     }
 

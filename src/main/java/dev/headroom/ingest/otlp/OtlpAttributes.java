@@ -8,17 +8,22 @@ import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.ingest.BadEvent;
 import dev.headroom.ingest.Rejection;
+import dev.headroom.ingest.SharedFields;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.KeyValue;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A record's or resource's attributes, each decoded when it is asked for. A bad value throws {@link BadEvent}. */
 final class OtlpAttributes {
     /** Eight times the limit that OpenTelemetry's SDKs keep to by default. */
     static final int MAX_COUNT = 1024;
+
+    private static final String SESSION_ATTRIBUTE = "headroom.attribute.";
 
     private final Map<String, ByteString> values = new HashMap<>();
     /** A resource's are asked for by each of its records. */
@@ -56,6 +61,22 @@ final class OtlpAttributes {
         return value == null
                 ? null
                 : texts.computeIfAbsent(key, added -> decode(value)).orElse(null);
+    }
+
+    /** Those named {@code headroom.attribute.KEY}, by their keys. */
+    Map<String, String> sessionAttributes(Consumer<BadEvent> rejections) {
+        Map<String, String> attributes = new LinkedHashMap<>();
+        values.keySet().stream()
+                .filter(key -> key.startsWith(SESSION_ATTRIBUTE))
+                .sorted()
+                .forEach(key -> {
+                    try {
+                        SharedFields.addAttribute(attributes, key.substring(SESSION_ATTRIBUTE.length()), text(key));
+                    } catch (BadEvent e) {
+                        rejections.accept(e);
+                    }
+                });
+        return attributes;
     }
 
     /** The first of these that is there, cut to a name's length. */

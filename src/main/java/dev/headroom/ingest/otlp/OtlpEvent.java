@@ -8,6 +8,7 @@ import dev.headroom.art.OomMessages;
 import dev.headroom.ingest.Admission;
 import dev.headroom.ingest.BadEvent;
 import dev.headroom.ingest.Rejection;
+import dev.headroom.ingest.SharedFields;
 import dev.headroom.ingest.json.EventJson;
 import dev.headroom.telemetry.GcActivity;
 import dev.headroom.telemetry.GcEvent;
@@ -66,7 +67,7 @@ enum OtlpEvent {
                 at,
                 required(in.amount("headroom.used_bytes"), "headroom.used_bytes"),
                 in.amount("headroom.committed_bytes"),
-                in.flag("headroom.foreground"),
+                SharedFields.state("headroom.state", in.name("headroom.state"), in.flag("headroom.foreground")),
                 screen(in),
                 in.amount("headroom.large_object_bytes"),
                 in.amount("headroom.native_bytes"),

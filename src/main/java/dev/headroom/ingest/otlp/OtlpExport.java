@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -77,8 +78,13 @@ final class OtlpExport {
             withoutEvents.remove(id);
             batches.add(new Batch(batch.id(), requireNonNull(sessions.get(id)), batch.events()));
         }
-        withoutEvents.values().forEach(session -> batches.add(new Batch(OPENING, session, Events.NONE)));
+        withoutEvents.values().forEach(session -> batches.add(new Batch(openingId(session), session, Events.NONE)));
         return batches;
+    }
+
+    /** A record that brings only new attributes is no retry. */
+    private static String openingId(Session session) {
+        return OPENING + String.join(" ", new TreeSet<>(session.attributes().keySet()));
     }
 
     int ignored() {
@@ -99,7 +105,8 @@ final class OtlpExport {
         if (sessionId != null) {
             // Any record opens its session. Else, where session.start is not sent, only the dying would be counted.
             long at = requireNonNullElse(record.at(), now);
-            var admission = new Admission(resource.session(sessionId, at), null, now, retention);
+            Session session = resource.session(sessionId, at).plus(resource.attributes(record, rejections::warn));
+            var admission = new Admission(session, null, now, retention);
             kind.admit(record, at, admission);
             keep(admission.batch(record.fingerprint()));
         } else if (kind != OtlpEvent.OTHER) {
@@ -114,9 +121,12 @@ final class OtlpExport {
         if (known == null) {
             hold(sessions.size(), "sessions");
         }
-        if (known == null || session.startedAt() < known.startedAt()) {
-            sessions.put(session.id(), session);
-        }
+        sessions.merge(
+                session.id(),
+                session,
+                (one, other) -> other.startedAt() < one.startedAt()
+                        ? other.plus(one.attributes())
+                        : one.plus(other.attributes()));
         if (batch.events().size() > 0) {
             hold(events.size(), "OOMs, heap snapshots and collections");
             events.add(batch);

@@ -19,8 +19,13 @@ final class OtlpRejections {
     void add(BadEvent bad) {
         Rejection rejection = bad.at("");
         counts.merge(rejection.kind(), 1, Integer::sum);
+        warn(bad);
+    }
+
+    /** Tells of a fault that cost no record. OTLP's partial success allows a message without a count. */
+    void warn(BadEvent bad) {
         if (reasons.size() < MAX_REASONS) {
-            reasons.add(rejection.reason());
+            reasons.add(bad.getMessage());
         }
     }
 

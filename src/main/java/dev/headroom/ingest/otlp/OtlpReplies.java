@@ -23,7 +23,7 @@ final class OtlpReplies {
         int rejected = rejections.count();
         if (mediaType.equals(JSON)) {
             return Reply.json(
-                    rejected == 0
+                    rejections.message().isEmpty()
                             ? Map.of()
                             : Map.of(
                                     "partialSuccess",
@@ -34,7 +34,7 @@ final class OtlpReplies {
                                             rejections.message())));
         }
         var response = ExportLogsServiceResponse.newBuilder();
-        if (rejected > 0) {
+        if (!rejections.message().isEmpty()) {
             response.getPartialSuccessBuilder().setRejectedLogRecords(rejected).setErrorMessage(rejections.message());
         }
         return new Reply(200, PROTOBUF, response.build().toByteArray());

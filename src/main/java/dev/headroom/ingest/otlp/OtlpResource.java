@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.ingest.BadEvent;
 import dev.headroom.query.Dimension;
+import dev.headroom.telemetry.Attributes;
 import dev.headroom.telemetry.Device;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a resource's attributes say of the sessions of its records. */
@@ -19,6 +22,7 @@ final class OtlpResource {
     private final OtlpAttributes in;
     private @Nullable Session shared;
     private @Nullable BadEvent fault;
+    private @Nullable Map<String, String> ownAttributes;
 
     OtlpResource(OtlpAttributes attributes) {
         in = attributes;
@@ -42,16 +46,15 @@ final class OtlpResource {
         if (shared == null) {
             throw requireNonNull(fault);
         }
-        return new Session(
-                id,
-                startedAt,
-                Origin.OTLP,
-                shared.appVersion(),
-                shared.process(),
-                shared.environment(),
-                shared.growthLimitBytes(),
-                shared.largeHeap(),
-                shared.device());
+        return shared.with(id, startedAt, Map.of());
+    }
+
+    /** The app's own attributes, of the resource and of a record. A bad one is rejected alone. */
+    Map<String, String> attributes(OtlpRecord record, Consumer<BadEvent> rejections) {
+        if (ownAttributes == null) {
+            ownAttributes = in.sessionAttributes(rejections);
+        }
+        return Attributes.merge(ownAttributes, record.attributes().sessionAttributes(rejections));
     }
 
     private Session read() {
@@ -67,6 +70,7 @@ final class OtlpResource {
                 0,
                 Origin.OTLP,
                 requireNonNullElse(in.name("service.version"), Dimension.UNKNOWN),
+                in.name("headroom.build"),
                 requireNonNullElse(in.name("headroom.process"), Session.DEFAULT_PROCESS),
                 requireNonNullElse(
                         in.name("deployment.environment.name", "deployment.environment"), Session.DEFAULT_ENVIRONMENT),
@@ -77,6 +81,8 @@ final class OtlpResource {
                         in.name("device.manufacturer"),
                         in.name("device.model.identifier"),
                         apiLevel == null ? null : apiLevel.intValue(),
-                        in.amount("headroom.ram_bytes")));
+                        in.amount("headroom.ram_bytes"),
+                        in.flag("headroom.reports_low_memory_kills")),
+                Map.of());
     }
 }

@@ -73,11 +73,13 @@ class BatchDoorTest {
                         "Failed to allocate a 4096 byte allocation with 8 free bytes and 8B until OOM\0")
                 .event("exits", "reason", 4)
                 .leak(SimulatedTexts.Bug.CART_SINGLETON.trace(1000));
-        assertThat(app.post(batch).body()).isEqualTo("{\"stored\":5,\"duplicate\":false,\"rejected\":[]}");
+        assertThat(app.post(batch).body())
+                .isEqualTo(
+                        "{\"stored\":5,\"duplicate\":false,\"rejected\":[],\"ignored\":[\"heapSnapshots[].future\"]}");
 
         JsonNode session = app.get("sessions/a%2Fb%20%25%3B%5C%C3%A9");
         assertThat(session.at("/heapSnapshots/0").propertyNames())
-                .containsExactlyInAnyOrder("at", "usedBytes", "screen", "foreground", "threads", "gcActivity");
+                .containsExactlyInAnyOrder("at", "usedBytes", "state", "screen", "foreground", "threads", "gcActivity");
         assertThat(session.at("/gcEvents/0/stallMicros").asInt()).isEqualTo(31_000);
         assertThat(session.at("/gcEvents/0/source").asString()).isEqualTo("log");
         assertThat(session.at("/ooms/0/kind").asString()).isEqualTo("heap_exhausted");
@@ -258,11 +260,13 @@ class BatchDoorTest {
                             now,
                             Origin.SDK,
                             i == 25 ? "NUL\0" : "1",
+                            null,
                             "main",
                             "production",
                             null,
                             null,
-                            Device.UNKNOWN);
+                            Device.UNKNOWN,
+                            Map.of());
                     return server.bean(Funnel.class)
                             .submit(row, new Batch("1", session, Events.NONE), now)
                             .exceptionally(failure -> false);
