@@ -21,6 +21,8 @@
     <skipTests>false</skipTests>
     <!-- Failsafe does not read skipTests itself. -->
     <skipITs>${skipTests}</skipITs>
+    <!-- Only the library is published. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
     <errorprone.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.headroom -XepOpt:NullAway:JSpecifyMode=true</errorprone.main>
     <errorprone.test>-Xplugin:ErrorProne -Xep:NullAway:OFF</errorprone.test>
   </properties>
@@ -101,6 +103,14 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -154,6 +164,23 @@
   </build>
 
   <profiles>
+    <!-- mvn -Pandroid verify: also runs the Android layer under Robolectric. -->
+    <profile>
+      <id>android</id>
+      <modules>
+        <module>android-test</module>
+      </modules>
+    </profile>
+    <!-- Robolectric needs two libraries that only Google publishes. Add this unless your mirror serves them. -->
+    <profile>
+      <id>google</id>
+      <repositories>
+        <repository>
+          <id>google</id>
+          <url>https://maven.google.com</url>
+        </repository>
+      </repositories>
+    </profile>
     <!-- mvn -Dquick: compile without the formatter and Error Prone, for a fast edit loop. -->
     <profile>
       <id>quick</id>

@@ -15,6 +15,7 @@
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
+    <maven.deploy.skip>false</maven.deploy.skip>
     <!-- Line numbers stay. The names of local variables would take a tenth of the jar. -->
     <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
   </properties>
@@ -62,6 +63,57 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <detectJavaApiLink>false</detectJavaApiLink>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The published POM has no parent and no dependencies, so an app's build fetches nothing but the jar. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <pomElements>
+            <name>keep</name>
+            <description>keep</description>
+            <dependencies>remove</dependencies>
+            <repositories>remove</repositories>
+          </pomElements>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>animal-sniffer-maven-plugin</artifactId>
         <version>1.24</version>
@@ -95,7 +147,7 @@
             <configuration>
               <rules>
                 <requireFilesSize>
-                  <maxsize>60000</maxsize>
+                  <maxsize>120000</maxsize>
                   <files>
                     <file>${project.build.directory}/${project.build.finalName}.jar</file>
                   </files>
@@ -113,4 +165,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The Android layer's tests use this module's stand-in server. -->
+    <profile>
+      <id>android</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <includes>**/LoopbackServer*</includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

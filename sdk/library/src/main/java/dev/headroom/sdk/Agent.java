@@ -8,19 +8,21 @@ import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The running SDK. One thread samples and writes to the spool; a second sends from it, so that a slow network delays
- * neither a reading nor the pressure listener. The app's threads only leave requests.
+ * The running SDK. One thread samples and writes to the spool, a second sends batches from it, and a third uploads
+ * heap dumps. So a slow network delays neither a reading nor the pressure listener, and a dump delays no batch. The
+ * app's threads only leave requests.
  */
 final class Agent {
+    static final long FLUSH_BEFORE_END_MILLIS = 2_000;
+
     private static final int MAX_WAITING_TASKS = 64;
     private static final int MAX_LEAK_CHARS = 1 << 20;
 
     /** The server takes 4 MiB, the head included. */
     private static final int MAX_LEAK_BYTES = 4_000_000;
-
-    private static final long FLUSH_BEFORE_END_MILLIS = 2_000;
 
     private interface Task {
         void run() throws IOException;
@@ -29,53 +31,63 @@ final class Agent {
     final Session session;
     final Journal journal;
     final Worker sampling = new Worker("headroom-sampler", this::step);
+    final Sender batches;
+    private final Sender dumps;
     private final CrashHandler crashHandler;
-    private final Sender sender;
-    private final Worker sending;
-    private final PressureMark pressure;
-    private final Line snapshot = new Line(1024);
+    private final Sampler sampler;
     private final Queue<Task> tasks = new ArrayBlockingQueue<>(MAX_WAITING_TASKS);
-    private final AtomicBoolean snapshotWanted = new AtomicBoolean(true);
     private final AtomicBoolean sendWanted = new AtomicBoolean(true);
     private volatile boolean stopped;
-    private long nextSnapshot;
+    private @Nullable ProcessState lastState;
     private long nextSend;
 
-    Agent(HeadroomOptions options, Platform platform) {
+    Agent(HeadroomOptions options, Platform platform, Attributes attributes) {
         Log.load();
-        session = new Session(options, platform);
+        session = new Session(options, platform, attributes);
         journal = new Journal(session);
-        sender = new Sender(session);
-        sending = new Worker("headroom-sender", sender);
-        pressure = new PressureMark(options.pressureMark, session.growthLimitBytes);
-        crashHandler = new CrashHandler(session, journal, this::flushBeforeEnd);
+        batches = Sender.ofBatches(session);
+        dumps = Sender.ofDumps(session);
+        crashHandler = new CrashHandler(session, journal, this::sendOom);
+        sampler = new Sampler(session, journal, crashHandler);
     }
 
-    void start() {
+    /** No thread of this agent touches the spool while an earlier agent's {@link #erase} is at work. */
+    void start(@Nullable Thread eraser) {
+        tasks.add(session.spool::installId);
         tasks.add(() -> session.platform.begin(this));
         session.platform.attach(this);
         if (session.sampled) {
             crashHandler.install();
         }
-        sending.start();
-        sampling.start();
+        batches.worker.startAfter(eraser);
+        dumps.worker.startAfter(eraser);
+        sampling.startAfter(eraser);
     }
 
     void stop() {
         crashHandler.uninstall();
-        sender.stop();
+        batches.stop();
+        dumps.stop();
         stopped = true;
         sampling.wake();
-        sending.wake();
     }
 
-    /** Takes a snapshot on reaching the foreground, so that even a short visit marks the session. */
+    /** Empties the spool of this stopped agent, once its last write is done. */
+    void erase() {
+        try {
+            sampling.awaitEnd();
+            session.spool.erase();
+        } catch (Throwable e) {
+            Log.failed(e);
+        }
+    }
+
     void shown(Object activity) {
         try {
             if (session.visibility.shown(activity)) {
-                snapshotWanted.set(true);
-                sampling.wake();
+                sampler.appeared();
             }
+            sampling.wake();
         } catch (Throwable e) {
             Log.failed(e);
         }
@@ -85,12 +97,18 @@ final class Agent {
     void hidden(Object activity, boolean returning) {
         try {
             if (session.visibility.hidden(activity, returning)) {
-                snapshotWanted.set(true);
+                sampler.disappeared();
                 sendWanted.set(true);
                 sampling.wake();
             }
         } catch (Throwable e) {
             Log.failed(e);
+        }
+    }
+
+    void nameScreen(@Nullable String name) {
+        if (session.visibility.nameScreen(name)) {
+            sampling.wake();
         }
     }
 
@@ -114,19 +132,24 @@ final class Agent {
     }
 
     boolean flush(long timeoutMillis) {
-        try {
-            long deadline = Worker.deadlineIn(timeoutMillis);
-            sendWanted.set(true);
-            return sampling.runBy(deadline) && sending.runBy(deadline) && sender.caughtUp();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        }
+        long deadline = Worker.deadlineIn(timeoutMillis);
+        return flushBatches(deadline) && dumps.catchUpBy(deadline);
     }
 
-    /** A user whose app has died may never launch it again, so the last batch gets a moment to leave. */
-    void flushBeforeEnd() {
-        flush(FLUSH_BEFORE_END_MILLIS);
+    /** A user whose app has died may never launch it again, so the OOM gets a moment to leave, before all else. */
+    private void sendOom() {
+        try {
+            journal.release();
+        } catch (IOException e) {
+            Log.failed(e);
+        }
+        batches.hurry();
+        flushBatches(Worker.deadlineIn(FLUSH_BEFORE_END_MILLIS));
+    }
+
+    private boolean flushBatches(long deadline) {
+        sendWanted.set(true);
+        return sampling.runBy(deadline) && batches.catchUpBy(deadline);
     }
 
     private void submit(Task task) {
@@ -137,52 +160,62 @@ final class Agent {
     }
 
     /** Each part is rescheduled before it runs, so that one which keeps failing does not starve the others. */
-    private long step() throws IOException {
+    long step() throws IOException {
         if (stopped) {
-            session.platform.detach();
             journal.close();
+            session.platform.detach();
             return Worker.DONE;
         }
         // Read first: whatever was asked for before this send is then part of it.
         boolean send = sendWanted.getAndSet(false);
-        long now = session.now();
+        long now = session.platform.awakeMillis();
         if (send) {
             nextSend = now;
         }
-        if (snapshotWanted.getAndSet(false) || now >= nextSnapshot) {
-            nextSnapshot = now + session.options.snapshotIntervalMillis;
-            sample();
-        }
+        sampler.run(now);
+        journal.noteAttributes();
         for (Task task = tasks.poll(); task != null; task = tasks.poll()) {
             task.run();
-            sending.wake();
+            wakeSenders();
+        }
+        if (session.state != lastState) {
+            lastState = session.state;
+            enterState(now);
+        }
+        boolean cached = session.state == ProcessState.CACHED;
+        if (cached) {
+            // Android 11 and 12 do not freeze a process that holds a file lock.
+            journal.release();
         }
         if (now >= nextSend) {
-            nextSend = now + session.options.sendIntervalMillis;
+            nextSend = cached ? Long.MAX_VALUE : now + session.options.sendIntervalMillis;
             try {
                 journal.seal();
             } finally {
-                sending.wake();
+                wakeSenders();
             }
         }
-        return Math.min(nextSnapshot, nextSend) - session.now();
+        return Math.min(sampler.nextRun(), nextSend) - session.platform.awakeMillis();
     }
 
-    /** The listener is called in every session and even on a full disk: the app's behaviour depends on it. */
-    private void sample() throws IOException {
-        long usedBytes = session.platform.usedBytes();
-        try {
-            if (session.sampled) {
-                crashHandler.prepare();
-                session.platform.addReadings(session.beginSnapshot(snapshot, usedBytes));
-                journal.append(snapshot.end());
-            }
-        } finally {
-            HeadroomOptions.PressureListener listener = session.options.pressureListener;
-            if (listener != null && pressure.crossedBy(usedBytes)) {
-                listener.onPressure(usedBytes, session.growthLimitBytes);
-            }
+    /** A process sends once more as it becomes cached, and then not until it has work again. */
+    private void enterState(long now) {
+        if (session.state == ProcessState.CACHED) {
+            nextSend = now;
+            return;
         }
+        nextSend = Math.min(nextSend, now + session.options.sendIntervalMillis);
+        if (session.state != ProcessState.BACKGROUND) {
+            // Doze and Data Saver cut off only apps that the user does not perceive, so earlier failures say nothing.
+            batches.forgetFailures();
+            dumps.forgetFailures();
+        }
+        wakeSenders();
+    }
+
+    private void wakeSenders() {
+        batches.worker.wake();
+        dumps.worker.wake();
     }
 
     private void spoolLeak(long at, String text) throws IOException {
@@ -196,7 +229,7 @@ final class Agent {
         if (text.length() > MAX_LEAK_CHARS || leak.size() > MAX_LEAK_BYTES) {
             Log.warn("A leak text of " + text.length() + " characters is too long. Report its traces one by one.");
         } else {
-            session.spool.add(UUID.randomUUID(), Spool.BATCH, (session.head() + leak).getBytes(UTF_8));
+            session.spool.add(UUID.randomUUID(), Spool.BATCH, (session.head().toString() + leak).getBytes(UTF_8));
         }
     }
 }

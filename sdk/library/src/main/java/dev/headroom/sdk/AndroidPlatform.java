@@ -8,7 +8,9 @@ import android.app.Application;
 import android.app.ApplicationExitInfo;
 import android.content.Context;
 import android.content.pm.ApplicationInfo;
+import android.content.pm.PackageInfo;
 import android.content.pm.PackageManager;
+import android.net.TrafficStats;
 import android.os.Build;
 import android.os.Bundle;
 import android.os.Debug;
@@ -20,15 +22,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Every call into Android. Tests cannot run it, so it only passes values to the plain classes that they can. */
-final class AndroidPlatform extends Platform {
+/** Every call into Android. */
+class AndroidPlatform extends Platform {
+    /** Names the SDK's traffic in Android's statistics. It spells "HEAD". */
+    static final int SOCKET_TAG = 0x48454144;
+
     private final Application app;
-    private final ProcStatus status = ProcStatus.ofThisProcess();
-    private final @Nullable GcCounters gcCounters = Build.VERSION.SDK_INT >= 23 ? Api23.gcCounters() : null;
+    private final ProcStatus status;
     private @Nullable Lifecycle lifecycle;
 
-    AndroidPlatform(Application app) {
+    AndroidPlatform(Application app, File procFolder) {
         this.app = app;
+        status = new ProcStatus(procFolder);
     }
 
     /** Not in the cache, which Android clears, nor in backups, which would copy the install id to another device. */
@@ -44,6 +49,11 @@ final class AndroidPlatform extends Platform {
     }
 
     @Override
+    long awakeMillis() {
+        return SystemClock.uptimeMillis();
+    }
+
+    @Override
     void describe(Facts facts) throws PackageManager.NameNotFoundException {
         int flags = app.getApplicationInfo().flags;
         facts.largeHeap = (flags & ApplicationInfo.FLAG_LARGE_HEAP) != 0;
@@ -51,26 +61,46 @@ final class AndroidPlatform extends Platform {
         facts.manufacturer = Build.MANUFACTURER;
         facts.model = Build.MODEL;
         facts.apiLevel = Build.VERSION.SDK_INT;
-        String commandLine = Streams.readText(new File("/proc/self/cmdline"), new byte[512]);
-        facts.process = ProcStatus.processName(commandLine, app.getPackageName());
-        facts.appVersion = app.getPackageManager().getPackageInfo(app.getPackageName(), 0).versionName;
+        facts.process = status.processName(app.getPackageName());
+        PackageInfo installed = app.getPackageManager().getPackageInfo(app.getPackageName(), 0);
+        facts.appVersion = installed.versionName;
+        facts.build = Long.toString(versionCode(installed));
         ActivityManager.MemoryInfo memory = new ActivityManager.MemoryInfo();
         activityManager().getMemoryInfo(memory);
         facts.ramBytes = memory.totalMem;
+        if (Build.VERSION.SDK_INT >= 30) {
+            facts.reportsLowMemoryKills = Api30.reportsLowMemoryKills();
+        }
+    }
+
+    /** One call into the system's process. */
+    @Override
+    ProcessState state() {
+        ActivityManager.RunningAppProcessInfo process = new ActivityManager.RunningAppProcessInfo();
+        ActivityManager.getMyMemoryState(process);
+        return ProcessState.ofImportance(process.importance);
+    }
+
+    @Override
+    @Nullable
+    GcCounters gcCounters() {
+        return Build.VERSION.SDK_INT >= 23 ? Api23.gcCounters() : null;
     }
 
     @Override
     void addReadings(Line snapshot) {
         snapshot.number("nativeBytes", Debug.getNativeHeapAllocatedSize());
         status.addTo(snapshot);
-        if (gcCounters != null) {
-            gcCounters.addTo(snapshot, monotonicMillis());
-        }
+    }
+
+    /** StrictMode counts an untagged socket as a violation, which may end a debug build. */
+    @Override
+    void tagSocketsOfThisThread() {
+        TrafficStats.setThreadStatsTag(SOCKET_TAG);
     }
 
     @Override
     void attach(Agent agent) {
-        agent.session.visibility.track();
         lifecycle = new Lifecycle(agent);
         app.registerActivityLifecycleCallbacks(lifecycle);
     }
@@ -91,6 +121,11 @@ final class AndroidPlatform extends Platform {
         return (ActivityManager) requireNonNull(app.getSystemService(Context.ACTIVITY_SERVICE));
     }
 
+    @SuppressWarnings("deprecation") // The field is all there is before API 28.
+    private static long versionCode(PackageInfo installed) {
+        return Build.VERSION.SDK_INT >= 28 ? Api28.versionCode(installed) : installed.versionCode;
+    }
+
     @BeyondApi21
     private static final class Api23 implements GcCounters.Stats {
         static GcCounters gcCounters() {
@@ -104,7 +139,18 @@ final class AndroidPlatform extends Platform {
     }
 
     @BeyondApi21
+    private static final class Api28 {
+        static long versionCode(PackageInfo installed) {
+            return installed.getLongVersionCode();
+        }
+    }
+
+    @BeyondApi21
     private static final class Api30 {
+        static boolean reportsLowMemoryKills() {
+            return ActivityManager.isLowMemoryKillReportSupported();
+        }
+
         static List<Exits.Exit> exits(ActivityManager manager, String packageName) {
             List<Exits.Exit> exits = new ArrayList<>();
             // The zeros mean any pid, and no limit.

@@ -10,6 +10,7 @@ final class Backoff {
     private final long firstMillis;
     private int failures;
     private long notBefore;
+    private long askedNotBefore;
 
     Backoff(long firstMillis) {
         this.firstMillis = firstMillis;
@@ -22,11 +23,14 @@ final class Backoff {
         long wait = Math.max(own / 2, asked) + random.nextInt((int) (own / 2));
         failures++;
         notBefore = now + wait;
+        askedNotBefore = now + asked;
         return wait;
     }
 
-    void reset() {
+    /** What the server asked for still holds. */
+    void forgetFailures() {
         failures = 0;
+        notBefore = askedNotBefore;
     }
 
     int failures() {
@@ -34,6 +38,6 @@ final class Backoff {
     }
 
     long remainingMillis(long now) {
-        return failures == 0 ? 0 : notBefore - now;
+        return notBefore - now;
     }
 }

@@ -26,10 +26,11 @@ final class Batch {
         return lines.size() > 1 && lines.get(0).charAt(0) == Line.HEAD;
     }
 
+    /** Whether it holds no more than snapshots and collections, after its head. */
     boolean holdsOnlyReadings() {
-        for (String line : lines) {
-            char kind = line.charAt(0);
-            if (kind != Line.HEAD && kind != Line.SNAPSHOT && kind != Line.GC) {
+        for (int i = 1; i < lines.size(); i++) {
+            char kind = lines.get(i).charAt(0);
+            if (kind != Line.SNAPSHOT && kind != Line.GC) {
                 return false;
             }
         }
@@ -41,7 +42,10 @@ final class Batch {
     }
 
     String toJson(String batchId, long sentAt) {
-        String head = lines.get(0);
+        String head = "";
+        for (String line : lines) {
+            head = line.charAt(0) == Line.HEAD ? line : head;
+        }
         StringBuilder json = new StringBuilder("{\"batchId\":\"" + batchId + "\",\"sentAt\":" + sentAt + ",");
         json.append(head, 2, head.length() - 1);
         addArray(json, "heapSnapshots", Line.SNAPSHOT);

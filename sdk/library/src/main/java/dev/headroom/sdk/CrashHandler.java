@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The heap may be full, and other threads may take whatever is freed. So the OOM, its message and a last snapshot
  * reach the open journal without any allocation. Only the stack trace needs memory, and it is left out if even the
- * reserve does not make room for it.
+ * reserve does not make room for it. A cached process keeps no journal open, so there the reserve pays for that too.
  */
 final class CrashHandler implements Thread.UncaughtExceptionHandler {
     static final int MAX_MESSAGE_CHARS = 4_096;
@@ -31,7 +31,8 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
     private final Line line = new Line((MAX_MESSAGE_CHARS + 2 * Line.MAX_NAME_CHARS) * Line.MAX_BYTES_PER_CHAR);
     private final Thread.@Nullable UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
 
-    @SuppressWarnings("UnusedVariable") // It only takes up room.
+    /** It only takes up room. A shrinker removes a field that is never read, so the jar's rules keep it by name. */
+    @SuppressWarnings("UnusedVariable")
     private volatile byte @Nullable [] reserve;
 
     private volatile boolean active;
@@ -65,7 +66,10 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
         }
         prepared = true;
         Throwable rehearsal = new IllegalStateException(new OutOfMemoryError("\u0001"));
-        session.beginSnapshot(line, 0).flag("foreground", false).end();
+        session.beginSnapshot(line, 0)
+                .flag("foreground", false)
+                .name("state", "")
+                .end();
         describe(rehearsal, requireNonNull(oomIn(rehearsal)));
         // G1 frees memory by the region, which is about 1/2048 of the heap. Half a region gets one to itself.
         reserve = new byte[(int) Math.min(Math.max(session.growthLimitBytes / 2048, 512 << 10), 16 << 20)];
@@ -96,6 +100,7 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
             if (oom == null) {
                 // A session that crashes in its first moments must count, as it would with an OOM.
                 journal.open();
+                journal.noteAttributes();
             } else if (!recorded) {
                 write(error, oom);
                 recorded = true;
@@ -108,6 +113,11 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
         session.beginSnapshot(line, session.platform.usedBytes()).end();
         prepared = true;
         reserve = null;
+        try {
+            journal.open();
+        } catch (OutOfMemoryError ignored) {
+            // The next line tries again, for the same reason as in describe.
+        }
         journal.appendAtCrash(line);
         describe(error, oom);
         journal.appendAtCrash(line);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @BeyondApi21
 final class DesktopPlatform extends Platform {
     private final String ingestKey;
-    private final ProcStatus status = ProcStatus.ofThisProcess();
+    private final ProcStatus status = new ProcStatus(ProcStatus.SELF);
     private @Nullable Thread atExit;
     private @Nullable GcNotifications collections;
 
@@ -38,7 +38,7 @@ final class DesktopPlatform extends Platform {
 
     @Override
     void attach(Agent agent) {
-        atExit = new Thread(agent::flushBeforeEnd, "headroom-exit");
+        atExit = new Thread(() -> agent.flush(Agent.FLUSH_BEFORE_END_MILLIS), "headroom-exit");
         Runtime.getRuntime().addShutdownHook(atExit);
     }
 

@@ -65,6 +65,11 @@ final class Exits {
         }
     }
 
+    static File[] notesIn(File folder) {
+        File[] notes = folder.listFiles((parent, name) -> name.matches("\\d+\\" + SUFFIX));
+        return notes == null ? new File[0] : notes;
+    }
+
     private static void spool(Spool spool, File file, Exit exit) throws IOException {
         try (SpoolFile held = SpoolFile.claim(file)) {
             if (held == null) {
@@ -88,8 +93,8 @@ final class Exits {
     }
 
     private static void dropOldestNotes(File folder) {
-        File[] notes = folder.listFiles((parent, name) -> name.matches("\\d+\\" + SUFFIX));
-        if (notes != null && notes.length >= MAX_NOTES) {
+        File[] notes = notesIn(folder);
+        if (notes.length >= MAX_NOTES) {
             Arrays.sort(notes, (a, b) -> Long.compare(b.lastModified(), a.lastModified()));
             for (int i = MAX_NOTES - 1; i < notes.length; i++) {
                 notes[i].delete();

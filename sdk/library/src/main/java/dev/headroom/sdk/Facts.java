@@ -8,6 +8,9 @@ final class Facts {
     String appVersion;
 
     @Nullable
+    String build;
+
+    @Nullable
     String process;
 
     @Nullable
@@ -21,6 +24,9 @@ final class Facts {
 
     @Nullable
     Boolean largeHeap;
+
+    @Nullable
+    Boolean reportsLowMemoryKills;
 
     long apiLevel = Line.UNKNOWN;
     long ramBytes = Line.UNKNOWN;

@@ -26,9 +26,14 @@ final class GcCounters {
         this.stats = stats;
     }
 
+    /** Forgets the time and the activity since the last snapshot. */
+    void restart() {
+        before = null;
+    }
+
     /** The first snapshot has none before it, and gets no activity. A total that fell was reset, and is left out. */
-    void addTo(Line snapshot, long monotonicMillis) {
-        if (before != null && monotonicMillis == beforeMillis) {
+    void addTo(Line snapshot, long awakeMillis) {
+        if (before != null && awakeMillis == beforeMillis) {
             return;
         }
         long[] totals = new long[FIELDS.length];
@@ -36,14 +41,14 @@ final class GcCounters {
             totals[i] = parse(stats.get(FIELDS[i][1]));
         }
         if (before != null) {
-            snapshot.beginObject("gcActivity").number("elapsedMillis", monotonicMillis - beforeMillis);
+            snapshot.beginObject("gcActivity").number("elapsedMillis", awakeMillis - beforeMillis);
             for (int i = 0; i < totals.length; i++) {
                 snapshot.number(FIELDS[i][0], before[i] < 0 ? Line.UNKNOWN : totals[i] - before[i]);
             }
             snapshot.endObject();
         }
         before = totals;
-        beforeMillis = monotonicMillis;
+        beforeMillis = awakeMillis;
     }
 
     private static long parse(@Nullable String total) {

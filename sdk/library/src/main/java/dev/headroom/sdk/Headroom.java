@@ -6,10 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What an app tells the SDK, once {@link HeadroomAndroid} or {@link HeadroomDesktop} has started it. Any thread may
- * call these methods. None throws or does I/O, and before the start they do nothing.
+ * call these methods. None throws or does I/O, and before the start only {@link #attribute} has an effect.
  */
 public final class Headroom {
     private static volatile @Nullable Agent agent;
+
+    /** The running agent, or else the one that ran last. */
+    private static volatile @Nullable Agent lastAgent;
+
+    /** Those of the running session, or else of the next. */
+    private static volatile Attributes attributes = new Attributes();
+
+    private static @Nullable Thread eraser;
 
     private Headroom() {}
 
@@ -17,7 +25,26 @@ public final class Headroom {
     public static void screen(@Nullable String name) {
         Agent running = agent;
         if (running != null) {
-            running.session.visibility.nameScreen(name);
+            running.nameScreen(name);
+        }
+    }
+
+    /**
+     * Gives the session a fact of the app's own, such as its arm of an experiment, before or after the start. A session
+     * has up to 16 keys, and a key keeps its first value. What breaks a limit is ignored with a warning.
+     *
+     * @param key 1 to 40 of the characters {@code A-Z a-z 0-9 _ . -}
+     * @param value 1 to 64 characters
+     */
+    public static void attribute(String key, String value) {
+        try {
+            boolean added = attributes.add(key, value);
+            Agent running = agent;
+            if (added && running != null) {
+                running.sampling.wake();
+            }
+        } catch (Throwable e) {
+            Log.failed(e);
         }
     }
 
@@ -46,6 +73,15 @@ public final class Headroom {
     }
 
     /**
+     * The id under which the server keeps this install's data, and can delete it. Null until the SDK's own thread has
+     * read it, in the first moments after the start. It stays known after {@link #stop} and {@link #stopAndErase}.
+     */
+    public static @Nullable String installId() {
+        Agent last = lastAgent;
+        return last == null ? null : last.session.spool.knownInstallId();
+    }
+
+    /**
      * Sends what has been recorded, unless the SDK is backing off, and waits for the answers.
      *
      * @return whether everything was answered in time. The rest stays in the spool
@@ -55,12 +91,33 @@ public final class Headroom {
         return running != null && running.flush(timeoutMillis);
     }
 
-    /** Stops recording and sending, as when a user withdraws consent. What is unsent stays in the spool. */
+    /** Ends this process's session, and forgets its attributes. What is unsent stays in the spool. */
     public static synchronized void stop() {
         Agent running = agent;
         agent = null;
         if (running != null) {
+            attributes = new Attributes();
             running.stop();
+        }
+    }
+
+    /**
+     * For a user who withdraws consent: stops, and deletes what is unsent and the install id, on a thread of its own.
+     * The app's other processes that are running send nothing more. The SDK must have been started in this process, or
+     * it does not know its folder.
+     */
+    public static synchronized void stopAndErase() {
+        try {
+            stop();
+            Agent last = lastAgent;
+            if (last == null) {
+                Log.warn("Nothing is erased, because the SDK was never started.");
+                return;
+            }
+            eraser = new Thread(last::erase, "headroom-eraser");
+            eraser.start();
+        } catch (Throwable e) {
+            Log.failed(e);
         }
     }
 
@@ -70,9 +127,12 @@ public final class Headroom {
                 Log.warn("Already started. The second start is ignored.");
                 return;
             }
-            Agent started = new Agent(options.checkedCopy(), platform.call());
-            started.start();
+            Agent started = new Agent(options.checkedCopy(), platform.call(), attributes);
+            started.start(eraser);
             agent = started;
+            lastAgent = started;
+            // For an attribute that came in between, and found no agent to wake.
+            started.sampling.wake();
         } catch (Throwable e) {
             Log.notStarted(e);
         }

@@ -13,6 +13,6 @@ public final class HeadroomAndroid {
 
     /** Never throws: if it cannot start, it logs why. */
     public static void start(Application app, HeadroomOptions options) {
-        Headroom.start(options, () -> new AndroidPlatform(app));
+        Headroom.start(options, () -> new AndroidPlatform(app, ProcStatus.SELF));
     }
 }

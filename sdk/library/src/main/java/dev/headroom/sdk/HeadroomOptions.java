@@ -20,6 +20,9 @@ public final class HeadroomOptions implements Cloneable {
     String appVersion;
 
     @Nullable
+    String build;
+
+    @Nullable
     String process;
 
     @Nullable
@@ -49,6 +52,12 @@ public final class HeadroomOptions implements Cloneable {
     /** Required on a desktop. On Android the default is the package's {@code versionName}. */
     public HeadroomOptions appVersion(String appVersion) {
         this.appVersion = appVersion;
+        return this;
+    }
+
+    /** Tells the builds of one version apart. On Android the default is the package's version code. */
+    public HeadroomOptions build(String build) {
+        this.build = build;
         return this;
     }
 
@@ -104,6 +113,7 @@ public final class HeadroomOptions implements Cloneable {
         require(url != null && url.trim().matches("(?i)https?://[^/?#]+[^?#]*"), "url must be http(s)://host[/path]");
         require(ingestKey != null && ingestKey.trim().matches("[!-~]+"), "ingestKey must be the app's ingest key");
         require(isNullOrText(appVersion), "appVersion is blank");
+        require(isNullOrText(build), "build is blank");
         require(isNullOrText(process), "process is blank");
         require(isNullOrText(environment), "environment is blank");
         require(pressureMark > 0 && pressureMark <= 1, "pressureMark must be above 0 and at most 1");

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The batch that is being recorded. Each event goes to its file at once, so a process that is killed loses nothing:
  * the system lifts the file's lock, and it is a batch like any other. The next file is opened before this one is let
- * go, so that a crash always finds one open.
+ * go, so that a crash finds one open, except after a {@link #release}.
  */
 final class Journal {
     /** Well below the server's 5,000 events and 4 MiB, however long the events are. */
@@ -18,6 +18,7 @@ final class Journal {
     private final Session session;
     private @Nullable SpoolFile file;
     private int events;
+    private int notedAttributes;
     private boolean started;
     private boolean closed;
 
@@ -38,6 +39,15 @@ final class Journal {
         if (file != null) {
             event.appendTo(file);
             events++;
+        }
+    }
+
+    /** Writes the head again if it has gained attributes, so that they arrive even if no other event follows. */
+    synchronized void noteAttributes() throws IOException {
+        int count = session.attributes.count();
+        if (count != notedAttributes && session.sampled) {
+            notedAttributes = count;
+            append(session.head());
         }
     }
 
@@ -65,18 +75,24 @@ final class Journal {
         full.close();
     }
 
-    synchronized void close() throws IOException {
-        closed = true;
+    /** Hands the events so far to the senders, and holds no file until the next event. */
+    synchronized void release() throws IOException {
         SpoolFile last = file;
         file = null;
+        events = 0;
         if (last != null) {
             last.close();
         }
     }
 
+    synchronized void close() throws IOException {
+        closed = true;
+        release();
+    }
+
     private SpoolFile next() throws IOException {
-        String opening =
-                started ? session.head() : session.head() + Line.of(Line.START).end();
+        String head = session.head().toString();
+        String opening = started ? head : head + Line.of(Line.START).end();
         SpoolFile next = session.spool.create(UUID.randomUUID(), Spool.BATCH, opening.getBytes(UTF_8));
         started = true;
         return next;

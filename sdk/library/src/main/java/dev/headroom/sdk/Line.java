@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * one that was made large enough beforehand still works when the heap is full.
  */
 final class Line {
-    /** The {@code app}, {@code device} and {@code session} that a batch belongs to. */
+    /** The {@code app}, {@code device} and {@code session} that a batch belongs to. A later one replaces it. */
     static final char HEAD = 'h';
 
     /** Marks a session's first batch. It is not sent. */

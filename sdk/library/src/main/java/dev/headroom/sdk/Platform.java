@@ -2,27 +2,75 @@ package dev.headroom.sdk;
 
 import java.io.File;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between Android and a desktop JVM. Methods may do I/O unless they say otherwise. */
 abstract class Platform {
+    private static final int MAX_HEAP_READS = 4;
+
     /** The default spool folder. */
     abstract File folder();
 
     /** Fills in what this platform knows of the app and the device. */
     abstract void describe(Facts facts) throws Exception;
 
+    /** Epoch milliseconds, by a clock that the user may set. No I/O. */
+    long wallMillis() {
+        return System.currentTimeMillis();
+    }
+
     /** A clock that nobody can set. No I/O. */
     long monotonicMillis() {
         return System.nanoTime() / 1_000_000;
     }
 
-    /** No I/O and no allocation. */
+    /** Like {@link #monotonicMillis}, but it stands still while the device sleeps, as a thread's timed wait does. */
+    long awakeMillis() {
+        return monotonicMillis();
+    }
+
+    /** The heap's present size. No I/O and no allocation, here and in the next two. */
+    long committedBytes() {
+        return Runtime.getRuntime().totalMemory();
+    }
+
+    long freeBytes() {
+        return Runtime.getRuntime().freeMemory();
+    }
+
+    /**
+     * The runtime gives only the heap's size and the free part of that. If a collection resizes the heap between the
+     * two reads, their difference is wrong, or even negative. So the size is read on both sides, until it agrees.
+     */
     long usedBytes() {
-        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        long after = committedBytes();
+        for (int reads = 1; ; reads++) {
+            long before = after;
+            long free = freeBytes();
+            after = committedBytes();
+            if (before == after || reads == MAX_HEAP_READS) {
+                return Math.max(0, Math.max(before, after) - free);
+            }
+        }
+    }
+
+    /** Null where processes have no such states. */
+    @Nullable
+    ProcessState state() {
+        return null;
+    }
+
+    /** Null where the runtime keeps no totals. No I/O. */
+    @Nullable
+    GcCounters gcCounters() {
+        return null;
     }
 
     /** Adds this platform's readings to a snapshot. */
     void addReadings(Line snapshot) {}
+
+    /** Runs on each sending thread, before its requests. */
+    void tagSocketsOfThisThread() {}
 
     /** Runs on the app's thread at the start. No I/O. */
     void attach(Agent agent) {}

@@ -4,20 +4,20 @@ import java.io.File;
 
 /** Reads what Linux's {@code /proc/self} says, which costs far less than asking Android for the PSS. */
 final class ProcStatus {
-    private final File file;
+    static final File SELF = new File("/proc/self");
+
+    private final File statusFile;
+    private final File commandLineFile;
     private final byte[] buffer = new byte[4_096];
 
-    ProcStatus(File file) {
-        this.file = file;
-    }
-
-    static ProcStatus ofThisProcess() {
-        return new ProcStatus(new File("/proc/self/status"));
+    ProcStatus(File folder) {
+        statusFile = new File(folder, "status");
+        commandLineFile = new File(folder, "cmdline");
     }
 
     /** Kernels before 4.5 have no {@code RssAnon}, and other systems no such file. What is missing is left out. */
     void addTo(Line snapshot) {
-        String status = Streams.readText(file, buffer);
+        String status = Streams.readText(statusFile, buffer);
         long anonymous = field(status, "\nRssAnon:");
         long swapped = Math.max(0, field(status, "\nVmSwap:"));
         snapshot.number("anonBytes", anonymous < 0 ? Line.UNKNOWN : (anonymous + swapped) * 1024)
@@ -26,7 +26,8 @@ final class ProcStatus {
     }
 
     /** The manifest's name for a process, from a {@code cmdline} such as {@code com.example.shop:push} and NULs. */
-    static String processName(String commandLine, String packageName) {
+    String processName(String packageName) {
+        String commandLine = Streams.readText(commandLineFile, new byte[512]);
         int end = commandLine.indexOf('\0');
         String name = end < 0 ? commandLine : commandLine.substring(0, end);
         if (name.isEmpty() || name.equals(packageName)) {

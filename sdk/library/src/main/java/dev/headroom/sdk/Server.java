@@ -19,17 +19,19 @@ final class Server {
     private static final int READ_TIMEOUT_MILLIS = 60_000;
     private static final int MAX_ANSWER_BYTES = 1_024;
 
-    /** Any other status may come from a proxy or a deployment, and pass. */
+    /** Any other status may pass. So may these from a proxy, which Headroom's {@code Refused-By} header rules out. */
     private static final List<Integer> FINAL_REFUSALS = Arrays.asList(400, 401, 403, 413, 415);
 
     /** An answer after which the same request is worth another try. */
     static final class NotNow extends IOException {
         private static final long serialVersionUID = 1;
 
+        final int status;
         final long retryAfterMillis;
 
-        NotNow(String message, long retryAfterMillis) {
-            super(message);
+        NotNow(int status, String answer, long retryAfterMillis) {
+            super("the server answered " + status + " " + answer);
+            this.status = status;
             this.retryAfterMillis = retryAfterMillis;
         }
     }
@@ -40,9 +42,19 @@ final class Server {
     }
 
     private final HeadroomOptions options;
+    private volatile boolean cancelled;
 
     Server(HeadroomOptions options) {
         this.options = options;
+    }
+
+    /** Asks a long body that is under way to break off. */
+    void cancel() {
+        cancelled = true;
+    }
+
+    boolean isCancelled() {
+        return cancelled;
     }
 
     void postBatch(String json) throws IOException {
@@ -86,10 +98,10 @@ final class Server {
             int status = request.getResponseCode();
             String answer = read(status < 400 ? request.getInputStream() : request.getErrorStream());
             reusable = true;
-            if (FINAL_REFUSALS.contains(status)) {
+            if (FINAL_REFUSALS.contains(status) && "Headroom".equals(request.getHeaderField("Refused-By"))) {
                 Log.warn("The server refused a request, which is dropped: " + status + " " + answer);
             } else if (status / 100 != 2 || !answer.contains(receipt)) {
-                throw new NotNow("the server answered " + status + " " + answer, retryAfterMillis(request));
+                throw new NotNow(status, answer, retryAfterMillis(request));
             } else if (answer.contains("\"reason\"")) {
                 Log.warn("The server rejected some events: " + answer);
             }

@@ -5,28 +5,33 @@ import java.util.Random;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** One run of this process: its clock, and the head that every one of its batches carries. */
+/** One run of this process: its clock, its state, and the head that every one of its batches carries. */
 final class Session {
     final HeadroomOptions options;
     final Platform platform;
+    final Attributes attributes;
     final Spool spool;
     final Visibility visibility = new Visibility();
     final long growthLimitBytes = Runtime.getRuntime().maxMemory();
-    final long startedAt = System.currentTimeMillis();
+    final long startedAt;
 
     /** Drawn before anything has happened, so that how a session ends has no part in whether it counts. */
     final boolean sampled;
 
+    /** As the {@link Sampler} last saw it. Null before its first look, and on a desktop. */
+    volatile @Nullable ProcessState state;
+
     private final long startedMonotonic;
     private volatile @Nullable String id;
-    private @Nullable String head;
-    private String appVersion = "unknown";
+    private @Nullable Facts facts;
 
-    Session(HeadroomOptions options, Platform platform) {
+    Session(HeadroomOptions options, Platform platform, Attributes attributes) {
         this.options = options;
         this.platform = platform;
+        this.attributes = attributes;
         spool = new Spool(options.folder, platform);
         sampled = new Random().nextDouble() < options.sessionSampleRate;
+        startedAt = platform.wallMillis();
         startedMonotonic = platform.monotonicMillis();
     }
 
@@ -35,6 +40,7 @@ final class Session {
         return startedAt + platform.monotonicMillis() - startedMonotonic;
     }
 
+    /** Null until the first {@link #head}. */
     @Nullable
     String id() {
         return id;
@@ -42,63 +48,68 @@ final class Session {
 
     /** Starts a snapshot with the readings that need no allocation. */
     Line beginSnapshot(Line line, long usedBytes) {
+        ProcessState known = state;
+        // A server of release 0.1.0 reads the flag alone.
         return line.begin(Line.SNAPSHOT)
                 .number("at", now())
                 .number("usedBytes", usedBytes)
-                .number("committedBytes", Runtime.getRuntime().totalMemory())
-                .flag("foreground", visibility.foreground())
+                .number("committedBytes", platform.committedBytes())
+                .name("state", known == null ? null : known.label)
+                .flag("foreground", known == null ? null : known == ProcessState.FOREGROUND)
                 .name("screen", visibility.screen());
     }
 
-    /** The {@link Line#HEAD} line. The first call does I/O. */
-    synchronized String head() throws IOException {
-        if (head == null) {
-            Facts facts = new Facts();
-            try {
-                platform.describe(facts);
-            } catch (Exception e) {
-                Log.failed(e);
-            }
-            head = describe(facts, spool.installId());
-        }
-        return head;
-    }
-
-    synchronized String appVersion() throws IOException {
-        head();
-        return appVersion;
-    }
-
-    private String describe(Facts facts, String installId) {
-        String version = either(options.appVersion, facts.appVersion);
-        if (version != null && !version.trim().isEmpty()) {
-            appVersion = version.substring(0, Line.cut(version, Line.MAX_NAME_CHARS));
-        }
-        id = UUID.randomUUID().toString();
-        return Line.of(Line.HEAD)
+    /** The {@link Line#HEAD} line, with the attributes so far. The first call does I/O. */
+    Line head() throws IOException {
+        String installId = spool.installId();
+        Facts known = facts();
+        Line head = Line.of(Line.HEAD)
                 .beginObject("app")
-                .name("version", appVersion)
-                .name("process", either(options.process, facts.process))
-                .name("environment", either(options.environment, facts.environment))
+                .name("version", known.appVersion)
+                .name("build", known.build)
+                .name("process", known.process)
+                .name("environment", known.environment)
                 .endObject()
                 .beginObject("device")
                 .name("installId", installId)
-                .name("manufacturer", facts.manufacturer)
-                .name("model", facts.model)
-                .number("apiLevel", facts.apiLevel)
-                .number("ramBytes", facts.ramBytes)
+                .name("manufacturer", known.manufacturer)
+                .name("model", known.model)
+                .number("apiLevel", known.apiLevel)
+                .number("ramBytes", known.ramBytes)
+                .flag("reportsLowMemoryKills", known.reportsLowMemoryKills)
                 .endObject()
                 .beginObject("session")
                 .name("id", id)
                 .number("startedAt", startedAt)
                 .number("growthLimitBytes", growthLimitBytes)
-                .flag("largeHeap", facts.largeHeap)
-                .endObject()
-                .end()
-                .toString();
+                .flag("largeHeap", known.largeHeap);
+        attributes.addTo(head);
+        return head.endObject().end();
     }
 
-    private static @Nullable String either(@Nullable String chosen, @Nullable String found) {
-        return chosen != null ? chosen : found;
+    /** What the platform knows, overruled by the options. The first call does I/O, and draws the id. */
+    synchronized Facts facts() {
+        if (facts == null) {
+            Facts found = new Facts();
+            try {
+                platform.describe(found);
+            } catch (Exception e) {
+                Log.failed(e);
+            }
+            String version = name(options.appVersion, found.appVersion);
+            found.appVersion = version == null ? "unknown" : version;
+            found.build = name(options.build, found.build);
+            found.process = name(options.process, found.process);
+            found.environment = name(options.environment, found.environment);
+            id = UUID.randomUUID().toString();
+            facts = found;
+        }
+        return facts;
+    }
+
+    /** The chosen name, or else the one that was found, as the server takes it: not blank, and not too long. */
+    private static @Nullable String name(@Nullable String chosen, @Nullable String found) {
+        String name = chosen != null ? chosen : found;
+        return name == null || name.trim().isEmpty() ? null : name.substring(0, Line.cut(name, Line.MAX_NAME_CHARS));
     }
 }

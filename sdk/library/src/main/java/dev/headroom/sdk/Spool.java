@@ -3,7 +3,11 @@ package dev.headroom.sdk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +30,11 @@ final class Spool {
     private static final Pattern NAME = Pattern.compile("\\d+_[0-9a-f-]{36}\\.\\w+");
     private static final int UUID_CHARS = 36;
 
+    private static long lastFileTime;
+
     private final @Nullable File chosenFolder;
     private final Platform platform;
+    private volatile @Nullable String installId;
 
     /** Does no I/O, which on Android even naming the default folder would. */
     Spool(@Nullable File chosenFolder, Platform platform) {
@@ -52,8 +59,11 @@ final class Spool {
 
     /** Starts a file, which nobody sends until the caller closes it. */
     SpoolFile create(UUID id, String suffix, byte[] content) throws IOException {
+        if (erasedByAnotherProcess()) {
+            throw new IOException("Another process has erased the spool. This one records nothing more.");
+        }
         makeRoom(content.length);
-        return SpoolFile.create(new File(folder(), System.currentTimeMillis() + "_" + id + suffix), content);
+        return SpoolFile.create(new File(folder(), nextFileTime() + "_" + id + suffix), content);
     }
 
     void add(UUID id, String suffix, byte[] content) throws IOException {
@@ -64,7 +74,7 @@ final class Spool {
     List<File> list(String suffix) throws IOException {
         File[] files = folder().listFiles((folder, name) ->
                 name.endsWith(suffix) && NAME.matcher(name).matches());
-        List<File> sorted = files == null ? new ArrayList<>() : Arrays.asList(files);
+        List<File> sorted = files == null ? new ArrayList<>() : new ArrayList<>(Arrays.asList(files));
         Collections.sort(sorted);
         return sorted;
     }
@@ -77,17 +87,68 @@ final class Spool {
     /** A random id, drawn by the first process that asks. */
     String installId() throws IOException {
         synchronized (Spool.class) {
-            try (RandomAccessFile file = new RandomAccessFile(new File(folder(), "install-id"), "rw")) {
-                file.getChannel().lock();
-                String id = file.readLine();
-                if (id == null || id.length() != UUID_CHARS) {
-                    id = UUID.randomUUID().toString();
-                    file.setLength(0);
-                    file.write(id.getBytes(UTF_8));
-                }
-                return id;
+            if (installId == null) {
+                installId = readOrDrawInstallId();
             }
+            return installId;
         }
+    }
+
+    /** Null before the first call of {@link #installId}. No I/O. */
+    @Nullable
+    String knownInstallId() {
+        return installId;
+    }
+
+    /**
+     * Deletes all of the SDK's files, whoever holds them. The install id's file is emptied instead, which tells the
+     * app's other processes that this was meant, and that nobody has merely cleared the folder.
+     */
+    void erase() throws IOException {
+        new FileOutputStream(installIdFile()).close();
+        for (File request : list(DUMP)) {
+            DumpUpload.abandon(request);
+        }
+        List<File> files = list("");
+        Collections.addAll(files, Exits.notesIn(folder()));
+        for (File file : files) {
+            file.delete();
+        }
+    }
+
+    /** Always later than this process's last, so that its files sort in the order in which it made them. */
+    private static synchronized long nextFileTime() {
+        lastFileTime = Math.max(lastFileTime + 1, System.currentTimeMillis());
+        return lastFileTime;
+    }
+
+    private boolean erasedByAnotherProcess() throws IOException {
+        String own = installId;
+        if (own == null) {
+            return false;
+        }
+        try (InputStream in = new FileInputStream(installIdFile())) {
+            return !own.equals(Streams.readText(in, new byte[UUID_CHARS]));
+        } catch (FileNotFoundException cleared) {
+            return false;
+        }
+    }
+
+    private String readOrDrawInstallId() throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(installIdFile(), "rw")) {
+            file.getChannel().lock();
+            String id = file.readLine();
+            if (id == null || id.length() != UUID_CHARS) {
+                id = UUID.randomUUID().toString();
+                file.setLength(0);
+                file.write(id.getBytes(UTF_8));
+            }
+            return id;
+        }
+    }
+
+    private File installIdFile() throws IOException {
+        return new File(folder(), "install-id");
     }
 
     /** Drops the oldest readings first. Rates are made of session starts, OOMs and exits, so those go last. */
@@ -119,7 +180,7 @@ final class Spool {
                 return false;
             }
             if (!batch) {
-                DumpUpload.abandon(held);
+                DumpUpload.abandon(file);
             }
             held.discard();
             Log.warn("The spool is full. Its oldest files are dropped.");

@@ -1,20 +1,19 @@
 package dev.headroom.sdk;
 
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Whether the user sees the app, and which screen. It holds no activity, so it cannot leak one. */
 final class Visibility {
-    private final Set<Integer> shown = new HashSet<>();
-    private volatile @Nullable Boolean foreground;
+    private final Set<Integer> activities = new HashSet<>();
+    private volatile boolean shown;
     private volatile @Nullable String screen;
     private boolean namedByApp;
 
-    /** Null where nobody tracks it, as on a desktop. */
-    @Nullable
-    Boolean foreground() {
-        return foreground;
+    boolean isShown() {
+        return shown;
     }
 
     @Nullable
@@ -22,19 +21,17 @@ final class Visibility {
         return screen;
     }
 
-    synchronized void nameScreen(@Nullable String name) {
+    /** Returns whether the name has changed. */
+    synchronized boolean nameScreen(@Nullable String name) {
+        boolean changed = !Objects.equals(screen, name);
         namedByApp = true;
         screen = name;
+        return changed;
     }
 
-    /** From here on, an app that shows no activity is in the background. */
-    void track() {
-        foreground = false;
-    }
-
-    /** Returns whether this brought the app to the foreground. */
+    /** Returns whether this brought the app into view. */
     synchronized boolean shown(Object activity) {
-        shown.add(System.identityHashCode(activity));
+        activities.add(System.identityHashCode(activity));
         if (!namedByApp) {
             screen = activity.getClass().getSimpleName();
         }
@@ -42,18 +39,18 @@ final class Visibility {
     }
 
     /**
-     * Returns whether this sent the app to the background.
+     * Returns whether this took the app out of view.
      *
      * @param returning the activity is about to be recreated, as at a rotation
      */
     synchronized boolean hidden(Object activity, boolean returning) {
-        shown.remove(System.identityHashCode(activity));
-        return shown.isEmpty() && !returning && change(false);
+        activities.remove(System.identityHashCode(activity));
+        return activities.isEmpty() && !returning && change(false);
     }
 
     private boolean change(boolean to) {
-        Boolean before = foreground;
-        foreground = to;
-        return before == null || before != to;
+        boolean changed = shown != to;
+        shown = to;
+        return changed;
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.sdk;
 
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A daemon thread that runs one job again and again. Unlike an executor it allocates nothing to wait or to wake, so it
@@ -21,6 +22,7 @@ final class Worker {
 
     private final Thread thread;
     private final Job job;
+    private @Nullable Thread predecessor;
     private long asked;
     private long served;
     private boolean succeeded;
@@ -33,8 +35,14 @@ final class Worker {
         thread.setUncaughtExceptionHandler((dead, error) -> Log.failed(error));
     }
 
-    void start() {
+    /** The first run waits for the end of another thread, if there is one. */
+    void startAfter(@Nullable Thread predecessor) {
+        this.predecessor = predecessor;
         thread.start();
+    }
+
+    void awaitEnd() throws InterruptedException {
+        thread.join();
     }
 
     synchronized void wake() {
@@ -43,22 +51,40 @@ final class Worker {
     }
 
     /** Wakes the worker, and tells whether a run that began afterwards succeeded by a {@code nanoTime} deadline. */
-    synchronized boolean runBy(long deadline) throws InterruptedException {
+    synchronized boolean runBy(long deadline) {
         wake();
         long ticket = asked;
-        while (served < ticket) {
-            if (!waitUntil(deadline)) {
-                return false;
+        try {
+            while (served < ticket) {
+                if (!waitUntil(deadline)) {
+                    return false;
+                }
             }
+            return succeeded;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
         }
-        return succeeded;
     }
 
     static long deadlineIn(long millis) {
         return System.nanoTime() + Math.max(0, Math.min(millis, DAY_MILLIS)) * 1_000_000;
     }
 
+    @SuppressWarnings("ThreadJoinLoop") // The join is in a loop, as that check wants.
+    private void awaitPredecessor() {
+        while (predecessor != null) {
+            try {
+                predecessor.join();
+                return;
+            } catch (InterruptedException ignored) {
+                // Only a job ends its worker.
+            }
+        }
+    }
+
     private void loop() {
+        awaitPredecessor();
         long ticket = awaitTurn(0);
         while (true) {
             long delay = MILLIS_AFTER_FAILURE;

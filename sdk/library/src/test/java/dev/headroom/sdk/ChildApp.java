@@ -2,6 +2,7 @@ package dev.headroom.sdk;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 
 /** The app that {@link ChildJvmTest} runs. Its arguments are a scenario, the server's URL and the spool folder. */
 final class ChildApp {
@@ -27,11 +28,17 @@ final class ChildApp {
                 .appVersion(scenario)
                 .folder(new File(args[2]))
                 .snapshotIntervalMillis(20);
-        HeadroomDesktop.start(scenario.equals("busy") ? options.sendIntervalMillis(10) : options);
+        if (scenario.equals("cached")) {
+            TestPlatform cached = new TestPlatform(Path.of(args[2]));
+            cached.state = ProcessState.CACHED;
+            Headroom.start(options, () -> cached);
+        } else {
+            HeadroomDesktop.start(scenario.equals("busy") ? options.sendIntervalMillis(10) : options);
+        }
         Headroom.screen("Feed");
         Headroom.flush(20_000);
         switch (scenario) {
-            case "fill", "no-handler" -> throw fillHeap();
+            case "fill", "no-handler", "cached" -> throw fillHeap();
             case "wrapped" -> {
                 RuntimeException wrapper = new IllegalStateException("Could not inflate");
                 wrapper.initCause(fillHeap());

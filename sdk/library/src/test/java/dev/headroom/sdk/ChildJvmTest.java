@@ -40,7 +40,7 @@ class ChildJvmTest extends SdkFixture {
         server.down = true;
         assertThat(exitCode(launch(scenario, collector))).isEqualTo(ChildApp.KILLED_BY_HANDLER);
         server.down = false;
-        new Sender(session()).run();
+        send(session());
 
         JsonNode oom = theOom();
         assertThat(oom.get("stackTrace").asString())
@@ -52,9 +52,17 @@ class ChildJvmTest extends SdkFixture {
     @Test
     void recordsAnOomWhileAnotherThreadTakesAllThatIsFreed() throws Exception {
         assertThat(exitCode(launch("greedy", "Serial"))).isEqualTo(ChildApp.KILLED_BY_HANDLER);
-        new Sender(session()).run();
+        send(session());
 
         assertThat(theOom().get("screen").asString()).isEqualTo("Feed");
+    }
+
+    @Test
+    void recordsAnOomInACachedProcessWhichHasNoJournalOpen() throws Exception {
+        assertThat(exitCode(launch("cached", "G1"))).isEqualTo(ChildApp.KILLED_BY_HANDLER);
+        send(session());
+
+        assertThat(theOom().get("stackTrace").asString()).startsWith("java.lang.OutOfMemoryError");
     }
 
     @Test
@@ -71,7 +79,7 @@ class ChildJvmTest extends SdkFixture {
         for (Process app : apps) {
             assertThat(exitCode(app)).isZero();
         }
-        new Sender(session()).run();
+        send(session());
 
         Map<JsonNode, JsonNode> stored = new HashMap<>();
         server.batches().forEach(batch -> stored.put(batch.get("batchId"), batch));
@@ -100,11 +108,11 @@ class ChildJvmTest extends SdkFixture {
             List<File> files = other.spool.list(Spool.BATCH);
             return files.size() == 1 && Files.readString(files.get(0).toPath()).contains("Last");
         });
-        new Sender(other).run();
+        send(other);
         assertThat(server.batches().toString()).doesNotContain("Last");
 
         app.destroyForcibly().waitFor();
-        new Sender(other).run();
+        send(other);
         assertThat(server.batches().toString()).contains("Last");
     }
 

@@ -1,12 +1,15 @@
 package dev.headroom.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -46,6 +49,27 @@ class CrashHandlerTest extends SdkFixture {
     }
 
     @Test
+    void anOomLeavesBeforeABacklogDespiteABackOffAndAHangingUpload() throws IOException {
+        server.down = true;
+        server.dumpGate = new CountDownLatch(1);
+        start();
+        Headroom.uploadHeapDump(
+                Files.writeString(folder.resolve("dump.hprof"), "dump").toFile());
+        for (int failures = 0; failures < 3; failures++) {
+            platform.clock.addAndGet(Backoff.MAX_MILLIS);
+            assertThat(Headroom.flush(20_000)).isFalse();
+        }
+        server.down = false;
+        Headroom.attribute("checkout", "B");
+        crash(new OutOfMemoryError("full"));
+
+        // The clock stands still, so the back-off would never end by itself.
+        await().until(() -> !server.events("ooms").isEmpty());
+        await().until(() -> server.batches().toString().contains("checkout"));
+        assertThat(server.batches().subList(0, 2)).anyMatch(batch -> batch.has("ooms"));
+    }
+
+    @Test
     void onlyPassesOnOtherErrorsEvenWithACycleOfCauses() {
         start();
         Throwable inner = new IllegalStateException();
@@ -69,7 +93,7 @@ class CrashHandlerTest extends SdkFixture {
             handler.uninstall();
             journal.close();
         }
-        new Sender(session()).run();
+        send(session());
 
         assertThat(server.batches()).hasSize(2);
         assertThat(server.events("ooms")).hasSize(1);
@@ -85,6 +109,7 @@ class CrashHandlerTest extends SdkFixture {
             }
         };
         Session session = session();
+        session.state = ProcessState.FOREGROUND;
         session.visibility.nameScreen("é".repeat(200));
         Journal journal = new Journal(session);
         journal.open();
@@ -100,7 +125,7 @@ class CrashHandlerTest extends SdkFixture {
 
         Thread.setDefaultUncaughtExceptionHandler(previous);
         journal.close();
-        new Sender(session).run();
+        send(session);
         assertThat(allocated).as("bytes, for the two empty writers").isLessThan(1_000);
         assertThat(server.events("ooms").get(0).propertyNames()).containsExactly("at", "fatal", "screen", "message");
     }

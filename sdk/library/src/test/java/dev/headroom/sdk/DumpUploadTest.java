@@ -1,6 +1,7 @@
 package dev.headroom.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.headroom.sdk.LoopbackServer.Answer;
 import java.io.IOException;
@@ -32,12 +33,12 @@ class DumpUploadTest extends SdkFixture {
     void uploadsAtALaterLaunchUnderTheSessionThatDumped() throws IOException {
         DumpUpload.spool(session, dump.toFile(), true);
         options.appVersion("9.0");
-        new Sender(session()).run();
+        send(session());
 
         LoopbackServer.Request upload = server.requests.get(0);
         assertThat(upload.uri())
                 .hasToString("/api/v1/heap-dumps?appVersion=8.4+%26+%CE%B2&growthLimitBytes=" + session.growthLimitBytes
-                        + "&sessionId=" + session.id());
+                        + "&sessionId=" + session.id() + "&build=84001");
         assertThat(upload.body()).isEqualTo(content);
         assertThat(dump).doesNotExist();
         assertThat(session.spool.list("")).isEmpty();
@@ -49,7 +50,7 @@ class DumpUploadTest extends SdkFixture {
             out.write(content);
         }
         DumpUpload.spool(session, dump.toFile(), false);
-        new Sender(session).run();
+        send(session);
 
         assertThat(server.requests.get(0).body()).isEqualTo(content);
         assertThat(dump).exists();
@@ -59,7 +60,7 @@ class DumpUploadTest extends SdkFixture {
     void neitherSendsNorDeletesAFileThatReplacedTheDump() throws IOException {
         DumpUpload.spool(session, dump.toFile(), true);
         Files.writeString(dump, "a later dump");
-        new Sender(session).run();
+        send(session);
 
         assertThat(server.requests).isEmpty();
         assertThat(dump).exists();
@@ -71,7 +72,7 @@ class DumpUploadTest extends SdkFixture {
         DumpUpload.spool(session, dump.toFile(), true);
         server.down = true;
         for (int launch = 0; launch < 10; launch++) {
-            new Sender(session()).run();
+            send(session());
         }
 
         assertThat(server.requests).hasSize(DumpUpload.MAX_ATTEMPTS);
@@ -86,24 +87,45 @@ class DumpUploadTest extends SdkFixture {
             HeadroomOptions offline =
                     new HeadroomOptions("http://127.0.0.1:" + boundButNotListening.getLocalPort(), "k");
             for (int launch = 0; launch < 10; launch++) {
-                new Sender(new Session(offline, platform)).run();
+                send(new Session(offline, platform, new Attributes()));
             }
         }
-        new Sender(session).run();
+        send(session);
 
         assertThat(server.requests).hasSize(1);
     }
 
     @Test
-    void aFullDumpQueueDoesNotHoldUpBatches() throws IOException {
+    void waitsForAFullQueue() throws IOException {
         DumpUpload.spool(session, dump.toFile(), false);
         server.nextAnswers.add(new Answer(429, "full", Map.of("Retry-After", "600")));
-        Sender sender = new Sender(session);
-        sender.run();
-        spool(session, snapshot(1));
-        sender.run();
+        Sender sender = Sender.ofDumps(session);
 
-        assertThat(usedBytesReceived()).containsExactly(1L);
+        assertThat(sender.run()).isGreaterThanOrEqualTo(600_000);
         assertThat(session.spool.list(Spool.DUMP)).hasSize(1);
+    }
+
+    @Test
+    void leavesOutTheBuildForAServerThatDoesNotKnowIt() throws IOException {
+        DumpUpload.spool(session, dump.toFile(), true);
+        server.nextAnswers.add(new Answer(400, "{\"detail\":\"Unknown parameter build\"}", Map.of()));
+        send(session);
+
+        assertThat(server.requests.get(1).uri().getQuery()).endsWith("&sessionId=" + session.id());
+        assertThat(server.requests.get(1).body()).isEqualTo(content);
+        assertThat(dump).doesNotExist();
+    }
+
+    @Test
+    void aStopBreaksOffAnUploadAndKeepsItsRequest() throws IOException {
+        DumpUpload.spool(session, dump.toFile(), true);
+        Server stopped = new Server(options);
+        stopped.cancel();
+        try (SpoolFile request = SpoolFile.claim(session.spool.list(Spool.DUMP).get(0))) {
+            assertThatIOException().isThrownBy(() -> DumpUpload.send(request, stopped));
+        }
+
+        assertThat(server.requests).isEmpty();
+        assertThat(dump).exists();
     }
 }

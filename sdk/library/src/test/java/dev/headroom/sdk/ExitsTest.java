@@ -21,7 +21,7 @@ class ExitsTest extends SdkFixture {
         assertThat(server.batches()).hasSize(1);
         JsonNode batch = server.batches().get(0);
         assertThat(batch.at("/session/id").asString()).isEqualTo(killed.id());
-        assertThat(batch.at("/app/version").asString()).isEqualTo(killed.appVersion());
+        assertThat(batch.at("/app/version").asString()).isEqualTo(killed.facts().appVersion);
         assertThat(batch.get("exits"))
                 .containsExactly(
                         json("{'at': %d, 'reason': 3, 'status': 0, 'importance': 100, 'description': 'low memory'}"
@@ -68,7 +68,7 @@ class ExitsTest extends SdkFixture {
     private Session launch(int pid, Exit... history) throws IOException {
         Session session = session();
         Exits.report(session, pid, List.of(history));
-        new Sender(session).run();
+        send(session);
         return session;
     }
 }

@@ -22,7 +22,7 @@ class HeadroomTest extends SdkFixture {
     @Test
     void announcesItsSessionAtOnce() {
         long before = System.currentTimeMillis();
-        options.environment("staging").process("sync");
+        options.environment("staging").process("sync").build("7");
         start();
 
         await().until(() -> !server.batches().isEmpty());
@@ -36,7 +36,7 @@ class HeadroomTest extends SdkFixture {
         assertThat(startedAt).isBetween(before, System.currentTimeMillis());
         assertThat(batch).isEqualTo(json("""
                 {'batchId': '%s', 'sentAt': %d,
-                 'app': {'version': '8.4 & β', 'process': 'sync', 'environment': 'staging'},
+                 'app': {'version': '8.4 & β', 'build': '7', 'process': 'sync', 'environment': 'staging'},
                  'device': {'installId': '%s', 'manufacturer': 'Acme', 'model': 'A10', 'apiLevel': 34,
                             'ramBytes': 3221225472},
                  'session': {'id': '%s', 'startedAt': %2$d, 'growthLimitBytes': %d, 'largeHeap': false},
@@ -54,8 +54,9 @@ class HeadroomTest extends SdkFixture {
     void timesEventsFromTheStartByTheMonotonicClock() {
         start();
         flush();
+        platform.clock.addAndGet(10_000);
         Headroom.screen("F".repeat(200));
-        sample(2_000);
+        flush();
 
         JsonNode batch = server.batches().get(1);
         long expected = batch.at("/session/startedAt").asLong() + 10_000;
@@ -163,8 +164,10 @@ class HeadroomTest extends SdkFixture {
         flush();
         stop();
 
-        assertThat(platform.ioThreads).containsExactlyInAnyOrder("headroom-sampler", "headroom-sender");
-        assertThat(server.requests).hasSize(3);
+        assertThat(platform.ioThreads)
+                .containsExactlyInAnyOrder("headroom-sampler", "headroom-sender", "headroom-uploader");
+        assertThat(server.events("leakReports")).hasSize(1);
+        assertThat(server.requests).anyMatch(request -> request.status() == 202);
         assertThat(dump).exists();
     }
 
@@ -248,9 +251,9 @@ class HeadroomTest extends SdkFixture {
 
     @Test
     void samplesOnReachingTheForegroundAndSendsOnLeavingIt() {
-        Agent agent = new Agent(options, platform);
-        agent.session.visibility.track();
-        agent.start();
+        Agent agent = new Agent(options, platform, new Attributes());
+        platform.state = ProcessState.BACKGROUND;
+        agent.start(null);
         try {
             assertThat(agent.flush(20_000)).isTrue();
             agent.shown(this);
@@ -258,8 +261,8 @@ class HeadroomTest extends SdkFixture {
             agent.hidden(this, false);
 
             await().untilAsserted(() -> assertThat(server.events("heapSnapshots"))
-                    .extracting(snapshot -> snapshot.get("foreground").asBoolean())
-                    .containsExactly(false, true, false));
+                    .extracting(snapshot -> snapshot.get("state").asString())
+                    .containsExactly("background", "foreground", "foreground", "background"));
         } finally {
             agent.stop();
         }

@@ -18,6 +18,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -41,7 +43,7 @@ final class LoopbackServer implements AutoCloseable {
         static final Answer QUEUED = new Answer(202, "{\"id\":\"1\"}", Map.of());
 
         static Answer of(int status) {
-            return new Answer(status, "{\"detail\":\"because\"}", Map.of());
+            return new Answer(status, "{\"detail\":\"because\"}", Map.of("Refused-By", "Headroom"));
         }
     }
 
@@ -54,6 +56,9 @@ final class LoopbackServer implements AutoCloseable {
     volatile boolean down;
     volatile CountDownLatch gate = new CountDownLatch(0);
 
+    volatile CountDownLatch dumpGate = new CountDownLatch(0);
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer http;
 
     LoopbackServer() {
@@ -63,6 +68,7 @@ final class LoopbackServer implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         http.createContext("/", this::handle);
+        http.setExecutor(threads);
         http.start();
     }
 
@@ -88,9 +94,10 @@ final class LoopbackServer implements AutoCloseable {
         try (exchange) {
             byte[] wire = exchange.getRequestBody().readAllBytes();
             byte[] body = new GZIPInputStream(new ByteArrayInputStream(wire)).readAllBytes();
-            gate.await();
             URI uri = exchange.getRequestURI();
-            Answer usual = uri.getPath().equals("/api/v1/heap-dumps") ? Answer.QUEUED : Answer.STORED;
+            boolean dump = uri.getPath().equals("/api/v1/heap-dumps");
+            (dump ? dumpGate : gate).await();
+            Answer usual = dump ? Answer.QUEUED : Answer.STORED;
             Answer answer = down ? Answer.of(503) : requireNonNullElse(nextAnswers.poll(), usual);
             requests.add(new Request(uri, exchange.getRequestHeaders(), wire.length, body, answer.status()));
             if (answer.status() != 0) {
@@ -107,6 +114,8 @@ final class LoopbackServer implements AutoCloseable {
     @Override
     public void close() {
         gate.countDown();
+        dumpGate.countDown();
         http.stop(0);
+        threads.shutdown();
     }
 }

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 final class OverheadBenchmark {
     private static final int SNAPSHOTS_PER_HOUR = 360;
     private static final int SNAPSHOTS_PER_BATCH = 30;
+    private static final int SNAPSHOTS_PER_SCREEN = 6;
     private static final int WARM_UP_HOURS = 24;
     private static final int HOURS = 24;
 
@@ -40,9 +41,9 @@ final class OverheadBenchmark {
         Path folder = Files.createTempDirectory("headroom-overhead");
         SimulatedPhone phone = new SimulatedPhone(folder);
         String url = "http://127.0.0.1:" + server.getAddress().getPort();
-        Agent agent = new Agent(new HeadroomOptions(url, "k".repeat(48)), phone);
+        Agent agent = new Agent(new HeadroomOptions(url, "k".repeat(48)), phone, new Attributes());
         agent.shown(phone);
-        agent.start();
+        agent.start(null);
         phone.taken.acquire();
 
         measure("first hour", agent, phone, 1);
@@ -60,12 +61,13 @@ final class OverheadBenchmark {
     private static void measure(String label, Agent agent, SimulatedPhone phone, int hours) throws Exception {
         agent.flush(10_000);
         long[] sampler = cost("headroom-sampler");
-        long[] sender = cost("headroom-sender");
+        long[] sender = cost("headroom-sender", "headroom-uploader");
         Stream.of(bodyBytes, headerBytes, requests).forEach(counter -> counter.set(0));
         live(agent, phone, hours);
         System.out.println(label);
-        print("snapshot", sampler, cost("headroom-sampler"), (long) hours * SNAPSHOTS_PER_HOUR);
-        print("batch", sender, cost("headroom-sender"), requests.get());
+        long regular = (long) hours * SNAPSHOTS_PER_HOUR;
+        print("snapshot", sampler, cost("headroom-sampler"), regular + regular / SNAPSHOTS_PER_SCREEN);
+        print("batch", sender, cost("headroom-sender", "headroom-uploader"), requests.get());
         System.out.printf(
                 "  an hour: %d requests, %d bytes of bodies, %d of request headers%n",
                 requests.get() / hours, bodyBytes.get() / hours, headerBytes.get() / hours);
@@ -73,10 +75,14 @@ final class OverheadBenchmark {
 
     private static void live(Agent agent, SimulatedPhone phone, int hours) throws InterruptedException {
         for (int i = 0; i < hours * SNAPSHOTS_PER_HOUR; i++) {
-            if (i % 6 == 0) {
-                agent.session.visibility.nameScreen("ProductListActivity" + i * 7 % 5);
+            if (i % SNAPSHOTS_PER_SCREEN == 0) {
+                phone.clock.addAndGet(3_000);
+                agent.nameScreen("ProductListActivity" + phone.screens++ % 5);
+                phone.taken.acquire();
+                phone.clock.addAndGet(7_000);
+            } else {
+                phone.clock.addAndGet(10_000);
             }
-            phone.clock.addAndGet(10_000);
             agent.sampling.wake();
             phone.taken.acquire();
             // Five real minutes would let the sender finish.
@@ -86,10 +92,15 @@ final class OverheadBenchmark {
         }
     }
 
-    private static long[] cost(String thread) {
+    private static long[] cost(String... names) {
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        long id = thread(thread).getId();
-        return new long[] {threads.getThreadCpuTime(id), threads.getThreadAllocatedBytes(id)};
+        long[] cost = new long[2];
+        for (String name : names) {
+            long id = thread(name).getId();
+            cost[0] += threads.getThreadCpuTime(id);
+            cost[1] += threads.getThreadAllocatedBytes(id);
+        }
+        return cost;
     }
 
     private static Thread thread(String name) {
@@ -124,9 +135,10 @@ final class OverheadBenchmark {
 
     private static final class SimulatedPhone extends TestPlatform {
         final Semaphore taken = new Semaphore(0);
+        int screens;
 
         private final Random random = new Random(1);
-        private final ProcStatus status = ProcStatus.ofThisProcess();
+        private final ProcStatus status = new ProcStatus(ProcStatus.SELF);
         private final Map<String, Long> totals = new HashMap<>();
         private final GcCounters counters = new GcCounters(name -> totals.merge(
                         name, (long) random.nextInt(name.contains("bytes") ? 50_000_000 : 100), Long::sum)
@@ -142,10 +154,14 @@ final class OverheadBenchmark {
         }
 
         @Override
+        GcCounters gcCounters() {
+            return counters;
+        }
+
+        @Override
         void addReadings(Line snapshot) {
             snapshot.number("nativeBytes", 80_000_000L + random.nextInt(20_000_000));
             status.addTo(snapshot);
-            counters.addTo(snapshot, monotonicMillis());
             taken.release();
         }
     }

@@ -2,6 +2,7 @@ package dev.headroom.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The Android layer's logic. The inputs are written for these tests, in the shapes that Android gives. */
@@ -58,10 +61,47 @@ class ReadingsTest {
     }
 
     @Test
-    void namesProcessesAsTheManifestDoes() {
-        assertThat(ProcStatus.processName("com.shop\0\0\0", "com.shop")).isEqualTo("main");
-        assertThat(ProcStatus.processName("com.shop:push\0\0", "com.shop")).isEqualTo("push");
-        assertThat(ProcStatus.processName("com.shop.shared\0", "com.shop")).isEqualTo("com.shop.shared");
+    void namesProcessesAsTheManifestDoes() throws IOException {
+        assertThat(processName("com.shop\0\0\0")).isEqualTo("main");
+        assertThat(processName("com.shop:push\0\0")).isEqualTo("push");
+        assertThat(processName("com.shop.shared\0")).isEqualTo("com.shop.shared");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"FOREGROUND, 100 200", "SERVICE, 125 130 230", "BACKGROUND, 150 170 300 325 350", "CACHED, 400 500 1000"
+    })
+    void readsTheStateFromTheImportance(ProcessState state, String importances) {
+        assertThat(importances.split(" "))
+                .allMatch(importance -> ProcessState.ofImportance(Integer.parseInt(importance)) == state);
+    }
+
+    /** A heap that always holds 60 bytes, and that a collection resizes just before one of the reads. */
+    @ParameterizedTest
+    @CsvSource({"100, 400, 1", "100, 400, 2", "400, 100, 1", "400, 100, 2"})
+    void readsTheUsedHeapRightWhileItIsResized(long sizeBefore, long sizeAfter, int readsBefore) {
+        Platform resized = new Platform() {
+            private int reads;
+
+            @Override
+            long committedBytes() {
+                return reads++ < readsBefore ? sizeBefore : sizeAfter;
+            }
+
+            @Override
+            long freeBytes() {
+                return committedBytes() - 60;
+            }
+
+            @Override
+            File folder() {
+                return folder.toFile();
+            }
+
+            @Override
+            void describe(Facts facts) {}
+        };
+
+        assertThat(resized.usedBytes()).isEqualTo(60);
     }
 
     private static final class Feed {}
@@ -71,22 +111,21 @@ class ReadingsTest {
     @Test
     void staysInTheForegroundFromOneActivityToTheNextAndThroughARotation() {
         Visibility visibility = new Visibility();
-        visibility.track();
         Object feed = new Feed();
         Object cart = new Cart();
         Object rotatedCart = new Cart();
 
-        assertThat(visibility.foreground()).isFalse();
+        assertThat(visibility.isShown()).isFalse();
         assertThat(visibility.shown(feed)).isTrue();
         assertThat(visibility.shown(feed)).isFalse();
         assertThat(visibility.shown(cart)).isFalse();
         assertThat(visibility.hidden(feed, false)).isFalse();
         assertThat(visibility.hidden(cart, true)).isFalse();
-        assertThat(visibility.foreground()).isTrue();
+        assertThat(visibility.isShown()).isTrue();
         assertThat(visibility.shown(rotatedCart)).isFalse();
         assertThat(visibility.screen()).isEqualTo("Cart");
         assertThat(visibility.hidden(rotatedCart, false)).isTrue();
-        assertThat(visibility.foreground()).isFalse();
+        assertThat(visibility.isShown()).isFalse();
     }
 
     @Test
@@ -100,8 +139,14 @@ class ReadingsTest {
 
     private JsonNode status(String text) throws IOException {
         Line line = Line.of(Line.SNAPSHOT);
-        new ProcStatus(Files.writeString(folder.resolve("status"), text).toFile()).addTo(line);
+        Files.writeString(folder.resolve("status"), text);
+        new ProcStatus(folder.toFile()).addTo(line);
         return SdkFixture.json(line);
+    }
+
+    private String processName(String commandLine) throws IOException {
+        Files.writeString(folder.resolve("cmdline"), commandLine);
+        return new ProcStatus(folder.toFile()).processName("com.shop");
     }
 
     private static JsonNode activity(GcCounters counters, long millis) {

@@ -61,11 +61,17 @@ abstract class SdkFixture {
 
     /** A session without threads, for tests that run its parts themselves. */
     Session session() {
-        return new Session(options, platform);
+        return new Session(options, platform, new Attributes());
+    }
+
+    /** Sends what waits in the spool, as a process does at its launch. */
+    static void send(Session session) {
+        Sender.ofBatches(session).run();
+        Sender.ofDumps(session).run();
     }
 
     static void spool(Session session, Line event) throws IOException {
-        session.spool.add(UUID.randomUUID(), Spool.BATCH, (session.head() + event.end()).getBytes(UTF_8));
+        session.spool.add(UUID.randomUUID(), Spool.BATCH, (session.head().toString() + event.end()).getBytes(UTF_8));
     }
 
     static Line snapshot(long usedBytes) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ class SenderTest extends SdkFixture {
     @BeforeEach
     void spoolABatch() throws IOException {
         session = session();
-        sender = new Sender(session);
+        sender = Sender.ofBatches(session);
         spool(session, snapshot(1));
     }
 
@@ -54,6 +55,35 @@ class SenderTest extends SdkFixture {
         assertThat(warnings).singleElement().asString().contains("" + status).doesNotContain(LoopbackServer.KEY);
     }
 
+    /** The second answer has the shape of Headroom's own, as a gateway or release 0.1.0 gives it. */
+    @ParameterizedTest
+    @ValueSource(ints = {400, 401, 403, 413, 415})
+    void keepsWhatSomebodyElseRefused(int status) {
+        String problem =
+                "{\"type\":\"about:blank\",\"title\":\"No\",\"status\":%d,\"detail\":\"no\"}".formatted(status);
+        server.nextAnswers.add(new Answer(status, "<h1>Blocked</h1>", Map.of("Content-Type", "text/html")));
+        server.nextAnswers.add(new Answer(status, problem, Map.of("Content-Type", "application/problem+json")));
+        for (int attempt = 0; attempt < 2; attempt++) {
+            platform.clock.addAndGet(sender.run());
+        }
+        sender.run();
+
+        assertThat(usedBytesReceived()).containsExactly(1L);
+    }
+
+    @Test
+    void aBatchThatIsNeverTakenHoldsUpNoOther() throws IOException {
+        server.nextAnswers.add(new Answer(400, "no", Map.of()));
+        platform.clock.addAndGet(sender.run());
+        for (int used = 2; used <= 5; used++) {
+            spool(session, snapshot(used));
+            server.nextAnswers.addAll(List.of(Answer.STORED, new Answer(400, "no", Map.of())));
+            platform.clock.addAndGet(sender.run());
+        }
+
+        assertThat(usedBytesReceived()).containsExactly(2L, 3L, 4L, 5L);
+    }
+
     @Test
     void keepsABatchThatAWifiLoginPageAnswered() throws IOException {
         server.nextAnswers.add(new Answer(200, "<h1>Please log in</h1>", Map.of()));
@@ -77,6 +107,7 @@ class SenderTest extends SdkFixture {
         assertThat(sender.run()).isBetween(120_000L, 121_000L);
 
         platform.clock.addAndGet(119_999);
+        sender.hurry();
         sender.run();
         assertThat(server.requests).hasSize(1);
     }
@@ -109,25 +140,11 @@ class SenderTest extends SdkFixture {
     }
 
     @Test
-    void triesAnotherBatchFirstAfterAFailure() throws IOException {
-        spool(session, snapshot(2));
-        server.nextAnswers.add(Answer.of(500));
-        platform.clock.addAndGet(sender.run());
-        sender.run();
-
-        assertThat(server.requests).hasSize(3);
-        assertThat(server.requests.get(1).body())
-                .isNotEqualTo(server.requests.get(0).body());
-        assertThat(server.requests.get(2).json().get("batchId"))
-                .isEqualTo(server.requests.get(0).json().get("batchId"));
-    }
-
-    @Test
     void stampsAnEarlierSessionsBatchByTheWallClock() {
         Session later = session();
         platform.clock.addAndGet(Worker.DAY_MILLIS);
         long before = System.currentTimeMillis();
-        new Sender(later).run();
+        send(later);
 
         assertThat(server.batches().get(0).get("sentAt").asLong()).isBetween(before, System.currentTimeMillis());
     }

@@ -26,7 +26,7 @@ class SpoolTest extends SdkFixture {
         }
 
         assertThat(bytesIn(session.spool)).isBetween(Spool.MAX_BYTES / 2, Spool.MAX_BYTES);
-        new Sender(session).run();
+        send(session);
         assertThat(server.events("ooms")).hasSize(1);
         assertThat(usedBytesReceived()).contains(7L, 111L).doesNotContain(100L);
     }
@@ -53,7 +53,7 @@ class SpoolTest extends SdkFixture {
                 .setLastModified(1_000);
         Session session = session();
         spool(session, snapshot(1));
-        new Sender(session).run();
+        send(session);
 
         assertThat(server.requests).hasSize(1);
         assertThat(session.spool.list("")).isEmpty();
@@ -67,13 +67,13 @@ class SpoolTest extends SdkFixture {
         for (int i = 0; i < 2_500; i++) {
             journal.append(snapshot(i).end());
         }
-        new Sender(session).run();
+        send(session);
         assertThat(server.batches())
                 .extracting(batch -> batch.get("heapSnapshots").size())
                 .containsExactly(1_000, 1_000);
 
         journal.close();
-        new Sender(session).run();
+        send(session);
         assertThat(usedBytesReceived()).hasSize(2_500).doesNotHaveDuplicates();
     }
 

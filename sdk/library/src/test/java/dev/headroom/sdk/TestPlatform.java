@@ -11,6 +11,9 @@ class TestPlatform extends Platform {
     final AtomicLong clock = new AtomicLong(7_000);
     final Set<String> ioThreads = ConcurrentHashMap.newKeySet();
     volatile long used = 1_000;
+    volatile long asleepMillis;
+    volatile ProcessState state;
+    boolean countsCollections;
 
     private final File folder;
 
@@ -28,6 +31,7 @@ class TestPlatform extends Platform {
     void describe(Facts facts) {
         ioThreads.add(Thread.currentThread().getName());
         facts.appVersion = "8.4 & β";
+        facts.build = "84001";
         facts.manufacturer = "Acme";
         facts.model = "A10";
         facts.apiLevel = 34;
@@ -38,6 +42,21 @@ class TestPlatform extends Platform {
     @Override
     long monotonicMillis() {
         return clock.get();
+    }
+
+    @Override
+    long awakeMillis() {
+        return clock.get() - asleepMillis;
+    }
+
+    @Override
+    ProcessState state() {
+        return state;
+    }
+
+    @Override
+    GcCounters gcCounters() {
+        return countsCollections ? new GcCounters(name -> "0") : null;
     }
 
     @Override
