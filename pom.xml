@@ -25,6 +25,9 @@
     <!-- Failsafe does not read skipTests itself. -->
     <skipITs>${skipTests}</skipITs>
     <maven.test.skip>false</maven.test.skip>
+    <!-- The SDK's profiles, which are off unless those of the same names are on here. -->
+    <sdk.android>!android</sdk.android>
+    <sdk.google>!google</sdk.google>
     <shark.version>2.14</shark.version>
     <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.common>
     <errorprone.main>${errorprone.common} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.headroom -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity</errorprone.main>
@@ -321,6 +324,10 @@
             <configuration>
               <pom>${project.basedir}/sdk/pom.xml</pom>
               <goals>verify</goals>
+              <profiles>
+                <profile>${sdk.android}</profile>
+                <profile>${sdk.google}</profile>
+              </profiles>
               <noLog>true</noLog>
               <properties>
                 <skipTests>${skipTests}</skipTests>
@@ -357,6 +364,32 @@
   </build>
 
   <profiles>
+    <!-- mvn -Pandroid verify: also runs the SDK's Android layer under Robolectric, by itself and against the jar. -->
+    <profile>
+      <id>android</id>
+      <properties>
+        <sdk.android>android</sdk.android>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <headroom.test.android>true</headroom.test.android>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Turns on the SDK's profile of this name. -->
+    <profile>
+      <id>google</id>
+      <properties>
+        <sdk.google>google</sdk.google>
+      </properties>
+    </profile>
     <!-- mvn -Dquick: compile without the formatter and Error Prone, for a fast edit loop. -->
     <profile>
       <id>quick</id>

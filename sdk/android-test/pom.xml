@@ -1,0 +1,174 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.headroom</groupId>
+    <artifactId>headroom-sdk-parent</artifactId>
+    <version>0.2.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>headroom-android-test</artifactId>
+  <name>Headroom SDK under Robolectric</name>
+  <description>Runs the SDK's Android layer on Android's own framework classes, plain and minified</description>
+
+  <properties>
+    <androids>${project.build.directory}/androids</androids>
+    <androidx>${project.build.directory}/androidx</androidx>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-sdk</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-sdk</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.robolectric</groupId>
+      <artifactId>robolectric</artifactId>
+      <version>4.18.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Maven cannot put an AAR on a class path. These two are unpacked below. -->
+        <exclusion>
+          <groupId>androidx.test</groupId>
+          <artifactId>monitor</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>androidx.test.espresso</groupId>
+          <artifactId>espresso-idling-resource</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.vintage</groupId>
+      <artifactId>junit-vintage-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.guardsquare</groupId>
+      <artifactId>proguard-base</artifactId>
+      <version>7.7.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.robolectric</groupId>
+      <artifactId>android-all</artifactId>
+      <version>15-robolectric-12650502</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.9.0</version>
+        <executions>
+          <!-- Robolectric would download these itself, past Maven's mirrors. API 36 and 37 need JDK 21. -->
+          <execution>
+            <id>androids</id>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${androids}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.robolectric</groupId>
+                  <artifactId>android-all-instrumented</artifactId>
+                  <version>7.0.0_r1-robolectric-r1-i7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.robolectric</groupId>
+                  <artifactId>android-all-instrumented</artifactId>
+                  <version>15-robolectric-14663667-2-i7</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>androidx</id>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${androidx}</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>androidx.test</groupId>
+                  <artifactId>monitor</artifactId>
+                  <version>1.8.0</version>
+                  <type>aar</type>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>androidx.test.espresso</groupId>
+                  <artifactId>espresso-idling-resource</artifactId>
+                  <version>3.7.0</version>
+                  <type>aar</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <!-- For the server's PhoneDayIT, which runs SimulatedDay. -->
+          <execution>
+            <id>class-path</id>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/class-path</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <unzip src="${androidx}/monitor.aar" dest="${androidx}/monitor"/>
+                <unzip src="${androidx}/espresso-idling-resource.aar" dest="${androidx}/idling"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>@robolectric.args</argLine>
+          <additionalClasspathElements>${androidx}/monitor/classes.jar,${androidx}/idling/classes.jar</additionalClasspathElements>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
