@@ -49,7 +49,7 @@ public final class Containers {
         return isArrayOrCollection(className)
                 || startsWithAny(className, SMALL_COLLECTIONS)
                 || (className.startsWith(JAVA_UTIL) && !startsWithAny(className, CALLERS) && !isExecutor(className))
-                || (startsWithAny(className, ANDROID_UTIL) && isNamedAsCollection(className));
+                || isAndroidCollection(className);
     }
 
     /** Whether the memory in such an object is its owner's doing, so that the owner is named for it. */
@@ -76,9 +76,12 @@ public final class Containers {
                 && className.indexOf('$') < 0;
     }
 
-    private static boolean isNamedAsCollection(String className) {
-        String outer = CodeNames.simpleName(className.split("\\$", 2)[0]);
-        return COLLECTION_WORDS.stream().anyMatch(outer::contains);
+    // android.util.SparseArray, android.support.v4.util.LruCache$Entry
+    private static boolean isAndroidCollection(String className) {
+        String outer = className.split("\\$", 2)[0];
+        String name = CodeNames.simpleName(outer);
+        return ANDROID_UTIL.contains(outer.substring(0, outer.length() - name.length()))
+                && COLLECTION_WORDS.stream().anyMatch(name::contains);
     }
 
     private static boolean startsWithAny(String className, List<String> prefixes) {

@@ -1,5 +1,6 @@
 package dev.headroom.leaks;
 
+import dev.headroom.art.Containers;
 import dev.headroom.art.CodeNames;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.LeakTrace.Step;
@@ -15,25 +16,6 @@ import java.util.stream.Stream;
  * @param after the classes of the objects beyond them, which end with the leaking one
  */
 record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
-    /**
-     * Classes that only hold things. Their insides vary with size, with Android's version and with Shark's. Devices
-     * choose the names, so no repeat may follow another that could match the same letters: the lookahead finds the
-     * word once, and the possessive repeat after it never tries again.
-     */
-    private static final Pattern CONTAINER = Pattern.compile(String.join(
-            "|",
-            // java.lang.Object[]
-            ".*\\[]",
-            // java.util.HashMap$Node, but nothing that runs tasks or calls observers
-            "java\\.util\\.(?!Timer|Observable|concurrent\\.(?:FutureTask|Executors|CompletableFuture|\\w*Executor$)).*",
-            // java.lang.ThreadLocal$ThreadLocalMap
-            "java\\.lang\\.ThreadLocal\\$.*",
-            // kotlin.collections.ArrayDeque, androidx.arch.core.internal.SafeIterableMap$Entry
-            "(?:kotlinx?\\.collections|androidx\\.collection|(?:androidx|android)\\.arch\\.core\\.internal)\\..*",
-            "com\\.google\\.common\\.collect\\..*",
-            // android.util.SparseArray, android.support.v4.util.LruCache$Entry
-            "android\\.(?:support\\.v4\\.)?util\\.(?=\\w*?(?:Array|Map|Set|Cache))\\w*+(?:\\$.*)?"));
-
     /** Platform classes that carry whatever an app hands them. */
     private static final Pattern CARRIER =
             Pattern.compile("java\\..*|android\\.os\\.(?:Message|Handler|AsyncTask).*|android\\.animation\\..*");
@@ -54,7 +36,7 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
     static boolean isContainer(Step step) {
         return !step.isStatic()
                 && !step.reference().equals("<Java Local>")
-                && CONTAINER.matcher(step.className()).matches();
+                && Containers.passesLeaksOn(step.className());
     }
 
     boolean underlined() {
