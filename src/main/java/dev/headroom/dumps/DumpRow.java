@@ -16,7 +16,9 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.UUID;
+import org.hibernate.annotations.ColumnTransformer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A dump's job. Its lease and its working time run on the database's clock, so only {@link DumpRepository}'s SQL touches those columns. */
 @Entity
@@ -100,6 +102,10 @@ class DumpRow {
     @Nullable
     String model;
 
+    @ColumnTransformer(write = "?::jsonb")
+    @Nullable
+    String attributes;
+
     DumpRow() {}
 
     DumpRow(App app, DumpSource source, Instant now) {
@@ -144,5 +150,8 @@ class DumpRow {
         foreground = inForeground;
         manufacturer = session.device().manufacturer();
         model = session.device().model();
+        build = build == null ? session.build() : build;
+        attributes =
+                session.attributes().isEmpty() ? null : JsonMapper.shared().writeValueAsString(session.attributes());
     }
 }

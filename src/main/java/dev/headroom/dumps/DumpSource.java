@@ -39,7 +39,7 @@ record DumpSource(
     DumpSource or(Session session) {
         return new DumpSource(
                 requireNonNullElse(appVersion, session.appVersion()),
-                build,
+                build == null ? session.build() : build,
                 growthLimitBytes == null ? session.growthLimitBytes() : growthLimitBytes,
                 sessionId);
     }

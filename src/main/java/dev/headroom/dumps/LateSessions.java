@@ -25,12 +25,19 @@ public class LateSessions {
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final DumpRepository rows;
+    private final DumpResults results;
     private final Sessions sessions;
 
-    LateSessions(JdbcClient jdbc, TransactionTemplate transaction, DumpRepository rows, Sessions sessions) {
+    LateSessions(
+            JdbcClient jdbc,
+            TransactionTemplate transaction,
+            DumpRepository rows,
+            DumpResults results,
+            Sessions sessions) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.rows = rows;
+        this.results = results;
         this.sessions = sessions;
     }
 
@@ -45,12 +52,19 @@ public class LateSessions {
             for (Waiting waiting : some) {
                 StoredSession session = stored.get(waiting.session());
                 if (session != null) {
-                    transaction.executeWithoutResult(status ->
-                            rows.findByIdAndAwaitsSessionTrue(waiting.dump()).ifPresent(row -> row.tieTo(session)));
+                    transaction.executeWithoutResult(status -> tie(waiting.dump(), session));
                 }
             }
             some = waitingAfter(some.get(some.size() - 1).dump());
         }
+    }
+
+    private void tie(UUID dump, StoredSession session) {
+        rows.findByIdAndAwaitsSessionTrue(dump).ifPresent(row -> {
+            row.tieTo(session);
+            // The session may have told which build it is.
+            results.followMapping(dump, row.ofBuild());
+        });
     }
 
     private List<Waiting> waitingAfter(UUID dump) {

@@ -67,7 +67,7 @@ class LeakFiling {
                 job.receivedAt.toEpochMilli(),
                 Origin.DUMP,
                 job.appVersion,
-                null,
+                job.build,
                 Session.DEFAULT_PROCESS,
                 Session.DEFAULT_ENVIRONMENT,
                 job.growthLimitBytes,

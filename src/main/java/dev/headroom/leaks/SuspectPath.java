@@ -1,7 +1,7 @@
 package dev.headroom.leaks;
 
-import dev.headroom.art.Containers;
 import dev.headroom.art.CodeNames;
+import dev.headroom.art.Containers;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.LeakTrace.Step;
 import java.util.ArrayList;

@@ -12,6 +12,8 @@ import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -50,6 +52,30 @@ class DumpAnalysisTest {
         assertThat(groups).hasSize(1);
         assertThat(groups.at("/0/byDeviceClass").toString()).isEqualTo("{\"256M\":1,\"512M\":1}");
         assertThat(app.get("heap-dumps").get("dumps")).hasSize(1);
+    }
+
+    @Test
+    void aDumpHasItsSessionsMakerAndAttributesAndItsBuildUnlessItNamesOne() {
+        String early = upload(app, FROM_256M + "&sessionId=flagged", leaking(1));
+        done(app, early);
+        app.store(new TestBatch("flagged")
+                .set("app.build", "41")
+                .set("device.manufacturer", "Acme")
+                .set("session.attributes", Map.of("feed", "it's \"new\"")));
+        server.bean(LateSessions.class).tie();
+        String named = upload(app, FROM_256M + "&sessionId=flagged&build=42", leaking(2));
+        String unnamed = upload(app, FROM_256M + "&sessionId=flagged", leaking(3));
+        String alone = upload(app, FROM_256M + "&build=43", leaking(4));
+
+        assertThat(List.of(early, named, unnamed, alone))
+                .map(id -> done(app, id).get("build").asString())
+                .containsExactly("41", "42", "41", "43");
+        assertThat(app.get("heap-dumps?manufacturer=Acme&build=41").get("dumps"))
+                .hasSize(2);
+        assertThat(app.groups("heap-composition?groupBy=attribute.feed"))
+                .map(group -> group.get("attribute.feed").asString() + " " + group.get("dumps"))
+                .containsExactlyInAnyOrder("it's \"new\" 3", "unknown 1");
+        assertThat(app.get("sessions/dump-" + alone).get("build").asString()).isEqualTo("43");
     }
 
     @Test
