@@ -23,7 +23,9 @@ public record PrintedObject(
     /** A piece this long, with no space or dot to break at, was cut at the margin of LeakCanary's narrowest wrap. */
     static final int FULL_LINE = 75;
 
-    private static final Pattern HEADING = Pattern.compile("(.*?) ?(?<![^ ])(instance|class|array|thread)");
+    // com.example.Cart instance
+    private static final Pattern HEADING =
+            Pattern.compile("(?<name>.*?) ?(?<![^ ])(?<type>instance|class|array|thread)");
     private static final Pattern NAME_PIECE = Pattern.compile("[^\\s:↓~]++(?: instance| class| array| thread)?");
     private static final Pattern KEYWORD = Pattern.compile("(static|array|thread) ");
 
@@ -49,8 +51,8 @@ public record PrintedObject(
             String piece = lines.get(next++);
             Matcher typed = HEADING.matcher(piece);
             boolean ends = typed.matches();
-            heading.append(ends ? typed.group(1) : piece);
-            type = ends ? typed.group(2) : "";
+            heading.append(ends ? typed.group("name") : piece);
+            type = ends ? typed.group("type") : "";
         }
         int arrow = next;
         while (arrow < lines.size() && (leaking || !lines.get(arrow).startsWith("↓"))) {

@@ -8,14 +8,17 @@ import java.util.regex.Pattern;
 
 /** Reads the lines around a trace: its library pattern, retained size and signature. */
 final class TraceHeadings {
+    // Leak pattern: instance field android.view.ViewRootImpl#mView
+    // 1500 bytes retained by leaking objects
+    // Signature: da39a3ee5e6b4b0d3255bfef95601890afd80709
     private static final Pattern KEY = Pattern.compile(
             "(?<pattern>(?:Known l|L)eak pattern:)|(?<description>Description:)"
                     + "|(?<![\\d.,-])(?<retained>\\d{1,18}+) bytes retained|Displaying only 1 leak trace"
                     + "|(?:Signature|Leak fingerprint):\\s{0,9}+(?<signature>\\p{XDigit}{20,40}+\\b)?|(?<section>={8,}+|LEAKS\\b)");
 
     /** The 2.0 betas print a data class, whose other fields follow the trace. */
-    private static final Pattern TRAILER =
-            Pattern.compile(", retainedHeapByteSize=(?:(\\d{1,18}+)|null)(?:, pattern=(.{1,300}?), description=)?");
+    private static final Pattern TRAILER = Pattern.compile(
+            ", retainedHeapByteSize=(?:(?<retained>\\d{1,18}+)|null)(?:, pattern=(?<pattern>.{1,300}?), description=)?");
 
     private static final Pattern AFTER_TRACE =
             Pattern.compile("={4}|`{3}|~{3}|METADATA|</|, retainedHeap|Build\\.VERSION");
@@ -39,7 +42,10 @@ final class TraceHeadings {
         Matcher trailer = TRAILER.matcher(below);
         if (trailer.lookingAt()) {
             return new Heading(
-                    trailer.group(2), null, trailer.group(1) == null ? null : Long.valueOf(trailer.group(1)), null);
+                    trailer.group("pattern"),
+                    null,
+                    trailer.group("retained") == null ? null : Long.valueOf(trailer.group("retained")),
+                    null);
         }
         String text = String.join("\n", above);
         String pattern = null;

@@ -30,10 +30,17 @@ final class TraceLines {
     private static final String MARKS = "┬├│╰\u200b";
     private static final int MAX_PREFIX = 300;
 
+    // 03-22 14:09:12.173  12  14 D LeakCanary: text
     private static final Pattern TAG =
             Pattern.compile("^.{0,200}?LeakCanary(?: *+(?:\\( *+\\d++\\))?[:﹕\\]]| ++\\S++ ++[VDIWE]  )");
+
+    // D(  12) text  (LeakCanary)
     private static final Pattern TAG_SUFFIX = Pattern.compile("  \\(LeakCanary\\)$");
+
+    // [ 03-22 14:09:12.173  12: 14 D/LeakCanary ]
     private static final Pattern LONG_HEADER = Pattern.compile("\\[ [\\d .:+-]{10,60}+.{0,40}[VDIWEF]/.{0,80}\\]");
+
+    /** Shark starts the leaking object's labels with a zero-width space and then spaces. Any other is from a page. */
     private static final Pattern STRAY_ZERO_WIDTH = Pattern.compile("\u200b(?! )|\ufeff");
 
     /** Windows shells read adb's UTF-8 in their own code page, and save the result. */

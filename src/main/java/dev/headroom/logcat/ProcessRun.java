@@ -23,7 +23,9 @@ final class ProcessRun {
     /** Threads go on logging for a moment after the line that announces a kill. */
     private static final long LAST_WORDS_MILLIS = 500;
 
-    private static final Pattern CRASHED = Pattern.compile("\\s*+Process: ([\\w.:-]{1,200}+), PID: (\\d{1,7}+)");
+    // Process: com.example.shop, PID: 4711
+    private static final Pattern CRASHED =
+            Pattern.compile("\\s*+Process: (?<name>[\\w.:-]{1,200}+), PID: (?<pid>\\d{1,7}+)");
     private static final String CLAMP = "Clamp target GC heap from";
 
     private final LogOutput output;
@@ -74,10 +76,10 @@ final class ProcessRun {
         if (crashedAt == null && (crashed != null || RunOoms.startsCrash(message))) {
             crashedAt = line.at();
         }
-        if (crashed != null && (pid == UNKNOWN || pid == Integer.parseInt(crashed.group(2)))) {
-            name = crashed.group(1);
+        if (crashed != null && (pid == UNKNOWN || pid == Integer.parseInt(crashed.group("pid")))) {
+            name = crashed.group("name");
             namedByColumn = false;
-            pid = Integer.parseInt(crashed.group(2));
+            pid = Integer.parseInt(crashed.group("pid"));
         }
         return ooms.accept(line) || leaks.accept(line);
     }
@@ -104,7 +106,7 @@ final class ProcessRun {
         boolean otherPid = crashed != null
                 && line.writer().pid() == UNKNOWN
                 && pid != UNKNOWN
-                && pid != Integer.parseInt(crashed.group(2));
+                && pid != Integer.parseInt(crashed.group("pid"));
         return otherPid || (line.at() - crashedAt > DYING_MILLIS && RunOoms.isAboutError(line.message()));
     }
 

@@ -21,9 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Restores the classes and fields of a leak trace, and those in its labels. */
 final class TraceRestorer {
+    // mContext instance of a.b with mDestroyed = true
     private static final Pattern CLASS_IN_LABEL = Pattern.compile(
             "(?<=instance of |subclass of |implementing |because |wrapping activity )[\\w$-]++(?:\\.[\\w$-]++){0,30}+(?![.\\w])");
+
+    // Leaking: NO (b↓ is not leaking)
     private static final Pattern NEIGHBOUR_IN_LABEL = Pattern.compile("(?<![\\w$])[\\w$]++(?=[↓↑])");
+
+    // c instance of a.b
     private static final Pattern FIELD_IN_LABEL = Pattern.compile("^[\\w$]++(?= instance of )");
 
     // 1:2:void com.example.Base.<init>():10:11 -> <init>
