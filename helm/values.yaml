@@ -7,7 +7,10 @@ image:
 imagePullSecrets: []
 
 database:
-  # Required: PostgreSQL 15 or later, as jdbc:postgresql://host/headroom?sslmode=verify-full
+  # Required: PostgreSQL 15 or later. With a certificate from a public authority, as
+  #   jdbc:postgresql://host/headroom?sslmode=verify-full&sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory
+  # With your own or your provider's, mount its CA through volumes and volumeMounts, and name it, as
+  #   jdbc:postgresql://host/headroom?sslmode=verify-full&sslrootcert=/etc/headroom/ca/ca.crt
   url: ""
   username: headroom
   # Required: the Secret that holds the password.

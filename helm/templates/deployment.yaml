@@ -1,3 +1,7 @@
+{{- $url := .Values.database.url }}
+{{- if and (contains "sslmode=verify-" $url) (not (regexMatch "ssl(rootcert|factory)=" $url)) (not .Values.volumeMounts) }}
+{{- fail "database.url verifies the server, but names no CA. Add sslrootcert=, or for a public authority sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory." }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "headroom.metadata" (dict "root" . "values" dict) | nindent 2 }}

@@ -1,17 +1,18 @@
 package dev.headroom.database;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.sun.security.auth.module.UnixSystem;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -26,7 +27,13 @@ final class PostgresPrograms {
 
     private static final String FOLDER = "postgres-18.3";
     private static final int NOBODY = 65534;
-    private static final boolean ROOT = SystemUtils.IS_OS_LINUX && new UnixSystem().getUid() == 0;
+    static final boolean ROOT = SystemUtils.IS_OS_LINUX && linuxUserId().equals("0");
+
+    /** Without a passwd entry, as under {@code docker run --user}. */
+    private static final boolean NAMELESS = SystemUtils.IS_OS_LINUX && "?".equals(System.getProperty("user.name"));
+
+    /** Windows's STATUS_DLL_NOT_FOUND, with which a program ends before it can say a word. */
+    private static final int MISSING_LIBRARY = 0xC0000135;
 
     private final Path home;
 
@@ -38,6 +45,20 @@ final class PostgresPrograms {
         }
     }
 
+    /** The kernel is asked, because the JDK gives 0 for any user without a passwd entry. */
+    private static String linuxUserId() {
+        try {
+            // The line is "Uid:", then the real, effective, saved and file system ids, with tabs between.
+            return Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1).stream()
+                    .filter(line -> line.startsWith("Uid:"))
+                    .map(line -> line.split("\t", -1)[2])
+                    .findAny()
+                    .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Lets the server's user own a path. */
     void handOver(Path path) throws IOException {
         if (ROOT) {
@@ -46,14 +67,62 @@ final class PostgresPrograms {
         }
     }
 
-    /** Runs a program on a cluster, with the given standard input, and waits for it. */
-    void run(Path cluster, String input, String program, String... arguments) throws IOException {
+    /**
+     * Makes a cluster in an empty folder. The password is initdb's to set: of the programs that could, only it and
+     * pg_ctl shed an administrator's rights on Windows, and the server itself refuses them.
+     */
+    void initialize(Path cluster, String user, String password) throws IOException {
+        // Beside the programs, because the server's user may be unable to enter the data folder.
+        Path scratch = Files.createTempDirectory(requireNonNull(home.getParent()), "initdb");
+        try {
+            Path passwordFile = Files.writeString(scratch.resolve("password"), password);
+            handOver(scratch);
+            handOver(passwordFile);
+            run(
+                    cluster,
+                    NAMELESS ? standInName(scratch) : Map.of(),
+                    "initdb",
+                    "--username=" + user,
+                    "--pwfile=" + passwordFile,
+                    "--auth=reject",
+                    "--encoding=UTF8",
+                    "--locale=C");
+        } catch (IOException e) {
+            throw NAMELESS
+                    ? new IOException(
+                            "This user has no passwd entry, so making the embedded database needs the package"
+                                    + " libnss-wrapper (nss_wrapper). " + e.getMessage(),
+                            e)
+                    : e;
+        } finally {
+            FileSystemUtils.deleteRecursively(scratch);
+        }
+    }
+
+    /** Runs a program on a cluster, and waits for it. */
+    void run(Path cluster, String program, String... arguments) throws IOException {
+        run(cluster, Map.of(), program, arguments);
+    }
+
+    /** initdb insists on a name for its user. These variables make nss_wrapper give it one. */
+    private static Map<String, String> standInName(Path scratch) throws IOException {
+        Path passwd =
+                Files.writeString(scratch.resolve("passwd"), "headroom:x:" + linuxUserId() + ":0::/:/bin/false\n");
+        return Map.of(
+                "LD_PRELOAD", "libnss_wrapper.so",
+                "NSS_WRAPPER_PASSWD", passwd.toString(),
+                "NSS_WRAPPER_GROUP", "/etc/group");
+    }
+
+    private void run(Path cluster, Map<String, String> variables, String program, String... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>();
         if (ROOT) {
             command.addAll(List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
         }
         command.add(home.resolve("bin").resolve(program).toString());
         command.addAll(List.of(arguments));
+        // The server inherits this file from pg_ctl. On Windows nobody can delete it then, so it stays.
         Path output = cluster.resolveSibling(program + ".out");
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(cluster.toFile())
@@ -63,15 +132,16 @@ final class PostgresPrograms {
         builder.environment().put("LC_ALL", "C");
         // Through /proc, the server reaches its folder without needing to enter the folders above it.
         builder.environment().put("PGDATA", ROOT ? "/proc/self/cwd" : cluster.toString());
-        Process process = builder.start();
-        try (OutputStream stdin = process.getOutputStream()) {
-            stdin.write(input.getBytes(UTF_8));
+        builder.environment().putAll(variables);
+        int status = builder.start().onExit().join().exitValue();
+        if (status == MISSING_LIBRARY) {
+            throw new IOException("The embedded PostgreSQL needs VCRUNTIME140.dll. Install Microsoft's Visual C++"
+                    + " Redistributable for x64, or set SPRING_DATASOURCE_URL to use a PostgreSQL of your own.");
         }
-        if (process.onExit().join().exitValue() != 0) {
-            throw new IOException(program + " failed in " + cluster + ": "
-                    + Files.readString(output).strip());
+        if (status != 0) {
+            throw new IOException(
+                    program + " failed in " + cluster + ": " + new String(Files.readAllBytes(output), UTF_8).strip());
         }
-        Files.delete(output);
     }
 
     private void unpack() throws IOException {

@@ -97,6 +97,7 @@ class ChartTest {
     @CsvSource(delimiter = '|', textBlock = """
             database.url=                                           | Set database.url
             database.url=postgres://db/headroom                     | jdbc:postgresql
+            database.url=jdbc:postgresql://db/a?sslmode=verify-full | Add sslrootcert
             database.password=secret                                | password
             tokens.existingSecret=                                  | Set tokens.existingSecret
             replicaCount=3                                          | replicaCount
