@@ -97,6 +97,35 @@ groups:
           summary: Headroom's reports are {{ $value | humanizeDuration }} behind
           description: No data is lost. Look at the database's load, and for "Rollup failed" in the log.
 
+      - alert: HeadroomExpiryHeld
+        expr: max by (namespace) (max_over_time(headroom_expiry_held[5m])) == 1
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: A jump of the clock or a lowered retention is about to delete history
+          description: Headroom keeps it for seven days of running. GET /api/v1/retention shows what would go.
+
+      - alert: HeadroomDiskFilling
+        expr: |
+          headroom_database_disk_free_bytes < 0.1 * headroom_database_disk_capacity_bytes
+            or (headroom_database_disk_free_bytes < 0.5 * headroom_database_disk_capacity_bytes
+              and predict_linear(headroom_database_disk_free_bytes[6h], 2 * 86400) < 0)
+        for: 30m
+        labels: {severity: critical}
+        annotations:
+          summary: The embedded database's disk has {{ $value | humanize1024 }}B left
+          description: It is nine tenths full, or will be full within two days. Ingest stops then. Add room, or lower retention.
+
+      - alert: HeadroomDatabaseGrowing
+        expr: |
+          max by (namespace) (headroom_database_size_bytes) > 2 * max by (namespace) (headroom_database_size_bytes offset 1d)
+            and max by (namespace) (headroom_database_size_bytes) > 10 * 2^30
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Headroom's database has doubled in a day, to {{ $value | humanize1024 }}B
+          description: Look for an app that sends far more than usual, and at the room that the database's disk has left.
+
       - alert: HeadroomScrapeFailing
         expr: up{job=~"headroom|headroom-fleet"} == 0 or absent(up{job="headroom-fleet"})
         for: 5m

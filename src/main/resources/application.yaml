@@ -2,8 +2,10 @@
 spring:
   application.name: headroom
   main.banner-mode: off
+  # What all connection pools share. Their sizes are in database/Pool.java.
   datasource.hikari:
-    maximum-pool-size: 16
+    minimum-idle: 1
+    idle-timeout: 60000
     # While the database is away, callers should hear 503 soon.
     connection-timeout: 2000
     validation-timeout: 1000
@@ -11,13 +13,11 @@ spring:
     connection-init-sql: >-
       set jit = off; set time zone 'UTC'; set idle_in_transaction_session_timeout = '5min';
       select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'
-    data-source-properties:
-      socketTimeout: 120
-      tcpKeepAlive: true
+    data-source-properties.socketTimeout: 120
   jdbc.template.fetch-size: 1000
   jpa.open-in-view: false
   jackson.default-property-inclusion: non_null
-  task.scheduling.pool.size: 4
+  task.scheduling.pool.size: 8
   # curl labels every upload as a form. These would consume it.
   mvc.formcontent.filter.enabled: false
   servlet:
@@ -37,7 +37,9 @@ management:
   endpoints.web.exposure.include: health, prometheus
   endpoint.health:
     probes.enabled: true
-    group.readiness.include: readinessState, db
+    group.readiness.include: readinessState, ingest
+  # A connection that answers says little. IngestHealthIndicator asks for more.
+  health.db.enabled: false
   # Their names break Prometheus's conventions.
   observations.enable.spring.security: false
   metrics.enable:

@@ -202,6 +202,59 @@ tests:
               summary: "Prometheus cannot scrape the job headroom-fleet"
               description: Headroom or its database is down, or the read token is wrong. The other alerts are blind meanwhile.
 
+  - name: expiry is held on one replica
+    interval: 1m
+    input_series:
+      - {series: 'headroom_expiry_held{namespace="a", pod="1"}', values: 1x30}
+      - {series: 'headroom_expiry_held{namespace="a", pod="2"}', values: 0x30}
+      # A clock that was set right soon after the start.
+      - {series: 'headroom_expiry_held{namespace="b", pod="1"}', values: 1x2 0x30}
+    alert_rule_test:
+      - eval_time: 12m
+        alertname: HeadroomExpiryHeld
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: a}
+            exp_annotations:
+              summary: A jump of the clock or a lowered retention is about to delete history
+              description: Headroom keeps it for seven days of running. GET /api/v1/retention shows what would go.
+
+  - name: a disk is nearly full, or fills fast
+    interval: 1m
+    input_series:
+      - {series: 'headroom_database_disk_capacity_bytes{instance="full"}', values: 20480x60}
+      - {series: 'headroom_database_disk_free_bytes{instance="full"}', values: 1024x60}
+      - {series: 'headroom_database_disk_capacity_bytes{instance="filling"}', values: 20480x60}
+      - {series: 'headroom_database_disk_free_bytes{instance="filling"}', values: 8592-10x60}
+      - {series: 'headroom_database_disk_capacity_bytes{instance="steady"}', values: 20480x60}
+      - {series: 'headroom_database_disk_free_bytes{instance="steady"}', values: 8592-1x60}
+    alert_rule_test:
+      - eval_time: 40m
+        alertname: HeadroomDiskFilling
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: full}
+            exp_annotations:
+              summary: The embedded database's disk has 1kiB left
+              description: It is nine tenths full, or will be full within two days. Ingest stops then. Add room, or lower retention.
+          - exp_labels: {severity: critical, instance: filling}
+            exp_annotations:
+              summary: The embedded database's disk has 8kiB left
+              description: It is nine tenths full, or will be full within two days. Ingest stops then. Add room, or lower retention.
+
+  - name: the database doubles in a day
+    interval: 5m
+    input_series:
+      - {series: 'headroom_database_size_bytes{namespace="flooded"}', values: 5368709120x280 21474836480x30}
+      - {series: 'headroom_database_size_bytes{namespace="new"}', values: 10000000x280 900000000x30}
+      - {series: 'headroom_database_size_bytes{namespace="large"}', values: 50000000000+10000000x310}
+    alert_rule_test:
+      - eval_time: 25h
+        alertname: HeadroomDatabaseGrowing
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: flooded}
+            exp_annotations:
+              summary: Headroom's database has doubled in a day, to 20GiB
+              description: Look for an app that sends far more than usual, and at the room that the database's disk has left.
+
   - name: no pod is left to scrape
     interval: 1m
     input_series:

@@ -3,6 +3,7 @@ package dev.headroom.apps;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headroom.database.DataFolder;
+import dev.headroom.database.Pool;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import jakarta.servlet.http.HttpServletRequest;
@@ -32,8 +33,10 @@ public class Credentials {
     private static final Logger log = LoggerFactory.getLogger(Credentials.class);
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final String BEARER = "Bearer ";
-    private static final Caller ADMIN = new Caller(Caller.Role.ADMIN, null);
-    private static final Caller READER = new Caller(Caller.Role.READ, null);
+    private static final int SHORTEST_TOKEN = 16;
+    private static final int FEWEST_DIFFERENT_CHARACTERS = 6;
+    private static final Caller ADMIN = new Caller("admin-token", Caller.Role.ADMIN, null);
+    private static final Caller READER = new Caller("read-token", Caller.Role.READ, null);
 
     private final CredentialRepository rows;
     private final Apps apps;
@@ -53,10 +56,10 @@ public class Credentials {
             adminToken = folder.secret("admin-token", () -> newSecret("hra_"));
             log.info("The admin token is in {}", folder.resolve("admin-token"));
         }
-        configured.put(DigestUtils.sha256Hex(adminToken), ADMIN);
+        configure("The admin token (HEADROOM_ADMIN_TOKEN)", adminToken, ADMIN);
         String readToken = settings.getProperty("headroom.read-token", "").strip();
-        if (!readToken.isEmpty() && configured.put(DigestUtils.sha256Hex(readToken), READER) != null) {
-            throw new IllegalArgumentException("headroom.read-token must differ from the admin token");
+        if (!readToken.isEmpty()) {
+            configure("The read token (HEADROOM_READ_TOKEN)", readToken, READER);
         }
         // A revocation reaches other replicas at the next refresh. A refresh that fails keeps the old answer, so
         // Prometheus can still read process metrics while the database is away.
@@ -65,7 +68,7 @@ public class Credentials {
                 .refreshAfterWrite(Duration.ofSeconds(2))
                 .expireAfterWrite(Duration.ofHours(1))
                 .executor(Runnable::run)
-                .build(this::lookUp);
+                .build(hash -> Pool.CREDENTIALS.serve(() -> lookUp(hash)));
     }
 
     /** Who sent a request. Refuses it with a 401 if nobody known did. */
@@ -118,11 +121,23 @@ public class Credentials {
         callers.invalidateAll();
     }
 
+    /** Anybody who can reach the port may guess, as fast as it answers. */
+    private void configure(String setting, String token, Caller caller) {
+        if (token.length() < SHORTEST_TOKEN || token.chars().distinct().count() < FEWEST_DIFFERENT_CHARACTERS) {
+            throw new IllegalArgumentException(
+                    "%s is too easy to guess. It needs %d characters, of which %d differ. Make one with: openssl rand -hex 24"
+                            .formatted(setting, SHORTEST_TOKEN, FEWEST_DIFFERENT_CHARACTERS));
+        }
+        if (configured.put(DigestUtils.sha256Hex(token), caller) != null) {
+            throw new IllegalArgumentException("headroom.read-token must differ from the admin token");
+        }
+    }
+
     private Optional<Caller> lookUp(String hash) {
         return rows.findBySha256(hash)
                 .flatMap(row -> row.appId == null
-                        ? Optional.of(READER)
-                        : apps.find(row.appId).map(app -> new Caller(Caller.Role.INGEST, app)));
+                        ? Optional.of(new Caller(row.id.toString(), Caller.Role.READ, null))
+                        : apps.find(row.appId).map(app -> new Caller(row.id.toString(), Caller.Role.INGEST, app)));
     }
 
     private static String newSecret(String prefix) {

@@ -1,6 +1,8 @@
 package dev.headroom.database;
 
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -27,8 +29,19 @@ public enum DatabaseFailure {
 
     /** Empty where the database is not the cause. */
     public static Optional<DatabaseFailure> of(Throwable failure) {
-        return Optional.ofNullable(ExceptionUtils.throwableOfType(failure, SQLException.class))
-                .map(DatabaseFailure::ofState);
+        List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
+        if (causes.stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+            // The driver passes off this process's lack of memory as the server's.
+            return Optional.empty();
+        }
+        if (causes.stream().anyMatch(SQLTransientConnectionException.class::isInstance)) {
+            // The pool has no connection to give, whatever the reason.
+            return Optional.of(UNREACHABLE);
+        }
+        return causes.stream()
+                .filter(SQLException.class::isInstance)
+                .reduce((outer, inner) -> inner)
+                .map(first -> ofState((SQLException) first));
     }
 
     public boolean caused(Throwable failure) {
@@ -43,7 +56,7 @@ public enum DatabaseFailure {
     private static DatabaseFailure ofState(SQLException failure) {
         String state = failure.getSQLState();
         if (state == null || state.length() != 5) {
-            // The pool's own: it has no connection to give, or has closed a broken one.
+            // The pool's own, about a broken connection that it has closed.
             return UNREACHABLE;
         }
         if (String.valueOf(failure.getMessage()).contains("maxResultBuffer")) {

@@ -15,11 +15,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.util.FileSystemUtils;
 
 /** A durable PostgreSQL in the data folder, on loopback, behind a generated password. It restarts if it dies. */
-public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
+public final class EmbeddedPostgres implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
     private static final String USER = "headroom";
 
@@ -62,19 +61,12 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
         log.info("Embedded PostgreSQL keeps its data in {}", cluster);
     }
 
-    @Override
-    public String getJdbcUrl() {
-        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
+    DatabaseAddress address() {
+        return new DatabaseAddress("jdbc:postgresql://127.0.0.1:" + port + "/postgres", USER, password);
     }
 
-    @Override
-    public String getUsername() {
-        return USER;
-    }
-
-    @Override
-    public String getPassword() {
-        return password;
+    Path folder() {
+        return cluster;
     }
 
     @Override
@@ -91,16 +83,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
         FileSystemUtils.deleteRecursively(draft);
         DataFolder.restrict(Files.createDirectory(draft), "rwx------");
         programs.handOver(draft);
-        // No server listens before the password is set: single-user mode reads it from standard input.
-        programs.run(draft, "", "initdb", "--username=" + USER, "--auth=reject", "--encoding=UTF8", "--locale=C");
-        programs.run(
-                draft,
-                "alter role " + USER + " password '" + password + "'\n",
-                "postgres",
-                "--single",
-                "-c",
-                "exit_on_error=on",
-                "postgres");
+        programs.initialize(draft, USER, password);
         Files.writeString(draft.resolve("pg_hba.conf"), "host all all 127.0.0.1/32 scram-sha-256\n");
         Files.writeString(draft.resolve("postgresql.conf"), """
                 listen_addresses = '127.0.0.1'
@@ -121,7 +104,6 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
         Files.deleteIfExists(cluster.resolve("postmaster.pid"));
         programs.run(
                 cluster,
-                "",
                 "pg_ctl",
                 "start",
                 "--timeout=3600",
@@ -132,7 +114,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
 
     private void stopServer() throws IOException {
         if (serverRuns()) {
-            programs.run(cluster, "", "pg_ctl", "stop", "--mode=fast", "--timeout=600");
+            programs.run(cluster, "pg_ctl", "stop", "--mode=fast", "--timeout=600");
         }
     }
 

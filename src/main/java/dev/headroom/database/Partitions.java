@@ -73,6 +73,17 @@ public class Partitions {
         dropBefore(ROLLUPS, date(cutoffs.rollupStart()));
     }
 
+    /** Throws unless a batch of now could be written. Its partition is made first if it is missing. */
+    public void requireWritable() {
+        // It writes nothing, but fails where the server is read-only, or the table is locked or not ours to change.
+        jdbc.sql("delete from batches where false").update();
+        LocalDate today = date(clock.instant());
+        if (!partitionsOf(BATCHES).contains(BATCHES.partition(today))
+                && !change(ATTACH_PATIENCE, () -> attach(BATCHES, today))) {
+            throw new IllegalStateException("Today's partition is missing, and batches is locked");
+        }
+    }
+
     /** Makes every partition that a write may need by this replica's clock, be that right or wrong. */
     public void attachMissing() {
         var now = new ExpiryPoint(clock.instant(), retention);

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.apps.App;
 import dev.headroom.apps.Caller;
+import dev.headroom.http.BodyReceiver;
+import dev.headroom.http.Exchange;
 import dev.headroom.http.Refusal;
 import dev.headroom.ingest.RateLimits;
 import dev.headroom.query.Parameters;
@@ -26,6 +28,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -73,7 +76,7 @@ class UploadResource {
     @TakesDump
     void fromApp(@AuthenticationPrincipal Caller caller, HttpServletRequest request, HttpServletResponse unused)
             throws IOException {
-        UploadExchange.start(
+        receive(
                 request,
                 () -> admit(
                         caller.ingestApp(),
@@ -85,12 +88,16 @@ class UploadResource {
     @PostMapping("/api/v1/apps/{app}/heap-dumps")
     @TakesDump
     void fromAdmin(App app, HttpServletRequest request, HttpServletResponse unused) throws IOException {
-        UploadExchange.start(request, () -> {
+        receive(request, () -> {
             DumpSource source = DumpSource.read(new Parameters(request));
             Optional<StoredSession> named =
                     Optional.ofNullable(source.sessionId()).flatMap(id -> sessions.find(app, id));
             return admit(app, named.map(stored -> source.or(stored.session())).orElse(source), request);
         });
+    }
+
+    private static void receive(HttpServletRequest request, Supplier<BodyReceiver> admission) throws IOException {
+        Exchange.start(request, Upload.TERMS, admission, Refusal::reply);
     }
 
     private Upload admit(App app, DumpSource source, HttpServletRequest request) {

@@ -2,33 +2,40 @@ package dev.headroom.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
-/** A request's body in memory, within the size limit and the shared budget. */
-public final class Body {
+/** A request's body in memory, within the size limit and its app's share of the memory for bodies. */
+public final class Body implements BodyReceiver {
     public static final int MAX_BYTES = 4 << 20;
 
     private static final int SMALL_BYTES = 64 << 10;
     /** Roughly what the web server holds for a request in progress. */
     private static final int REQUEST_BYTES = 48 << 10;
 
-    private final MemoryBudget budget;
+    /** For all bodies, from their first byte to their answer. Decoded events take a few times their text. */
+    private static final Shares MEMORY = new Shares(Runtime.getRuntime().maxMemory() / 6);
+
+    private final int appNumber;
+    private final Function<Body, CompletableFuture<Reply>> handler;
     private final boolean gzip;
     private final long declaredBytes;
     private byte[] bytes = {};
     private int size;
     private long taken;
 
-    Body(HttpServletRequest request, MemoryBudget budget) {
-        this.budget = budget;
+    /** {@code handler} gets it once it is whole and inflated. */
+    public Body(HttpServletRequest request, int appNumber, Function<Body, CompletableFuture<Reply>> handler) {
+        this.appNumber = appNumber;
+        this.handler = handler;
         String encoding = requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_ENCODING), "identity");
         gzip = encoding.equalsIgnoreCase("gzip") || encoding.equalsIgnoreCase("x-gzip");
         if (!gzip && !encoding.equalsIgnoreCase("identity")) {
@@ -52,12 +59,24 @@ public final class Body {
         return size;
     }
 
-    void readAvailable(ServletInputStream in) throws IOException {
-        while (!in.isFinished() && in.isReady() && read(in, declaredBytes)) {}
+    @Override
+    public void readFrom(InputStream in) throws IOException {
+        var unused = read(in, declaredBytes);
     }
 
-    /** Undoes the Content-Encoding, once all has arrived. */
-    void decode() {
+    @Override
+    public CompletableFuture<Reply> finish() {
+        decode();
+        return handler.apply(this);
+    }
+
+    @Override
+    public void end() {
+        MEMORY.release(appNumber, taken);
+    }
+
+    /** Undoes the Content-Encoding. */
+    private void decode() {
         if (gzip) {
             var compressed = new ByteArrayInputStream(bytes, 0, size);
             long likelyBytes = size * 8L;
@@ -74,11 +93,7 @@ public final class Body {
         }
     }
 
-    void release() {
-        budget.release(taken);
-        taken = 0;
-    }
-
+    /** Reads once, and returns false at the stream's end. */
     private boolean read(InputStream in, long likelyBytes) throws IOException {
         if (size == bytes.length) {
             // Memory follows the bytes that arrive, not the length that a sender claims.
@@ -96,7 +111,12 @@ public final class Body {
     }
 
     private void take(int count) {
-        budget.take(count, size >= SMALL_BYTES);
+        if (size < SMALL_BYTES) {
+            MEMORY.take(appNumber, count);
+        } else {
+            // A few large, slow bodies must not shut out the app's usual small ones.
+            MEMORY.takeSparingly(appNumber, count);
+        }
         taken += count;
     }
 

@@ -8,92 +8,117 @@ import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 
 /** One POST, read and answered without holding a thread: phones send slowly, and answers wait for a commit. */
 public final class Exchange implements ReadListener, AsyncListener {
-    private static final long TIMEOUT_MILLIS = 60_000;
+    /**
+     * What differs between a small body and a large one.
+     *
+     * @param tooSlow what a request hears after {@code timeout}
+     * @param retryAfter what a 429 or a 503 asks the sender to wait
+     * @param drainedBytes how much of a refused body is still read and dropped. Many clients look for an answer only
+     *     after their last byte, and would else see just a broken connection.
+     */
+    public record Terms(Duration timeout, String tooSlow, Duration retryAfter, long drainedBytes) {}
 
+    /** Written by many threads, and read by none. */
+    private static final byte[] DRAIN = new byte[1 << 16];
+
+    private final Terms terms;
+    private final Function<Refusal, Reply> refuser;
     private final AsyncContext async;
     private final HttpServletResponse response;
     private final ServletInputStream in;
-    private final Body body;
-    private final Function<Body, CompletableFuture<Reply>> handler;
-    private final Function<Refusal, Reply> refuser;
-    private boolean handling;
+
+    /** Null once it is finishing or has ended. Whoever takes it from here must end it. */
+    private volatile @Nullable BodyReceiver receiver;
+
+    private long drainedBytes;
     private boolean answered;
 
-    private Exchange(
-            HttpServletRequest request,
-            HttpServletResponse response,
-            MemoryBudget budget,
-            Function<Body, CompletableFuture<Reply>> handler,
-            Function<Refusal, Reply> refuser)
-            throws IOException {
-        this.response = response;
-        this.handler = handler;
+    private Exchange(HttpServletRequest request, Terms terms, Function<Refusal, Reply> refuser) throws IOException {
+        this.terms = terms;
         this.refuser = refuser;
-        in = request.getInputStream();
-        body = new Body(request, budget);
         async = request.startAsync();
+        response = (HttpServletResponse) async.getResponse();
+        in = async.getRequest().getInputStream();
     }
 
-    /**
-     * Hands the whole body to {@code handler}, and sends its reply.
-     *
-     * @throws Refusal where the headers alone are reason enough
-     */
+    /** Streams the body into the receiver that {@code admission} gives, unless that throws, and sends the reply. */
     public static void start(
-            HttpServletRequest request,
-            HttpServletResponse response,
-            MemoryBudget budget,
-            Function<Body, CompletableFuture<Reply>> handler,
-            Function<Refusal, Reply> refuser)
+            HttpServletRequest request, Terms terms, Supplier<BodyReceiver> admission, Function<Refusal, Reply> refuser)
             throws IOException {
-        var exchange = new Exchange(request, response, budget, handler, refuser);
-        exchange.async.setTimeout(TIMEOUT_MILLIS);
+        var exchange = new Exchange(request, terms, refuser);
+        exchange.async.setTimeout(terms.timeout.toMillis());
         exchange.async.addListener(exchange);
-        exchange.in.setReadListener(exchange);
+        try {
+            exchange.receiver = admission.get();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            exchange.refuse(e);
+        }
+        if (exchange.wantsMore()) {
+            exchange.in.setReadListener(exchange);
+        } else {
+            exchange.complete();
+        }
     }
 
     @Override
     public void onDataAvailable() throws IOException {
-        try {
-            if (!isAnswered()) {
-                body.readAvailable(in);
+        while (wantsMore() && !in.isFinished() && in.isReady()) {
+            BodyReceiver open = receiver;
+            if (open == null) {
+                drainedBytes += in.read(DRAIN);
+                continue;
             }
-        } catch (Refusal refusal) {
-            answer(refuser.apply(refusal));
+            try {
+                open.readFrom(in);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                refuse(e);
+            }
+        }
+        if (!wantsMore()) {
+            complete();
         }
     }
 
     @Override
     public void onAllDataRead() {
-        if (!beginHandling()) {
+        BodyReceiver whole = takeReceiver();
+        if (whole == null) {
+            complete();
             return;
         }
         CompletableFuture<Reply> reply;
         try {
-            body.decode();
-            reply = handler.apply(body);
-        } catch (RuntimeException e) {
+            reply = whole.finish();
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
             reply = CompletableFuture.failedFuture(e);
         }
         var unused = reply.whenComplete((done, failure) -> {
-            endHandling();
-            answer(failure == null ? done : refuser.apply(Refusal.of(failure)));
+            whole.end();
+            if (answer(() -> failure == null ? done : refuser.apply(Refusal.of(failure)))) {
+                complete();
+            }
         });
     }
 
     @Override
     public void onTimeout(AsyncEvent event) {
-        answer(refuser.apply(Refusal.unavailable("The request took over a minute. Send it again.")));
+        refuse(Refusal.unavailable(terms.tooSlow));
+        complete();
     }
 
     @Override
     public void onError(Throwable failure) {
-        answer(refuser.apply(Refusal.unavailable("The body did not arrive whole. Send it again.")));
+        refuse(Refusal.unavailable("The body did not arrive whole. Send it again."));
+        complete();
     }
 
     @Override
@@ -102,52 +127,68 @@ public final class Exchange implements ReadListener, AsyncListener {
     }
 
     @Override
-    public synchronized void onComplete(AsyncEvent event) {
-        // From here on, the response object may belong to another request.
-        answered = true;
-        if (!handling) {
-            body.release();
+    public void onComplete(AsyncEvent event) {
+        synchronized (this) {
+            // From here on, the response object may belong to another request.
+            answered = true;
         }
+        endReceiver();
     }
 
     @Override
     public void onStartAsync(AsyncEvent event) {}
 
-    private synchronized boolean isAnswered() {
-        return answered;
+    private boolean wantsMore() {
+        return receiver != null || drainedBytes < terms.drainedBytes;
     }
 
-    private synchronized boolean beginHandling() {
-        handling = !answered;
-        return handling;
+    private synchronized @Nullable BodyReceiver takeReceiver() {
+        BodyReceiver taken = receiver;
+        receiver = null;
+        return taken;
     }
 
-    private synchronized void endHandling() {
-        handling = false;
-        body.release();
-    }
-
-    private void answer(Reply reply) {
-        try {
-            // complete() takes Tomcat's own locks, which a thread that calls onComplete holds.
-            if (write(reply)) {
-                async.complete();
-            }
-        } catch (IllegalStateException e) {
-            // The connection failed meanwhile, and Tomcat has ended the request.
+    private void endReceiver() {
+        BodyReceiver open = takeReceiver();
+        if (open != null) {
+            open.end();
         }
     }
 
-    private synchronized boolean write(Reply reply) {
+    private void refuse(Throwable failure) {
+        endReceiver();
+        var unused = answer(() -> refuser.apply(Refusal.of(failure)));
+    }
+
+    /** Writes the reply, and returns true, unless the request has had one. */
+    private synchronized boolean answer(Supplier<Reply> source) {
         if (answered) {
             return false;
         }
         answered = true;
+        Reply reply = source.get();
         try {
             reply.writeTo(response);
-        } catch (IOException e) {
+            if (response.containsHeader(HttpHeaders.RETRY_AFTER)) {
+                response.setHeader(HttpHeaders.RETRY_AFTER, String.valueOf(terms.retryAfter.toSeconds()));
+            }
+            // Otherwise complete() follows at once, and sends it.
+            if (wantsMore() && !in.isFinished()) {
+                response.setContentLength(reply.body().length);
+                response.flushBuffer();
+            }
+        } catch (IOException | IllegalStateException e) {
             // The client has gone. It will retry, and hear "duplicate".
         }
         return true;
+    }
+
+    /** Never under this object's lock: it takes Tomcat's own, which a thread that calls onComplete holds. */
+    private void complete() {
+        try {
+            async.complete();
+        } catch (IllegalStateException e) {
+            // The connection failed meanwhile, and Tomcat has ended the request.
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.headroom.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.database.DatabaseFailure;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -54,7 +55,8 @@ class Problems {
         if (failure instanceof InvalidParameterException) {
             return Refusal.badRequest("The query string is not valid: " + failure.getMessage());
         }
-        if (DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+        // A database that hangs up looks just like a client that does.
+        if (DatabaseFailure.of(failure).isEmpty() && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
             return Refusal.badRequest("The connection ended before the request did.");
         }
         return Refusal.of(failure);

@@ -2,14 +2,12 @@ package dev.headroom.http;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.SQLException;
+import dev.headroom.database.DatabaseFailure;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
-import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.transaction.TransactionException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A request that Headroom won't serve, with a cause that the caller can act on. */
@@ -39,23 +37,37 @@ public final class Refusal extends RuntimeException {
         return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, cause);
     }
 
-    /** What to tell the caller about any failure. Database trouble is a 503, so that clients retry. */
+    /** What to tell the caller about any failure. Clients retry a 503, so only what may pass is one. */
     public static Refusal of(Throwable failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof Refusal refusal) {
-                return refusal;
-            }
-            if (cause instanceof DataAccessException
-                    || cause instanceof TransactionException
-                    || cause instanceof SQLException) {
-                log.warn(
-                        "Database failure: {}",
-                        NestedExceptionUtils.getMostSpecificCause(cause).toString());
-                return unavailable("The database is unavailable. Send the same request again later.");
-            }
+        Refusal known = ExceptionUtils.throwableOfType(failure, Refusal.class);
+        if (known != null) {
+            return known;
         }
-        log.error("A request failed", failure);
-        return new Refusal(HttpStatus.INTERNAL_SERVER_ERROR, "Headroom failed. Its log has the cause.");
+        if (ExceptionUtils.throwableOfType(failure, OutOfMemoryError.class) != null) {
+            log.error("A request ran out of memory", failure);
+            return unavailable("Headroom ran out of memory. Send the same request again later.");
+        }
+        DatabaseFailure kind = DatabaseFailure.of(failure).orElse(DatabaseFailure.FAULT);
+        if (kind == DatabaseFailure.FAULT) {
+            log.error("A request failed", failure);
+        } else {
+            log.warn("Database failure ({}): {}", kind, ExceptionUtils.getRootCauseMessage(failure));
+        }
+        String retry = " Send the same request again later.";
+        return switch (kind) {
+            case UNREACHABLE -> unavailable("The database is unavailable." + retry);
+            case READ_ONLY -> unavailable("The database is read-only, as during a failover." + retry);
+            case EXHAUSTED -> unavailable("The database is out of disk, memory or connections." + retry);
+            case CONTENDED -> unavailable("The database is busy with other work on the same data." + retry);
+            case NO_PARTITION -> unavailable("The database has no partition for this time yet." + retry);
+            case CANCELLED ->
+                unavailable("This took too long, and was cancelled. For a report, ask for a shorter window or add a"
+                        + " filter, or raise headroom.reports.timeout.");
+            case RESULT_TOO_LARGE ->
+                badRequest("The answer is too large for Headroom's memory. Ask for a lower limit or a shorter window.");
+            case VALUE_OUT_OF_RANGE -> badRequest("A time, number or text in the request is out of range.");
+            case FAULT -> new Refusal(HttpStatus.INTERNAL_SERVER_ERROR, "Headroom failed. Its log has the cause.");
+        };
     }
 
     public HttpStatus status() {

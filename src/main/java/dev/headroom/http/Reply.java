@@ -3,6 +3,7 @@ package dev.headroom.http;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -18,8 +19,14 @@ public record Reply(int status, String contentType, byte[] body) {
     private static final String REFUSED_BY = "Refused-By";
 
     public static Reply json(Object answer) {
+        return json(HttpStatus.OK, answer);
+    }
+
+    public static Reply json(HttpStatus status, Object answer) {
         return new Reply(
-                200, MediaType.APPLICATION_JSON_VALUE, JsonMapper.shared().writeValueAsBytes(answer));
+                status.value(),
+                MediaType.APPLICATION_JSON_VALUE,
+                JsonMapper.shared().writeValueAsBytes(answer));
     }
 
     /** Only fills the response's buffer, so a client that doesn't read can't block the calling thread. */

@@ -1,5 +1,6 @@
 package dev.headroom.http;
 
+import dev.headroom.database.Pools;
 import java.util.List;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
@@ -24,8 +25,16 @@ class WebServer {
     }
 
     @Bean
-    TomcatContextCustomizer unreadBodies() {
-        return context -> context.getPipeline().addValve(new UnreadBodies());
+    TomcatContextCustomizer valves() {
+        return context -> {
+            context.getPipeline().addValve(new UnreadBodies());
+            context.getPipeline().addValve(new Hangups());
+        };
+    }
+
+    @Bean
+    FilterRegistrationBean<ReportFilter> reportFilter(Pools pools, ReportSettings settings) {
+        return new FilterRegistrationBean<>(new ReportFilter(pools, settings));
     }
 
     @Bean

@@ -1,7 +1,6 @@
 package dev.headroom.ingest;
 
 import dev.headroom.apps.Credentials;
-import dev.headroom.http.MemoryBudget;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.ingest.otlp.OtlpDoor;
 import java.util.function.Function;
@@ -14,8 +13,8 @@ import org.springframework.context.annotation.Configuration;
 class Doors {
     private final Function<Door, DoorServlet> servlet;
 
-    Doors(Credentials credentials, RateLimits rateLimits, MemoryBudget budget, IngestMeters meters) {
-        servlet = door -> new DoorServlet(door, credentials, rateLimits, budget, meters);
+    Doors(Credentials credentials, RateLimits rateLimits, IngestMeters meters) {
+        servlet = door -> new DoorServlet(door, credentials, rateLimits, meters);
     }
 
     @Bean

@@ -1,145 +1,228 @@
 package dev.headroom.ingest;
 
 import dev.headroom.apps.App;
+import dev.headroom.database.DatabaseFailure;
+import dev.headroom.database.Partitions;
+import dev.headroom.database.Pool;
 import dev.headroom.http.Refusal;
+import dev.headroom.http.Shares;
 import dev.headroom.http.Workers;
 import dev.headroom.store.Arrival;
 import dev.headroom.telemetry.Batch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.CannotCreateTransactionException;
 
 /**
  * Where every batch goes, whatever its door. Batches that arrive during one commit share the next, so the cost of a
- * commit is spread thinner as load grows, and nothing waits for a timer.
+ * commit is spread thinner as load grows, and nothing waits for a timer. {@link Turns} says whose batches go first.
  */
 @Component
 public class Funnel implements SmartLifecycle {
-    private static final int MAX_WAITING = 10_000;
-    /** Each batch takes a slot in PostgreSQL's shared lock table. */
-    private static final int MAX_GROUP = 128;
+    private static final int MOST_UNSTORED_BATCHES = 10_000;
 
-    private static final int MAX_GROUP_EVENTS = 10_000;
+    /** A batch's session takes as long to store as so many events, and so many bytes of text as long as one. */
+    private static final long SESSION_COST = 20;
 
-    private record Waiting(Arrival arrival, CompletableFuture<Boolean> isNew) {}
+    private static final int BYTES_PER_EVENT = 100;
 
-    private final BlockingQueue<Waiting> queue = new LinkedBlockingQueue<>(MAX_WAITING);
-    private final List<Thread> writers = new ArrayList<>();
+    /** Far longer than the largest group takes. */
+    private static final Duration STUCK = Duration.ofSeconds(10);
+
+    /** A full disk passes every test but a real commit. One that failed counts for about a probe's period. */
+    private static final Duration FULL_DISK_COUNTS = Duration.ofSeconds(10);
+
+    private record Waiting(Arrival arrival, long cost, CompletableFuture<Boolean> isNew) implements Turns.Costed {
+        @Override
+        public int appNumber() {
+            return arrival.app().number();
+        }
+    }
+
+    private final Shares room = new Shares(MOST_UNSTORED_BATCHES);
+    private final Turns<Waiting> turns;
+    private final List<Writer> writers;
     private final Commit commit;
+    private final Partitions partitions;
     private final Workers workers;
     private final IngestMeters meters;
-    private final IngestSettings settings;
     private volatile boolean running;
+    private volatile @Nullable Long exhaustedAtNanos;
 
-    Funnel(Commit commit, Workers workers, IngestMeters meters, IngestSettings settings) {
+    Funnel(Commit commit, Partitions partitions, Workers workers, IngestMeters meters, IngestSettings settings) {
         this.commit = commit;
+        this.partitions = partitions;
         this.workers = workers;
         this.meters = meters;
-        this.settings = settings;
+        turns = new Turns<>(settings.commitsAtOnce());
+        writers = IntStream.rangeClosed(0, settings.commitsAtOnce())
+                .mapToObj(Writer::new)
+                .toList();
+    }
+
+    /** For a batch that did not come in a body of its own. */
+    public CompletableFuture<Boolean> submit(App app, Batch batch, long receivedAt) {
+        return submit(app, batch, receivedAt, 0);
     }
 
     /**
      * Stores a batch whose times and texts are already checked. Completes after the commit, on a web server's thread:
      * with true if the batch was new, with false if it was a retry, or with a {@link Refusal}.
+     *
+     * @param bodyBytes its size as it was sent, but inflated, which tells how much text it may hold
      */
-    public CompletableFuture<Boolean> submit(App app, Batch batch, long receivedAt) {
-        var waiting = new Waiting(Arrival.of(app, batch, receivedAt), new CompletableFuture<>());
-        if (!running || !queue.offer(waiting)) {
-            waiting.isNew()
-                    .completeExceptionally(Refusal.unavailable(
-                            "Headroom is overloaded or stopping. Send the same request again later."));
+    public CompletableFuture<Boolean> submit(App app, Batch batch, long receivedAt, int bodyBytes) {
+        long cost = SESSION_COST + batch.events().size() + bodyBytes / BYTES_PER_EVENT;
+        var waiting = new Waiting(Arrival.of(app, batch, receivedAt), cost, new CompletableFuture<>());
+        try {
+            room.take(app.number(), 1);
+        } catch (Refusal overloaded) {
+            return CompletableFuture.failedFuture(overloaded);
+        }
+        if (!turns.add(waiting)) {
+            refuse(List.of(waiting), Refusal.unavailable("Headroom is stopping. Send the same request again later."));
         }
         return waiting.isNew();
     }
 
-    private void work() {
-        try {
-            while (running || !queue.isEmpty()) {
-                List<Waiting> group = new ArrayList<>();
-                int events = 0;
-                for (Waiting next = queue.poll(100, TimeUnit.MILLISECONDS); next != null; ) {
-                    group.add(next);
-                    events += next.arrival().events().size();
-                    next = group.size() < MAX_GROUP && events < MAX_GROUP_EVENTS ? queue.poll() : null;
+    /** Why a batch would not be committed now, as far as the writers show. */
+    Optional<String> trouble() {
+        if (!writers.stream().allMatch(writer -> writer.thread.isAlive())) {
+            return Optional.of("A writer has stopped");
+        }
+        if (writers.stream().map(writer -> writer.busySinceNanos).anyMatch(since -> isOlder(since, STUCK))) {
+            return Optional.of("A commit has taken over " + STUCK.toSeconds() + " seconds");
+        }
+        Long exhaustedAt = exhaustedAtNanos;
+        return exhaustedAt != null && !isOlder(exhaustedAt, FULL_DISK_COUNTS)
+                ? Optional.of("The database is out of disk, memory or connections")
+                : Optional.empty();
+    }
+
+    private static boolean isOlder(@Nullable Long nanos, Duration age) {
+        return nanos != null && System.nanoTime() - nanos > age.toNanos();
+    }
+
+    private final class Writer {
+        final Thread thread;
+        volatile @Nullable Long busySinceNanos;
+
+        Writer(int number) {
+            thread = new Thread(this::work, "ingest-" + number);
+        }
+
+        private void work() {
+            try {
+                for (Turns.Group<Waiting> group; (group = turns.next()) != null; ) {
+                    busySinceNanos = System.nanoTime();
+                    write(group.batches());
+                    busySinceNanos = null;
+                    turns.finish(group);
                 }
-                if (!group.isEmpty()) {
-                    write(group);
-                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 
-    /** False if the database is away or full, and so the group and all who waited have been refused. */
-    private boolean write(List<Waiting> group) {
+    /** One bad batch must not fail its neighbours, so a group that fails is tried again a batch at a time. */
+    private void write(List<Waiting> group) {
+        Throwable failure = tryToStore(group);
+        if (failure == null) {
+            return;
+        }
+        if (group.size() == 1 || isOutage(failure)) {
+            giveUp(group, failure);
+            return;
+        }
+        for (int i = 0; i < group.size(); i++) {
+            Throwable alone = tryToStore(group.subList(i, i + 1));
+            if (alone != null && isOutage(alone)) {
+                giveUp(group.subList(i, group.size()), alone);
+                return;
+            } else if (alone != null) {
+                giveUp(group.subList(i, i + 1), alone);
+            }
+        }
+    }
+
+    /** Commits and answers the group, or returns why it could not. No error of one batch may end a writer. */
+    private @Nullable Throwable tryToStore(List<Waiting> group) {
         boolean[] isNew;
         try {
-            isNew = commit.run(group.stream().map(Waiting::arrival).toList());
-        } catch (CannotCreateTransactionException | DataAccessResourceFailureException e) {
-            // Those still waiting would only hear the same, later.
-            List<Waiting> all = new ArrayList<>(group);
-            queue.drainTo(all);
-            refuse(all, e);
-            return false;
-        } catch (RuntimeException | OutOfMemoryError e) {
-            if (group.size() == 1) {
-                refuse(group, e);
-                return true;
-            }
-            return writeEachAlone(group);
+            isNew = Pool.INGEST.serve(
+                    () -> commit(group.stream().map(Waiting::arrival).toList()));
+        } catch (RuntimeException | Error e) {
+            return e;
         }
+        exhaustedAtNanos = null;
         // The next commit need not wait for these answers.
         workers.execute(() -> {
             for (int i = 0; i < isNew.length; i++) {
-                meters.committed(group.get(i).arrival().events(), isNew[i]);
-                group.get(i).isNew().complete(isNew[i]);
+                Waiting stored = group.get(i);
+                room.release(stored.appNumber(), 1);
+                meters.committed(stored.arrival().events(), isNew[i]);
+                stored.isNew().complete(isNew[i]);
             }
         });
-        return true;
+        return null;
     }
 
-    /** One bad batch must not fail its neighbours. A cut connection looks the same at first. */
-    private boolean writeEachAlone(List<Waiting> group) {
-        for (int i = 0; i < group.size(); i++) {
-            if (!write(List.of(group.get(i)))) {
-                refuse(
-                        group.subList(i + 1, group.size()),
-                        Refusal.unavailable("The database is unavailable. Send the same request again later."));
-                return false;
+    private boolean[] commit(List<Arrival> arrivals) {
+        try {
+            return commit.run(arrivals);
+        } catch (RuntimeException e) {
+            if (!DatabaseFailure.NO_PARTITION.caused(e)) {
+                throw e;
             }
+            partitions.attachMissing();
+            return commit.run(arrivals);
         }
-        return true;
     }
 
-    private static void refuse(List<Waiting> group, Throwable failure) {
-        Refusal refusal = Refusal.of(failure);
-        group.forEach(waiting -> waiting.isNew().completeExceptionally(refusal));
+    private void giveUp(List<Waiting> failed, Throwable failure) {
+        if (DatabaseFailure.EXHAUSTED.caused(failure)) {
+            exhaustedAtNanos = System.nanoTime();
+        }
+        List<Waiting> all = new ArrayList<>(failed);
+        if (isOutage(failure)) {
+            // Those still waiting would only hear the same, later.
+            all.addAll(turns.drain());
+        }
+        refuse(all, Refusal.of(failure));
+    }
+
+    private static boolean isOutage(Throwable failure) {
+        return DatabaseFailure.of(failure).filter(DatabaseFailure::isOutage).isPresent();
+    }
+
+    private void refuse(List<Waiting> batches, Refusal refusal) {
+        for (Waiting waiting : batches) {
+            room.release(waiting.appNumber(), 1);
+            waiting.isNew().completeExceptionally(refusal);
+        }
     }
 
     @Override
     public void start() {
         running = true;
-        for (int i = 0; i < settings.writerThreads(); i++) {
-            var writer = new Thread(this::work, "ingest-" + i);
-            writers.add(writer);
-            writer.start();
-        }
+        writers.forEach(writer -> writer.thread.start());
     }
 
+    /** Stores what is waiting first. */
     @Override
     public void stop() {
         running = false;
+        turns.close();
         try {
-            for (Thread writer : writers) {
-                writer.join();
+            for (Writer writer : writers) {
+                writer.thread.join();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

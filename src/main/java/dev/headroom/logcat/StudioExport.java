@@ -7,6 +7,7 @@ import dev.headroom.text.TextFile;
 import dev.headroom.text.UnreadableTextException;
 import java.io.IOException;
 import java.io.Reader;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,10 @@ final class StudioExport {
                     .maxNameLength(256)
                     .build())
             .build();
+
+    /** As far as a date in any other log format goes. */
+    private static final long LAST_SECOND =
+            Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
 
     private StudioExport() {}
 
@@ -86,7 +91,7 @@ final class StudioExport {
         clock.nextLine();
         // Dividers such as "beginning of main" are saved as messages of 1970.
         if (number(fields, "seconds", 0) > 0) {
-            clock.set(Math.multiplyExact(number(fields, "seconds", 0), 1000) + number(fields, "nanos", 0) / 1_000_000);
+            clock.set(epochMillis(number(fields, "seconds", 0), number(fields, "nanos", 0)));
         }
         String name = LogFormats.processName(fields.get("processName"));
         var writer = new LogLine.Writer(
@@ -97,6 +102,15 @@ final class StudioExport {
         List<String> lines = fields.getOrDefault("message", "").lines().toList();
         lines.forEach(line -> sink.accept(new LogLine(clock.at(), clock.timed(), writer, cut(line))));
         return Math.max(1, lines.size());
+    }
+
+    private static long epochMillis(long seconds, long nanos) {
+        if (seconds > LAST_SECOND || nanos < 0 || nanos > 999_999_999) {
+            throw new UnreadableTextException(
+                    "The Android Studio export has a time out of range: %d seconds and %d nanos"
+                            .formatted(seconds, nanos));
+        }
+        return seconds * 1000 + nanos / 1_000_000;
     }
 
     private static String cut(String text) {

@@ -3,9 +3,11 @@ package dev.headroom.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.testing.Api;
 import dev.headroom.testing.JarServer;
+import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import java.io.IOException;
@@ -28,6 +30,7 @@ class EmbeddedPostgresIT {
     void itIsPrivateDurableAndRecoversUnaided(@TempDir Path folder) throws Exception {
         Map<String, String> noToken = Map.of("HEADROOM_ADMIN_TOKEN", "");
         Path data = folder.resolve("data");
+        Files.setPosixFilePermissions(Files.createDirectory(data), PosixFilePermissions.fromString("rwxr-xr-x"));
         TestApp app;
         try (var first = new JarServer(folder, noToken)) {
             app = new Api(
@@ -38,6 +41,11 @@ class EmbeddedPostgresIT {
                     .contains(data.resolve("admin-token").toString())
                     .doesNotContain(app.api().adminToken());
             checkPrivateAndDurable(data);
+            Api api = app.api();
+            assertThat(api.processMetric("headroom_database_disk_free_bytes"))
+                    .isPositive()
+                    .isLessThan(api.processMetric("headroom_database_disk_capacity_bytes"));
+            await().until(() -> api.processMetric("headroom_database_size_bytes") > 1_000_000);
             try (var second = new JarServer(folder, noToken)) {
                 assertThat(second.process().waitFor()).isNotZero();
                 assertThat(second.log()).contains("Another Headroom is using");
@@ -63,7 +71,26 @@ class EmbeddedPostgresIT {
                 .doesNotExist();
     }
 
+    @Test
+    void aUserWithoutAPasswdEntryCanStartIt(@TempDir Path root) throws Exception {
+        assumeTrue(PostgresPrograms.ROOT, "only root can become another user");
+        assumeTrue(Programs.run("", "/sbin/ldconfig", "-p").contains("libnss_wrapper"), "nss_wrapper is not installed");
+        Path jar = Files.copy(JarServer.JAR, root.resolve("headroom.jar"));
+        Path data = Files.createDirectory(root.resolve("data"));
+        Programs.run("", "chmod", "a+rx", root.toString(), jar.toString());
+        Programs.run("", "chmod", "1777", data.toString());
+        List<String> namelessJava =
+                List.of(Programs.find("setpriv"), "--reuid=54321", "--regid=54321", "--clear-groups", JarServer.JAVA);
+
+        try (var server = new JarServer(root, Map.of(), namelessJava, JarServer.QUICK_START, jar)) {
+            server.api().newApp().store(new TestBatch().oom());
+            assertThat(Files.getAttribute(data.resolve("postgres"), "unix:uid")).isEqualTo(54321);
+        }
+    }
+
     private static void checkPrivateAndDurable(Path data) throws IOException, SQLException {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data)))
+                .isEqualTo("rwx------");
         for (String secret : List.of("admin-token", "postgres-password", "postgres.env")) {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve(secret))))
                     .isEqualTo("rw-------");

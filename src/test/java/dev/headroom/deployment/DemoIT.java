@@ -31,7 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DemoIT {
     private static final String APP = "simulated.shop";
-    private static final String READ_TOKEN = "test-read-token";
+    private static final String READ_TOKEN = "test-read-only-token";
     private static final Pattern METRIC = Pattern.compile("headroom_[a-z0-9_]+");
 
     private JarServer demo;

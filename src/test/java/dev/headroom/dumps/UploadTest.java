@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.apps.Apps;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.Programs;
@@ -246,8 +245,7 @@ class UploadTest {
 
         app.store(new TestBatch());
         assertThat(app.get("heap-dumps").get("dumps")).isEmpty();
-        await().until(() ->
-                server.bean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections() == 0);
+        await().until(() -> server.api().processMetric("hikaricp_connections_active{pool=\"other\"}") == 0);
         assertThat(post(app, FROM_256M, noise(10)).problem(503)).contains("at once");
         upload(server.newApp(), FROM_256M, noise(10));
 

@@ -8,10 +8,14 @@ import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -22,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DatabaseFaultsTest {
     @Test
@@ -58,6 +63,55 @@ class DatabaseFaultsTest {
             // Trying each would take minutes, at two seconds a connection.
             await().atMost(Duration.ofMinutes(1)).until(() -> answers.stream().allMatch(CompletableFuture::isDone));
             assertThatThrownBy(answers.get(answers.size() - 1)::join).hasMessageContaining("again");
+        }
+    }
+
+    /** Connections that are opened while the table has a row stay read-only, as those to a demoted primary do. */
+    @Test
+    void afterAFailoverThatLeftTheOldPrimaryReadOnly() {
+        TestDatabase database = TestDatabase.create();
+        String demoted = database.schema() + "_failover.demoted";
+        database.jdbc()
+                .sql("create schema %s_failover; create table %s ()".formatted(database.schema(), demoted))
+                .update();
+        try (var server = new TestServer(
+                new TestDatabase(database.url() + "&ApplicationName=" + database.schema(), database.schema()),
+                "spring.datasource.hikari.connection-init-sql=select set_config('default_transaction_read_only', 'on', false) from "
+                        + demoted,
+                "logging.level.root=off",
+                "logging.level.dev.headroom=off")) {
+            TestApp app = server.newApp();
+            assertThat(server.api().readiness()).isEqualTo(200);
+
+            database.jdbc().sql("insert into " + demoted + " default values").update();
+            database.jdbc()
+                    .sql("select pg_terminate_backend(pid) from pg_stat_activity where application_name = ?")
+                    .param(database.schema())
+                    .query(row -> {});
+            await().untilAsserted(() ->
+                    assertThat(app.post(new TestBatch()).problem(503)).contains("read-only"));
+            await().untilAsserted(() -> app.get("oom-rate"));
+            await().during(Duration.ofSeconds(1)).until(() -> server.api().readiness() == 503);
+
+            database.jdbc().sql("delete from " + demoted).update();
+            await().until(() -> app.post(new TestBatch()).status() == 200);
+            await().until(() -> server.api().readiness() == 200);
+        } finally {
+            database.jdbc()
+                    .sql("drop schema %s_failover cascade".formatted(database.schema()))
+                    .update();
+        }
+    }
+
+    @Test
+    void aMigrationMayTakeLongerThanAnyOtherStatement(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("R__slow.sql"), "select pg_sleep(2.2)");
+        try (var server = new TestServer(
+                TestDatabase.create(),
+                "spring.flyway.locations=classpath:db/migration,filesystem:" + folder,
+                "spring.datasource.hikari.data-source-properties.socketTimeout=2")) {
+            assertThatThrownBy(() -> server.jdbc().sql("select pg_sleep(3)").query(row -> {}))
+                    .hasRootCauseInstanceOf(SocketTimeoutException.class);
         }
     }
 

@@ -82,10 +82,48 @@ class OverloadIT {
         }
         assertThat(wholeAnswer(sockets.get(39))).startsWith("HTTP/1.1 503").contains("Retry-After");
         app.store(new TestBatch());
+        String large = " ".repeat(3 << 20) + new String(Api.bytes(new TestBatch()), UTF_8);
+        server.api().newApp().post(large).ok();
 
         hangUp();
-        String large = " ".repeat(3 << 20) + new String(Api.bytes(new TestBatch()), UTF_8);
         await("the memory comes back").until(() -> app.post(large).status() == 200);
+    }
+
+    @Test
+    void oneAppsSmallStalledBodiesLeaveMemoryForAnotherApp() throws IOException {
+        TestApp quiet = server.api().newApp();
+        for (int i = 0; i < 800; i++) {
+            stall(app.key(), 60_000, 10);
+        }
+
+        assertThat(wholeAnswer(sockets.get(799))).startsWith("HTTP/1.1 503");
+        quiet.store(new TestBatch().snapshotMib(1));
+    }
+
+    @Test
+    void theLargestAnswersAtOnceFitTheHeap() {
+        TestApp quiet = server.api().newApp();
+        for (int batches = 0; batches < 10; batches++) {
+            var batch = new TestBatch();
+            for (int i = 0; i < 50; i++) {
+                String name = "Screen" + batches + "_" + i;
+                String stack = ("\tat com.example." + name + ".draw(Unknown Source:1)\n").repeat(1200);
+                batch.event("ooms", "message", "Java heap space", "screen", name, "stackTrace", stack);
+            }
+            app.store(batch);
+        }
+        ExecutorService readers = Executors.newFixedThreadPool(16);
+        List<CompletableFuture<Integer>> answers = IntStream.range(0, 16)
+                .mapToObj(n -> CompletableFuture.supplyAsync(
+                        () -> app.api().get(app.path("ooms?limit=500")).status(), readers))
+                .toList();
+        do {
+            quiet.store(new TestBatch().oom());
+            quiet.get("ooms");
+        } while (!answers.stream().allMatch(CompletableFuture::isDone));
+        readers.shutdown();
+
+        assertThat(answers).map(CompletableFuture::join).contains(200).isSubsetOf(200, 503);
     }
 
     @Test

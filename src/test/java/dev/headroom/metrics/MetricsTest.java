@@ -114,7 +114,7 @@ class MetricsTest {
     void aDatabaseFailureFailsTheScrape() {
         server.jdbc().sql("alter table leak_groups rename to away").update();
         try {
-            assertThat(app.api().get("/metrics/fleet").problem(503)).contains("database");
+            assertThat(app.api().get("/metrics/fleet").problem(500)).contains("log");
         } finally {
             server.jdbc().sql("alter table away rename to leak_groups").update();
         }

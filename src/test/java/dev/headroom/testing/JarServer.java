@@ -19,7 +19,7 @@ public final class JarServer implements AutoCloseable {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** Tests want a quick start more than peak speed. */
-    private static final List<String> QUICK_START = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    public static final List<String> QUICK_START = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
     private final Process process;
     private final Path log;
@@ -31,9 +31,14 @@ public final class JarServer implements AutoCloseable {
 
     /** Its data and log go in {@code folder}. It has the tests' admin token, unless {@code environment} says otherwise. */
     public JarServer(Path folder, Map<String, String> environment, List<String> jvmOptions) throws IOException {
-        List<String> command = new ArrayList<>(List.of(JAVA));
+        this(folder, environment, List.of(JAVA), jvmOptions, JAR);
+    }
+
+    public JarServer(Path folder, Map<String, String> environment, List<String> java, List<String> jvmOptions, Path jar)
+            throws IOException {
+        List<String> command = new ArrayList<>(java);
         command.addAll(jvmOptions);
-        command.addAll(List.of("-jar", JAR.toString()));
+        command.addAll(List.of("-jar", jar.toString()));
         log = Files.createTempFile(Files.createDirectories(folder), "headroom", ".log");
         var builder = new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -28,8 +28,7 @@ public final class TestServer implements AutoCloseable {
                 "server.port=0",
                 "server.address=127.0.0.1",
                 "headroom.admin-token=" + Api.ADMIN_TOKEN,
-                "spring.datasource.url=" + database.url(),
-                "spring.datasource.hikari.minimum-idle=1");
+                "spring.datasource.url=" + database.url());
         context = new SpringApplicationBuilder(Headroom.class)
                 .registerShutdownHook(false)
                 .initializers((GenericApplicationContext beans) ->

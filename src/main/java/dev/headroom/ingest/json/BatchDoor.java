@@ -58,7 +58,7 @@ public class BatchDoor implements Door {
     /** Stores the batch in the first {@code size} bytes of {@code json}. */
     public CompletableFuture<Receipt> store(App app, byte[] json, int size, long receivedAt) {
         BatchJson.Result read = BatchJson.read(json, size, receivedAt, retention);
-        return funnel.submit(app, read.batch(), receivedAt).thenApply(isNew -> {
+        return funnel.submit(app, read.batch(), receivedAt, size).thenApply(isNew -> {
             if (isNew) {
                 meters.rejected(read.rejected());
             }

@@ -6,6 +6,7 @@ import dev.headroom.database.Retention;
 import dev.headroom.http.Body;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Reply;
+import dev.headroom.http.Shares;
 import dev.headroom.ingest.Admission;
 import dev.headroom.ingest.Door;
 import dev.headroom.ingest.Funnel;
@@ -16,7 +17,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 
@@ -28,7 +28,7 @@ public class OtlpDoor implements Door {
     /** A request has only so many batches in the funnel at once, so that a large one can't fill it. */
     private static final int WINDOW = 512;
 
-    private final Semaphore room = new Semaphore(MAX_HELD);
+    private final Shares room = new Shares(MAX_HELD);
     private final Funnel funnel;
     private final IngestMeters meters;
     private final Counter ignored;
@@ -57,14 +57,15 @@ public class OtlpDoor implements Door {
     @Override
     public CompletableFuture<Reply> accept(App app, Body body, String mediaType) {
         long now = clock.millis();
-        var export = new OtlpExport(now, retention, room);
+        var export = new OtlpExport(now, retention, room, app.number());
         CompletableFuture<Void> stored;
         try {
             export.read(
                     mediaType.equals(OtlpReplies.JSON)
                             ? OtlpJson.toProtobuf(body.bytes(), body.size())
                             : UnsafeByteOperations.unsafeWrap(body.bytes(), 0, body.size()));
-            stored = store(app, export.batches(), now);
+            List<Batch> batches = export.batches();
+            stored = store(app, batches, now, body.size() / Math.max(1, batches.size()));
         } catch (RuntimeException | OutOfMemoryError e) {
             stored = CompletableFuture.failedFuture(e);
         }
@@ -80,13 +81,13 @@ public class OtlpDoor implements Door {
         return OtlpReplies.failure(refusal, mediaType);
     }
 
-    private CompletableFuture<Void> store(App app, List<Batch> batches, long now) {
+    private CompletableFuture<Void> store(App app, List<Batch> batches, long now, int bytesEach) {
         int end = Math.min(WINDOW, batches.size());
         CompletableFuture<Void> window = CompletableFuture.allOf(batches.subList(0, end).stream()
-                .map(batch -> funnel.submit(app, batch, now))
+                .map(batch -> funnel.submit(app, batch, now, bytesEach))
                 .toArray(CompletableFuture[]::new));
         return end == batches.size()
                 ? window
-                : window.thenCompose(done -> store(app, batches.subList(end, batches.size()), now));
+                : window.thenCompose(done -> store(app, batches.subList(end, batches.size()), now, bytesEach));
     }
 }

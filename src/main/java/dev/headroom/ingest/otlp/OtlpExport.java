@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.protobuf.ByteString;
 import dev.headroom.database.Retention;
 import dev.headroom.http.Refusal;
+import dev.headroom.http.Shares;
 import dev.headroom.ingest.Admission;
 import dev.headroom.ingest.BadEvent;
 import dev.headroom.telemetry.Batch;
@@ -20,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.concurrent.Semaphore;
 
 /**
  * One export request, turned into batches. OTLP has no request id, and collectors regroup what they send again, so each
@@ -32,7 +32,8 @@ final class OtlpExport {
 
     private final long now;
     private final Retention retention;
-    private final Semaphore room;
+    private final Shares room;
+    private final int appNumber;
     /** As the earliest record of each describes it. */
     private final Map<String, Session> sessions = new HashMap<>();
 
@@ -41,11 +42,12 @@ final class OtlpExport {
     private int held;
     private int ignored;
 
-    /** Takes a permit from {@code room} for each session and event, until {@link #release}. */
-    OtlpExport(long now, Retention retention, Semaphore room) {
+    /** Takes one of {@code room} for each session and event, until {@link #release}. */
+    OtlpExport(long now, Retention retention, Shares room, int appNumber) {
         this.now = now;
         this.retention = retention;
         this.room = room;
+        this.appNumber = appNumber;
     }
 
     /** Reads a record at a time. As generated objects, a request of tiny records would take fifty times its size. */
@@ -96,7 +98,7 @@ final class OtlpExport {
     }
 
     void release() {
-        room.release(held);
+        room.release(appNumber, held);
     }
 
     private void add(OtlpRecord record, OtlpResource resource) {
@@ -138,9 +140,7 @@ final class OtlpExport {
             throw Refusal.tooLarge(
                     "A request holds at most " + Admission.MAX_EVENTS + " " + what + ". Export smaller batches.");
         }
-        if (!room.tryAcquire()) {
-            throw Refusal.unavailable("Headroom is overloaded. Send the same request again later.");
-        }
+        room.take(appNumber, 1);
         held++;
     }
 }

@@ -62,6 +62,19 @@ class LogcatTest {
     private final TestApp app = server.newApp();
 
     @Test
+    void anExportWithATimeOutOfRangeIsABadRequest() {
+        String export = """
+                {"logcatMessages": [{"header": {"pid": 1, "tid": 1, "tag": "dalvikvm", "timestamp": {"seconds": %d, "nanos": %d}},
+                 "message": "GC_FOR_ALLOC freed 512K, 9%% free 9100K/9991K, paused 31ms, total 31ms"}]}""";
+
+        assertThat(upload("", export.formatted(9_000_000_000_000_000L, 0)).problem(400))
+                .contains("export has a time");
+        assertThat(upload("", export.formatted(1, Long.MIN_VALUE)).problem(400)).contains("export has a time");
+        assertThat(upload("", export.formatted(253_402_300_799L, 0)).ok().get("processes"))
+                .hasSize(1);
+    }
+
+    @Test
     void summarisesEachProcess() {
         JsonNode answer = upload("?year=2019", LOG).ok();
 

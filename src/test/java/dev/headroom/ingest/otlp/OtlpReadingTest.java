@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import dev.headroom.database.Retention;
 import dev.headroom.http.Refusal;
+import dev.headroom.http.Shares;
 import dev.headroom.testing.Api;
 import io.opentelemetry.proto.common.v1.AnyValue;
 import io.opentelemetry.proto.common.v1.ArrayValue;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.Semaphore;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
@@ -82,7 +82,7 @@ class OtlpReadingTest {
                 .toByteArray();
         var random = new Random(seed);
         bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
-        var export = export(new Semaphore(6));
+        var export = export(new Shares(8));
         try {
             export.read(ByteString.copyFrom(bytes));
             assertThat(export.batches())
@@ -95,7 +95,7 @@ class OtlpReadingTest {
 
     @Test
     void recordsWithoutEventsTakeNoRoomButTheirSessions() {
-        var room = new Semaphore(1);
+        var room = new Shares(2);
         var export = export(room);
 
         export.read(request(Collections.nCopies(20_000, record("app.jank"))).toByteString());
@@ -109,8 +109,8 @@ class OtlpReadingTest {
                         refusal -> assertThat(refusal.status().value()).isEqualTo(503));
     }
 
-    private static OtlpExport export(Semaphore room) {
-        return new OtlpExport(NOW, new Retention(30, 13), room);
+    private static OtlpExport export(Shares room) {
+        return new OtlpExport(NOW, new Retention(30, 13), room, 1);
     }
 
     private static LogRecord record(String name) {

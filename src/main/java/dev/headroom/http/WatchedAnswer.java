@@ -1,0 +1,85 @@
+package dev.headroom.http;
+
+import dev.headroom.database.Reading;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.IOException;
+import java.util.function.BooleanSupplier;
+import org.apache.coyote.CloseNowException;
+
+/** A report's response. It ends the report once its time is up or its client has gone, be it reading or writing. */
+final class WatchedAnswer extends HttpServletResponseWrapper implements AutoCloseable {
+    private final Reading reading;
+    private final BooleanSupplier timeIsUp;
+    private final BooleanSupplier hungUp;
+
+    /** Once the request's own thread uses the connection, no other may look at it. */
+    private boolean watching = true;
+
+    private boolean cutOff;
+
+    WatchedAnswer(HttpServletResponse response, Reading reading, BooleanSupplier timeIsUp, BooleanSupplier hungUp) {
+        super(response);
+        this.reading = reading;
+        this.timeIsUp = timeIsUp;
+        this.hungUp = hungUp;
+    }
+
+    /** Another thread calls this every so often. */
+    synchronized void check() {
+        if (watching && (timeIsUp.getAsBoolean() || hungUp.getAsBoolean())) {
+            reading.cancel();
+        }
+    }
+
+    /** Tomcat breaks the connection on this exception, so that nobody takes half an answer for a whole one. */
+    void requireWhole() throws CloseNowException {
+        if (cutOff) {
+            throw new CloseNowException("The client took too long to read its report");
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        watching = false;
+    }
+
+    /** A client that took its answer a byte at a time would else hold the report's place and memory for good. */
+    @Override
+    public ServletOutputStream getOutputStream() throws IOException {
+        close();
+        ServletOutputStream out = super.getOutputStream();
+        return new ServletOutputStream() {
+            @Override
+            public void write(byte[] bytes, int from, int length) throws IOException {
+                if (isCommitted() && timeIsUp.getAsBoolean()) {
+                    cutOff = true;
+                    requireWhole();
+                }
+                out.write(bytes, from, length);
+            }
+
+            @Override
+            public void write(int oneByte) throws IOException {
+                write(new byte[] {(byte) oneByte}, 0, 1);
+            }
+
+            @Override
+            public void flush() throws IOException {
+                out.flush();
+            }
+
+            @Override
+            public boolean isReady() {
+                return out.isReady();
+            }
+
+            @Override
+            public void setWriteListener(WriteListener listener) {
+                out.setWriteListener(listener);
+            }
+        };
+    }
+}

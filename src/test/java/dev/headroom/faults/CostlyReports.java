@@ -1,0 +1,23 @@
+package dev.headroom.faults;
+
+import static org.springframework.web.servlet.function.RouterFunctions.route;
+
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** Named in {@code spring.main.sources}, it adds reports that cost what a test asks, however fast the machine is. */
+public final class CostlyReports {
+    @Bean
+    RouterFunction<ServerResponse> costly(JdbcClient jdbc) {
+        return route().GET("/api/v1/apps/{app}/sql", request -> {
+                    List<String> rows = jdbc.sql(request.param("text").orElseThrow())
+                            .query(String.class)
+                            .list();
+                    return ServerResponse.ok().body(rows);
+                })
+                .build();
+    }
+}
