@@ -74,7 +74,9 @@ class EmbeddedPostgresIT {
     @Test
     void aUserWithoutAPasswdEntryCanStartIt(@TempDir Path root) throws Exception {
         assumeTrue(PostgresPrograms.ROOT, "only root can become another user");
-        assumeTrue(Programs.run("", "/sbin/ldconfig", "-p").contains("libnss_wrapper"), "nss_wrapper is not installed");
+        assumeTrue(
+                Programs.run("", "env", "LD_PRELOAD=libnss_wrapper.so", "true").isEmpty(),
+                "nss_wrapper is not installed");
         Path jar = Files.copy(JarServer.JAR, root.resolve("headroom.jar"));
         Path data = Files.createDirectory(root.resolve("data"));
         Programs.run("", "chmod", "a+rx", root.toString(), jar.toString());

@@ -76,8 +76,7 @@ final class Traffic implements AutoCloseable {
         int total = sessions.get();
         await().atMost(PATIENCE).untilAsserted(() -> {
             JsonNode rate = app.groups("oom-rate?groupBy=&from=0").path(0);
-            JsonNode heap = app.groups("heap-utilization?groupBy=&from=0&foreground=true")
-                    .path(0);
+            JsonNode heap = app.groups("heap-utilization?groupBy=&from=0").path(0);
             assertThat(List.of(
                             rate.path("sessions"),
                             rate.path("oomSessions"),
@@ -89,7 +88,7 @@ final class Traffic implements AutoCloseable {
         });
     }
 
-    /** Each session changes its cohort, its peak and its fate after it was first counted. */
+    /** Each session changes its state, its peak and its fate after it was first counted. */
     private void run() {
         while (!finishing && sessions.get() < MAX_SESSIONS) {
             String id = UUID.randomUUID().toString();
