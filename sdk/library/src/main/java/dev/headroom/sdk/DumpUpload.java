@@ -132,10 +132,12 @@ final class DumpUpload {
 
     private void writeGzipped(OutputStream body, Server server) throws IOException {
         byte[] buffer = new byte[1 << 16];
+        Packer packer = null;
         try (InputStream in = new FileInputStream(dump)) {
             int size = Streams.fill(in, buffer);
             boolean gzipped = buffer[0] == 0x1f && buffer[1] == (byte) 0x8b;
-            OutputStream out = gzipped ? body : new GZIPOutputStream(body, buffer.length);
+            packer = gzipped ? null : new Packer(body, buffer.length);
+            OutputStream out = packer == null ? body : packer;
             for (; size > 0; size = Streams.fill(in, buffer)) {
                 if (server.isCancelled()) {
                     throw new IOException("The SDK was stopped");
@@ -143,6 +145,24 @@ final class DumpUpload {
                 out.write(buffer, 0, size);
             }
             out.close();
+        } finally {
+            if (packer != null) {
+                packer.freeMemory();
+            }
+        }
+    }
+
+    /**
+     * After a failure this stream is not closed, as that would end the body as if it were whole. Its native memory must
+     * be freed all the same, or StrictMode reports a leaked resource.
+     */
+    private static final class Packer extends GZIPOutputStream {
+        Packer(OutputStream out, int bufferBytes) throws IOException {
+            super(out, bufferBytes);
+        }
+
+        void freeMemory() {
+            def.end();
         }
     }
 }
