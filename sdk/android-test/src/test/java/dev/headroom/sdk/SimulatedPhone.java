@@ -28,7 +28,10 @@ final class SimulatedPhone {
     final Application app = RuntimeEnvironment.getApplication();
     final HeadroomOptions options;
 
-    private final long bootedAt = System.currentTimeMillis() - SystemClock.elapsedRealtime();
+    /** Two days ago, so that no script runs into the future. A server moves such a clock's times to its own present. */
+    private final long bootedAt =
+            System.currentTimeMillis() - Duration.ofDays(2).toMillis() - SystemClock.elapsedRealtime();
+
     private final List<SimulatedProcess> processes = new ArrayList<>();
     private int lastPid = 4_000;
 
