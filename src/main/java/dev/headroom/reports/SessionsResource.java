@@ -1,5 +1,6 @@
 package dev.headroom.reports;
 
+import dev.headroom.query.SessionSearch;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;

@@ -1,10 +1,7 @@
-package dev.headroom.reports;
+package dev.headroom.query;
 
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
-import dev.headroom.query.Dimension;
-import dev.headroom.query.Query;
-import dev.headroom.query.SessionSql;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
 import java.time.Instant;
