@@ -11,90 +11,107 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Component;
 
-/** Finds sessions by their start, newest first. */
-@Component
-public class SessionSearch {
+/** One search for sessions by their start. */
+public final class SessionSearch {
+    /** The last session's start and key, as in {@code 1799082205000_0b1f6c1e-52a7-4c0e-9d57-3f1a2b4c5d6e}. */
     private static final Pattern CURSOR =
-            Pattern.compile("(\\d{1,15})_(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
+            Pattern.compile("(?<start>\\d{1,15})_(?<key>\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
 
     /**
      * What to look for, beyond a query's filters.
      *
+     * @param died whether it had a fatal OOM or was killed
      * @param minPeak the least utilization at the session's highest snapshot
+     * @param peakOver a utilization that its highest snapshot is above
      * @param leak a leak group's signature
-     * @param cursor where the page before ended
      */
     public record Criteria(
             @Nullable String installId,
             @Nullable Boolean oom,
             @Nullable Boolean killed,
+            @Nullable Boolean died,
             @Nullable Double minPeak,
-            @Nullable String leak,
-            int limit,
-            @Nullable String cursor) {}
+            @Nullable Double peakOver,
+            @Nullable String leak) {}
 
     /** {@code next} is the cursor of the following page, if there is one. */
     public record Page(
             List<StoredSession> sessions, @Nullable String next) {}
 
-    private final JdbcClient jdbc;
+    private final SessionSql sql;
+    private final StringJoiner where = new StringJoiner(" and ");
+    private final Map<String, Object> values = new HashMap<>();
 
-    SessionSearch(JdbcClient jdbc) {
-        this.jdbc = jdbc;
+    /** Searches among the rows that {@code sql} has for the query. */
+    public SessionSearch(SessionSql sql, Query query, Criteria criteria) {
+        this.sql = sql;
+        where.add(inWindow(query));
+        compare("s.install_id = ?", criteria.installId());
+        require("s.oom_kind is not null", criteria.oom());
+        require("s.memory_kill and s.oom_kind is null", criteria.killed());
+        require(SessionSql.DIED, criteria.died());
+        compare("s.peak_bytes >= s.growth_limit_bytes * ?", criteria.minPeak());
+        compare("s.peak_bytes > s.growth_limit_bytes * ?", criteria.peakOver());
+        compare("s.key in (select session_key from leaks where app_number = :app and signature = ?)", criteria.leak());
     }
 
-    public Page find(Query query, Criteria criteria) {
-        var sql = new SessionSql(jdbc, query);
-        var where = new StringJoiner(" and ").add(inWindow(sql, query));
-        Map<String, Object> values = new HashMap<>();
-        BiConsumer<String, @Nullable Object> condition = (text, value) -> {
-            if (value != null) {
-                where.add(text.replace("?", ":v" + values.size()));
-                values.put("v" + values.size(), value);
-            }
-        };
-        condition.accept("s.install_id = ?", criteria.installId());
-        condition.accept("(s.memory_kill and s.oom_kind is null) = ?", criteria.killed());
-        condition.accept("s.peak_bytes >= s.growth_limit_bytes * ?", criteria.minPeak());
-        condition.accept(
-                "s.key in (select session_key from leaks where app_number = :app and signature = ?)", criteria.leak());
-        if (criteria.oom() != null) {
-            // Spelt out, so that the partial index applies.
-            where.add(criteria.oom() ? "s.oom_kind is not null" : "s.oom_kind is null");
-        }
-        if (criteria.cursor() != null) {
-            Matcher cursor = CURSOR.matcher(criteria.cursor());
-            if (!cursor.matches()) {
+    /** Newest first, from where the page before ended. */
+    public Page page(int limit, @Nullable String cursor) {
+        Map<String, Object> all = new HashMap<>(values);
+        String rest = "";
+        if (cursor != null) {
+            Matcher last = CURSOR.matcher(cursor);
+            if (!last.matches()) {
                 throw Refusal.badRequest("cursor must be the 'next' of an earlier page.");
             }
-            where.add("s.started_at <= :lastAt and (s.started_at < :lastAt or s.key < :lastKey)");
-            values.put("lastAt", Rows.timestamp(Instant.ofEpochMilli(Long.parseLong(cursor.group(1)))));
-            values.put("lastKey", UUID.fromString(cursor.group(2)));
+            rest = " and s.started_at <= :lastAt and (s.started_at < :lastAt or s.key < :lastKey)";
+            all.put("lastAt", Rows.timestamp(Instant.ofEpochMilli(Long.parseLong(last.group("start")))));
+            all.put("lastKey", UUID.fromString(last.group("key")));
         }
-        List<StoredSession> found = sql.statement("select * from sessions s where " + where
-                        + " order by s.started_at desc, s.key desc limit " + (criteria.limit() + 1))
-                .params(values)
+        List<StoredSession> found = sql.statement("select * from sessions s where " + where + rest
+                        + " order by s.started_at desc, s.key desc limit " + (limit + 1))
+                .params(all)
                 .query((row, i) -> Sessions.fromRow(row))
                 .list();
-        if (found.size() <= criteria.limit()) {
+        if (found.size() <= limit) {
             return new Page(found, null);
         }
-        StoredSession last = found.get(criteria.limit() - 1);
-        return new Page(found.subList(0, criteria.limit()), last.session().startedAt() + "_" + last.key());
+        StoredSession last = found.get(limit - 1);
+        return new Page(found.subList(0, limit), last.session().startedAt() + "_" + last.key());
+    }
+
+    /** The sessions on all pages. */
+    public long total() {
+        return sql.statement("select count(*) from sessions s where " + where)
+                .params(values)
+                .query(Long.class)
+                .single();
     }
 
     /** A log can be years old, so its sessions are also found by when it was uploaded. */
-    private static String inWindow(SessionSql sql, Query query) {
+    private String inWindow(Query query) {
         String started = sql.where("s.started_at");
         return Set.of("logcat").equals(query.filters().get(Dimension.ORIGIN))
                 ? "s.origin = 'logcat' and (%s or %s)".formatted(started, sql.where("s.first_received_at"))
                 : started;
+    }
+
+    private void compare(String condition, @Nullable Object value) {
+        if (value != null) {
+            String name = "v" + values.size();
+            where.add(condition.replace("?", ":" + name));
+            values.put(name, value);
+        }
+    }
+
+    /** The flag is no parameter, because a partial index applies only where the SQL spells its condition out. */
+    private void require(String condition, @Nullable Boolean holds) {
+        if (holds != null) {
+            where.add((holds ? "(" : "not (") + condition + ")");
+        }
     }
 }

@@ -18,6 +18,9 @@ public final class SessionSql {
     /** A session's install. One without an install id stands alone. */
     public static final String INSTALL = "coalesce(s.install_id, s.key::text)";
 
+    /** The session had a fatal OOM, or was killed for memory. Each half has a partial index. */
+    static final String DIED = "(s.oom_kind is not null or s.memory_kill)";
+
     private static final String NO_DEBUG_BUILD = Session.DEBUG_ENVIRONMENTS.stream()
             .sorted()
             .collect(Collectors.joining("', '", " and s.environment not in ('", "')"));

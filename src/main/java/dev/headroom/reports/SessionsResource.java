@@ -1,6 +1,5 @@
 package dev.headroom.reports;
 
-import dev.headroom.query.SessionSearch;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
@@ -9,6 +8,9 @@ import dev.headroom.mappings.Mappings;
 import dev.headroom.mappings.Restorer;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
+import dev.headroom.query.SessionSearch;
+import dev.headroom.query.SessionSql;
+import dev.headroom.rollup.Rollups;
 import dev.headroom.store.EventReader;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
@@ -24,6 +26,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -33,9 +36,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}/sessions")
 @Tag(name = "Sessions")
 class SessionsResource {
+    /** {@code total} is over all pages, and is there only for {@code counted=true}. */
     record SessionList(
             Instant from,
             Instant to,
+            @Nullable Long total,
             List<SessionFacts> sessions,
             @Nullable String next) {}
 
@@ -53,7 +58,8 @@ class SessionsResource {
             List<Leaks.Sighting> leaks,
             @Nullable Integer nextPage) {}
 
-    private final SessionSearch search;
+    private final JdbcClient jdbc;
+    private final Rollups rollups;
     private final Sessions sessions;
     private final EventReader reader;
     private final Leaks leaks;
@@ -61,8 +67,15 @@ class SessionsResource {
     private final Clock clock;
 
     SessionsResource(
-            SessionSearch search, Sessions sessions, EventReader reader, Leaks leaks, Mappings mappings, Clock clock) {
-        this.search = search;
+            JdbcClient jdbc,
+            Rollups rollups,
+            Sessions sessions,
+            EventReader reader,
+            Leaks leaks,
+            Mappings mappings,
+            Clock clock) {
+        this.jdbc = jdbc;
+        this.rollups = rollups;
         this.sessions = sessions;
         this.reader = reader;
         this.leaks = leaks;
@@ -76,7 +89,10 @@ class SessionsResource {
         "installId: One install's sessions",
         "oom: Whether it had a fatal OOM",
         "killed: Whether the system killed it for memory",
+        "died: Whether it had a fatal OOM or was killed",
         "minPeak: The least utilization at its peak, as in 0.8",
+        "peakOver: A utilization that its peak is above, as in 0.5",
+        "counted: With true, only the sessions that join rates, and their `total`",
         "leak: A leak group's signature",
         "limit: Sessions a page, up to 1000. Default: 50",
         "cursor: The `next` of the page before"
@@ -87,15 +103,21 @@ class SessionsResource {
                 parameters.text("installId"),
                 parameters.flag("oom"),
                 parameters.flag("killed"),
+                parameters.flag("died"),
                 parameters.decimal("minPeak", 0, 16),
-                parameters.text("leak"),
-                parameters.integer("limit", 1, 1000, 50),
-                parameters.text("cursor"));
+                parameters.decimal("peakOver", 0, 16),
+                parameters.text("leak"));
+        boolean counted = Boolean.TRUE.equals(parameters.flag("counted"));
+        int limit = parameters.integer("limit", 1, 1000, 50);
+        String cursor = parameters.text("cursor");
         Query query = parameters.query(app, clock.instant());
-        SessionSearch.Page page = search.find(query, criteria);
+        SessionSql rows = counted ? rollups.sessionRows(query) : new SessionSql(jdbc, query);
+        var search = new SessionSearch(rows, query, criteria);
+        SessionSearch.Page page = search.page(limit, cursor);
         return new SessionList(
                 query.window().from(),
                 query.window().to(),
+                counted ? search.total() : null,
                 page.sessions().stream().map(SessionFacts::of).toList(),
                 page.next());
     }

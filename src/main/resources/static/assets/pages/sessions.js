@@ -1,6 +1,6 @@
 // Session search.
 import { h } from '../core/dom.js';
-import { MISSING, time, words } from '../core/format.js';
+import { MISSING, percent, plural, time, words } from '../core/format.js';
 import { utilizationBar } from '../parts/bars.js';
 import { badge, column } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
@@ -48,5 +48,26 @@ async function results(view) {
     column('Version', (session) => session.appVersion),
     column('Process', (session) => session.process),
   ];
-  return pagedTable(layout, 'sessions', page, (next) => view.report('sessions', { ...criteria, ...next }));
+  return [
+    page.total != null && total(page, params),
+    pagedTable(layout, 'sessions', page, (next) => view.report('sessions', { ...criteria, ...next })),
+  ];
+}
+
+const ENDINGS = { died: 'died of memory', oom: 'had a fatal OOM', killed: 'ended in a kill for memory' };
+
+/** How many sessions a finding's link stands for, and what they have in common. */
+function total(page, params) {
+  const asked = (name) => params.get('ending') === name || params.get(name) === 'true';
+  const traits = [
+    ...Object.keys(ENDINGS)
+      .filter(asked)
+      .map((name) => ENDINGS[name]),
+    params.has('peakOver') && `peaked above ${percent(Number(params.get('peakOver')))} of the heap limit`,
+  ].filter(Boolean);
+  return h(
+    'div.card-head',
+    h('h2', [plural(page.total, 'session'), traits.join(' and ')].join(' ').trim()),
+    h('p.muted', `Of those that join rates, and started from ${time(page.from)} to ${time(page.to)}`),
+  );
 }

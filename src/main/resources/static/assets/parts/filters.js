@@ -20,6 +20,7 @@ const FILTERS = {
     label: 'Ending',
     choices: [
       ['', 'Any'],
+      ['died', 'OOM or kill'],
       ['oom', 'Fatal OOM'],
       ['killed', 'Killed for memory'],
     ],
