@@ -2,7 +2,6 @@ package dev.headroom.telemetry;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,13 +75,21 @@ public record LeakTrace(
             return Optional.of(
                     "A leak trace has at most " + MAX_STEPS + " steps and " + MAX_CHARACTERS + " characters.");
         }
-        Stream<@Nullable String> names = Stream.concat(
-                Stream.of(gcRoot, leakingClass, libraryPattern),
-                steps.stream()
-                        .flatMap(
-                                step -> Stream.of(step.className(), step.owner(), step.reference(), step.supertype())));
-        return names.anyMatch(name -> name != null && name.length() > MAX_NAME)
+        boolean longName = anyTooLong(gcRoot, leakingClass, libraryPattern)
+                || steps.stream()
+                        .anyMatch(
+                                step -> anyTooLong(step.className(), step.owner(), step.reference(), step.supertype()));
+        return longName
                 ? Optional.of("A name in a leak trace has at most " + MAX_NAME + " characters.")
                 : Optional.empty();
+    }
+
+    private static boolean anyTooLong(@Nullable String... names) {
+        for (String name : names) {
+            if (name != null && name.length() > MAX_NAME) {
+                return true;
+            }
+        }
+        return false;
     }
 }
