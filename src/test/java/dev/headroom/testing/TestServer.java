@@ -17,12 +17,18 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public final class TestServer implements AutoCloseable {
     private static TestServer shared;
 
-    private final TestClock clock = new TestClock();
+    private final TestClock clock;
     private final TestDatabase database;
     private final ConfigurableApplicationContext context;
 
     /** Settings come as {@code name=value}. */
     public TestServer(TestDatabase database, String... settings) {
+        this(database, new TestClock(), settings);
+    }
+
+    /** With a clock that may already have been moved. */
+    public TestServer(TestDatabase database, TestClock clock, String... settings) {
+        this.clock = clock;
         this.database = database;
         Stream<String> standard = Stream.of(
                 "server.port=0",
