@@ -49,6 +49,42 @@ groups:
           summary: "{{ $labels.app }}: {{ $value | humanizePercentage }} of the last day's {{ $labels.device_class }} sessions peaked above 80% of their heap limit"
           description: Collections get frequent there, and one large allocation is fatal. Trim caches at that mark.
 
+      - alert: HeadroomKillRateHigh
+        expr: headroom_process_kill_ratio > 0.02 and headroom_process_killed_sessions >= 20
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }}: the system killed {{ $value | humanizePercentage }} of the last day's sessions of the process {{ $labels.process }} for memory"
+          description: They were in use, or the memory limiter ended them. No OutOfMemoryError is thrown, so crash tools miss these.
+
+      # Android ends background work freely, so this takes a much larger share.
+      - alert: HeadroomBackgroundKillsHigh
+        expr: |
+          sum by (app, process) (headroom_exit_sessions{reason="low_memory", state="background"})
+            / sum by (app, process) (headroom_exit_sessions) > 0.2
+            and sum by (app, process) (headroom_exit_sessions{reason="low_memory", state="background"}) >= 20
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }}: {{ $value | humanizePercentage }} of the last day's exits of the process {{ $labels.process }} were kills for memory during background work"
+          description: That work is lost or done again. Make the process smaller while it runs out of sight.
+
+      - alert: HeadroomPlayLimitNear
+        expr: headroom_play_limit_ratio > 0.9 and headroom_play_snapshots >= 1000
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }}: anonymous memory is at {{ $value | humanizePercentage }} of Google Play's limit for {{ $labels.ram_tier }} devices in the {{ $labels.state }} state"
+          description: This is an estimate of the p90 over 28 days. Headroom's page on Play's limits shows it by version.
+
+      - alert: HeadroomCapFull
+        expr: headroom_cap_full == 1
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.app }} sent more values of {{ $labels.dimension }} today than the rollups keep"
+          description: The rarest count as other, and those with traffic are kept. Look for junk, or for an id that is sent as a name.
+
       - alert: HeadroomNewLeak
         expr: headroom_flagged_leak_sessions{state="new"} >= 3
         for: 5m

@@ -91,6 +91,7 @@ components:
           required: [version]
           properties:
             version: {$ref: '#/components/schemas/Name'}
+            build: {$ref: '#/components/schemas/Name'}
             process: {type: string, maxLength: 128, default: main}
             environment: {type: string, maxLength: 128, default: production}
         device:
@@ -101,6 +102,7 @@ components:
             model: {$ref: '#/components/schemas/Name'}
             apiLevel: {type: integer}
             ramBytes: {$ref: '#/components/schemas/Amount'}
+            reportsLowMemoryKills: {type: boolean, description: ActivityManager.isLowMemoryKillReportSupported()}
         session:
           type: object
           required: [id, startedAt, growthLimitBytes]
@@ -109,6 +111,12 @@ components:
             startedAt: {$ref: '#/components/schemas/Time'}
             growthLimitBytes: {type: integer, format: int64, minimum: 1048576, description: Runtime.maxMemory()}
             largeHeap: {type: boolean}
+            attributes:
+              type: object
+              description: The app's own labels. A later batch may add keys, and a key keeps its first value
+              maxProperties: 16
+              propertyNames: {pattern: '^[A-Za-z0-9_.-]{1,40}$'}
+              additionalProperties: {type: string, maxLength: 64}
         heapSnapshots:
           type: array
           items:
@@ -118,7 +126,8 @@ components:
               at: {$ref: '#/components/schemas/Time'}
               usedBytes: {$ref: '#/components/schemas/Amount'}
               committedBytes: {$ref: '#/components/schemas/Amount'}
-              foreground: {type: boolean}
+              state: {type: string, enum: [foreground, service, background, cached]}
+              foreground: {type: boolean, description: 'Without a state, true means foreground and false background'}
               screen: {$ref: '#/components/schemas/Name'}
               largeObjectBytes: {$ref: '#/components/schemas/Amount'}
               nativeBytes: {$ref: '#/components/schemas/Amount'}
@@ -187,6 +196,7 @@ components:
       properties:
         stored: {type: integer}
         duplicate: {type: boolean}
+        ignored: {type: array, items: {type: string}, description: The first 20 fields that Headroom does not know}
         rejected:
           type: array
           items:

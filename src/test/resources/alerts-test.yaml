@@ -267,3 +267,63 @@ tests:
             exp_annotations:
               summary: "Prometheus cannot scrape the job headroom-fleet"
               description: Headroom or its database is down, or the read token is wrong. The other alerts are blind meanwhile.
+
+  - name: processes are killed for memory
+    interval: 1m
+    input_series:
+      - {series: 'headroom_process_kill_ratio{app="shop", process="player", window="24h"}', values: 0.25x60}
+      - {series: 'headroom_process_killed_sessions{app="shop", process="player", window="24h"}', values: 20x60}
+      # Many, but a small share.
+      - {series: 'headroom_process_kill_ratio{app="shop", process="main", window="24h"}', values: 0.002x60}
+      - {series: 'headroom_process_killed_sessions{app="shop", process="main", window="24h"}', values: 200x60}
+      # A large share of a few.
+      - {series: 'headroom_process_kill_ratio{app="shop", process="rare", window="24h"}', values: 0.5x60}
+      - {series: 'headroom_process_killed_sessions{app="shop", process="rare", window="24h"}', values: 3x60}
+      - {series: 'headroom_exit_sessions{app="shop", process="sync", reason="low_memory", state="background", window="24h"}', values: 25x60}
+      - {series: 'headroom_exit_sessions{app="shop", process="sync", reason="exit_self", state="background", window="24h"}', values: 75x60}
+      # Cached processes are reclaimed all day.
+      - {series: 'headroom_exit_sessions{app="shop", process="main", reason="low_memory", state="cached", window="24h"}', values: 9000x60}
+      - {series: 'headroom_exit_sessions{app="shop", process="main", reason="low_memory", state="background", window="24h"}', values: 100x60}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: HeadroomKillRateHigh
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, process: player, window: 24h}
+            exp_annotations:
+              summary: "shop: the system killed 25% of the last day's sessions of the process player for memory"
+              description: They were in use, or the memory limiter ended them. No OutOfMemoryError is thrown, so crash tools miss these.
+      - eval_time: 20m
+        alertname: HeadroomBackgroundKillsHigh
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, process: sync}
+            exp_annotations:
+              summary: "shop: 25% of the last day's exits of the process sync were kills for memory during background work"
+              description: That work is lost or done again. Make the process smaller while it runs out of sight.
+
+  - name: a limit of Play's is near, and a cap is full
+    interval: 1m
+    input_series:
+      - {series: 'headroom_play_limit_ratio{app="shop", ram_tier="4G", state="background", window="28d"}', values: 0.95x60}
+      - {series: 'headroom_play_snapshots{app="shop", ram_tier="4G", state="background", window="28d"}', values: 5000x60}
+      - {series: 'headroom_play_limit_ratio{app="shop", ram_tier="4G", state="foreground", window="28d"}', values: 0.5x60}
+      - {series: 'headroom_play_snapshots{app="shop", ram_tier="4G", state="foreground", window="28d"}', values: 5000x60}
+      # A few phones.
+      - {series: 'headroom_play_limit_ratio{app="shop", ram_tier="16G", state="service", window="28d"}', values: 1.2x60}
+      - {series: 'headroom_play_snapshots{app="shop", ram_tier="16G", state="service", window="28d"}', values: 150x60}
+      - {series: 'headroom_cap_full{app="shop", dimension="appVersion"}', values: 1x60}
+      - {series: 'headroom_cap_full{app="shop", dimension="model"}', values: 0x60}
+    alert_rule_test:
+      - eval_time: 40m
+        alertname: HeadroomPlayLimitNear
+        exp_alerts:
+          - exp_labels: {severity: warning, app: shop, ram_tier: 4G, state: background, window: 28d}
+            exp_annotations:
+              summary: "shop: anonymous memory is at 95% of Google Play's limit for 4G devices in the background state"
+              description: This is an estimate of the p90 over 28 days. Headroom's page on Play's limits shows it by version.
+      - eval_time: 20m
+        alertname: HeadroomCapFull
+        exp_alerts:
+          - exp_labels: {severity: info, app: shop, dimension: appVersion}
+            exp_annotations:
+              summary: shop sent more values of appVersion today than the rollups keep
+              description: The rarest count as other, and those with traffic are kept. Look for junk, or for an id that is sent as a name.

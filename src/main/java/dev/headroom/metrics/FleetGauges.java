@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** Turns one app's reports into gauges. */
@@ -70,9 +71,13 @@ class FleetGauges {
         leaks.addDay(scrape.with("window", Span.DAY.label), day, classes, versions);
         leaks.addWeek(scrape.with("window", Span.WEEK.label), week);
         processes.addTo(scrape, app, now);
-        for (Cap cap : admitted.full(app, Window.last(Span.HOUR.length, now))) {
+        Set<Cap> full = admitted.full(app, Window.last(Span.HOUR.length, now));
+        for (Cap cap : Cap.values()) {
             scrape.with("dimension", cap.toString())
-                    .gauge("cap.full", "1 for a dimension whose rarest values roll up as other today", 1);
+                    .gauge(
+                            "cap.full",
+                            "1 for a dimension whose rarest values roll up as other today",
+                            full.contains(cap) ? 1 : 0);
         }
         if (!classes.isEmpty()) {
             for (Span span : Span.values()) {

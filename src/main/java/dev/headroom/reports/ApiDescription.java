@@ -26,7 +26,7 @@ class ApiDescription {
     private static final List<String> SHARED = List.of(
             "from: Epoch milliseconds, a date or ISO 8601. Default: seven days before `to`. Widened to a whole UTC hour",
             "to: Default: now. Widened to a whole UTC hour",
-            "groupBy: Dimensions, with commas between. Default: deviceClass. Lists are never grouped",
+            "groupBy: Dimensions, with commas between. Each attribute.KEY is one too, and a filter. Default: deviceClass. Lists are never grouped",
             "interval: `hour` or `day`, for a series of groups");
 
     /** The ingest servlets are outside Spring MVC, so a file describes them. */

@@ -1,6 +1,6 @@
 // One process's heap over time against its limit, with its collections, screens and OOMs.
 import { h } from '../core/dom.js';
-import { MIB, bytes, decimal, elapsed, micros, percent } from '../core/format.js';
+import { MIB, bytes, decimal, elapsed, micros, percent, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { axis, chart, colour, drawLevel, font, legend, line } from './chart.js';
 
@@ -82,7 +82,7 @@ const dots = (name, show) => ({ show, size: 5, width: 0, fill: () => colour(name
 function visits(moments) {
   const changes = moments
     .filter((moment) => moment.snapshot)
-    .map(({ at, snapshot }) => ({ from: at, name: snapshot.foreground === false ? 'Background' : snapshot.screen }))
+    .map(({ at, snapshot }) => ({ from: at, name: snapshot.foreground === false ? words(snapshot.state) : snapshot.screen }))
     .filter((visit, i, all) => i === 0 || visit.name !== all[i - 1].name);
   return changes
     .map((visit, i) => ({ ...visit, to: changes[i + 1]?.from ?? moments.at(-1).at }))

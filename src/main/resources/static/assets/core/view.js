@@ -1,5 +1,6 @@
 // What a page is given: its address, and calls and links that carry the filters in it.
 import { ApiError, get } from './api.js';
+import { distinct } from './lists.js';
 import { link } from './route.js';
 
 const HOUR = 3_600_000;
@@ -26,6 +27,9 @@ const CARRIED = [
   'foreground',
 ];
 
+/** Filters that are carried too, but that only figures of whole sessions have. */
+const OF_SESSIONS_ONLY = /^(manufacturer|model|build|attribute\..+)$/;
+
 export class View {
   /** `signal` aborts when the page is left or its filters change. */
   constructor({ app, id, params }, signal) {
@@ -37,6 +41,11 @@ export class View {
     return Object.fromEntries(
       names.filter((name) => this.params.has(name)).map((name) => [name, this.params.getAll(name)]),
     );
+  }
+
+  /** Those of the address's filters by which readings are not kept. */
+  sessionOnlyFilters() {
+    return distinct([...this.params.keys()]).filter((name) => OF_SESSIONS_ONLY.test(name));
   }
 
   path(...parts) {
@@ -58,7 +67,7 @@ export class View {
 
   /** Another page of the app, with this one's period and filters. */
   link(page, { id, ...params } = {}) {
-    return link({ app: this.app, page, id, params: { ...this.pick(...CARRIED), ...params } });
+    return link({ app: this.app, page, id, params: { ...this.pick(...CARRIED, ...this.sessionOnlyFilters()), ...params } });
   }
 
   /** Asks once a second until `isDone` likes the answer, or the page is left. */

@@ -4,48 +4,48 @@ import { highest, ranked } from '../core/lists.js';
 import { bar } from '../parts/bars.js';
 import { card, column, numeric, table, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
+import { debugBuildsLeftOut, readingsNotKept } from '../parts/left-out.js';
 import { empty, loaded } from '../parts/states.js';
 
 export const gc = {
   title: 'Garbage collection',
   lead: 'A collection hurts when the app has to wait for it.',
-  filters: FLEET_FILTERS,
-  content: (view) => [
-    card(
-      'A minute of running',
-      "From the runtime's own counters, which miss no collection.",
-      loaded(view, () => activity(view)),
-    ),
-    card(
-      'Stalls',
-      'From single collections. ART logs only its slow ones, so logs are kept apart.',
-      loaded(view, () => stalls(view)),
-    ),
-  ],
+  filters: [...FLEET_FILTERS, 'state'],
+  content: (view) =>
+    readingsNotKept(view) || [
+      card(
+        'A minute of running',
+        "From the runtime's own counters, which miss no collection. Time frozen or asleep does not count.",
+        loaded(view, () => activity(view)),
+      ),
+      card(
+        'Stalls',
+        'From single collections, in any state. ART logs only its slow ones, so logs are kept apart.',
+        loaded(view, () => stalls(view)),
+      ),
+    ],
 };
 
 async function activity(view) {
-  const { groups } = await view.report('gc-activity');
-  if (!groups.length) return empty('No GC counters', 'No snapshot in this period carried them.');
+  const answer = await view.report('gc-activity');
+  const { groups } = answer;
+  const leftOut = debugBuildsLeftOut(answer);
+  if (!groups.length) return [empty('No GC counters', 'No snapshot in this period carried them.'), leftOut];
   const top = highest(groups.map((group) => group.blockingMillisPerMinute));
-  return table(
-    [
-      column('Device class', (group) => group.deviceClass),
-      column('Blocking time', (group) =>
-        bar(group.blockingMillisPerMinute / top, millis(group.blockingMillisPerMinute)),
-      ),
-      numeric('Blocking GCs', (group) => decimal(group.blockingCollectionsPerMinute)),
-      numeric('All GC time', (group) => millis(group.millisPerMinute)),
-      numeric('All GCs', (group) => decimal(group.collectionsPerMinute)),
-      numeric('Allocated', (group) => bytes(group.allocatedBytesPerMinute)),
-      numeric('Minutes seen', (group) => count(group.minutes)),
-    ],
-    groups,
-  );
+  const layout = [
+    column('Device class', (group) => group.deviceClass),
+    column('Blocking time', (group) => bar(group.blockingMillisPerMinute / top, millis(group.blockingMillisPerMinute))),
+    numeric('Blocking GCs', (group) => decimal(group.blockingCollectionsPerMinute)),
+    numeric('All GC time', (group) => millis(group.millisPerMinute)),
+    numeric('All GCs', (group) => decimal(group.collectionsPerMinute)),
+    numeric('Allocated', (group) => bytes(group.allocatedBytesPerMinute)),
+    numeric('Minutes seen', (group) => count(group.minutes)),
+  ];
+  return [table(layout, groups), leftOut];
 }
 
 async function stalls(view) {
-  const { groups } = await view.report('gc');
+  const { groups } = await view.report('gc', { state: null });
   if (!groups.length) return empty('No collections', 'No GC event or log line arrived for this period.');
   const causes = (group) =>
     ranked(group.byCause)

@@ -6,6 +6,8 @@ import { highest, naturally, ranked } from '../core/lists.js';
 import { bar, rateInterval } from '../parts/bars.js';
 import { card, column, columns, disclosure, facts, numeric, table, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
+import { killCards } from '../parts/kills.js';
+import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
 import { empty, loaded } from '../parts/states.js';
 
@@ -22,6 +24,7 @@ export const ooms = {
       'Every error, caught ones too. The stack counts only where it is to blame.',
       loaded(view, () => groups(view)),
     ),
+    killCards(view, (name, params) => view.report(name, { kind: null, ...params })),
     columns(
       card(
         'By version',
@@ -44,7 +47,7 @@ const newestFirst = (a, b) => naturally(b.appVersion, a.appVersion);
 
 async function trends(view) {
   const totals = await oomRate(view);
-  if (!totals.groups.length) return noSessions(view);
+  if (!totals.groups.length) return noSessions(view, totals);
   const series = await oomRate(view, { interval: intervalOf(totals) });
   const classCard = (group) =>
     h(
@@ -62,7 +65,7 @@ async function trends(view) {
         ]),
       ),
     );
-  return [h('div.classes', totals.groups.map(classCard)), h('div.footnote', rateLegend())];
+  return [h('div.classes', totals.groups.map(classCard)), h('div.footnote', rateLegend(), debugBuildsLeftOut(totals))];
 }
 
 async function groups(view) {

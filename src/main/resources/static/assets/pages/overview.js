@@ -7,6 +7,7 @@ import { rateInterval, rateRange } from '../parts/bars.js';
 import { card, facts } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { findingList } from '../parts/findings.js';
+import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
 import { loaded } from '../parts/states.js';
 
@@ -25,11 +26,15 @@ export const overview = {
 };
 
 async function deviceClasses(view) {
-  const [rates, heap, gc, activity] = await Promise.all(
-    ['oom-rate', 'heap-utilization', 'gc', 'gc-activity'].map((name) => view.report(name)),
-  );
-  if (!rates.groups.length) return noSessions(view);
-  const series = await view.report('heap-utilization', { interval: intervalOf(rates) });
+  // Under a filter that only whole sessions have, the cards go without the figures of readings.
+  const hasReadings = view.sessionOnlyFilters().length === 0;
+  const [rates, heap, gc, activity] = await Promise.all([
+    view.report('oom-rate'),
+    view.report('heap-utilization'),
+    ...['gc', 'gc-activity'].map((name) => (hasReadings ? view.report(name) : { groups: [] })),
+  ]);
+  if (!rates.groups.length) return noSessions(view, rates);
+  const series = hasReadings && (await view.report('heap-utilization', { interval: intervalOf(rates) }));
   const top = highest(rates.groups.map((group) => group.rateHigh));
   const classCard = (group) => {
     const { deviceClass } = group;
@@ -41,7 +46,7 @@ async function deviceClasses(view) {
       h('p.headline', h('strong', rate(group.rate)), to('ooms', 'OOM rate')),
       rateInterval(group, top),
       h('p.muted.small', `${count(group.oomSessions)} died · 95% interval ${rateRange(group)}`),
-      utilizationTrend(view, series, deviceClass),
+      series && utilizationTrend(view, series, deviceClass),
       facts(
         [to('sessions', 'Sessions peaking over 80%', { minPeak: 0.8 }), percent(own(heap)[0]?.sessionPeak.shareOver80)],
         [to('sessions', 'Killed for memory', { ending: 'killed' }), rate(group.killRate)],
@@ -54,7 +59,8 @@ async function deviceClasses(view) {
     h('div.classes', rates.groups.map(classCard)),
     h(
       'div.footnote',
-      utilizationLegend(),
+      series && utilizationLegend(),
+      debugBuildsLeftOut(rates),
       rates.provisionalFrom &&
         h('p', `Sessions since ${time(rates.provisionalFrom)} may not have ended yet, so they read low.`),
     ),

@@ -8,6 +8,7 @@ import { leak } from './leak.js';
 import { leaks } from './leaks.js';
 import { ooms } from './ooms.js';
 import { overview } from './overview.js';
+import { play } from './play.js';
 import { releases } from './releases.js';
 import { session } from './session.js';
 import { sessions } from './sessions.js';
@@ -15,7 +16,18 @@ import { newApp, setup } from './setup.js';
 import { upload } from './upload.js';
 
 const LISTS = new Map(
-  Object.entries({ overview, ooms, gc, leaks, releases, sessions, 'heap-dumps': dumps, upload, setup }),
+  Object.entries({
+    overview,
+    ooms,
+    gc,
+    'play-limits': play,
+    leaks,
+    releases,
+    sessions,
+    'heap-dumps': dumps,
+    upload,
+    setup,
+  }),
 );
 const DETAILS = new Map(Object.entries({ leaks: leak, sessions: session, 'heap-dumps': dump }));
 

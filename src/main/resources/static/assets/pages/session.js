@@ -107,6 +107,8 @@ const attributes = (view, run, dumps) =>
     ['RAM', run.ramBytes && bytes(run.ramBytes)],
     ['Device class', run.largeHeap ? `${run.deviceClass}, with largeHeap` : run.deviceClass],
     ['Version', run.appVersion],
+    ['Build', run.build],
+    ...Object.entries(run.attributes).map(([key, value]) => [h('code', key), value]),
     ['Process', run.process],
     ['Environment', run.environment],
     ['Origin', run.origin],

@@ -56,7 +56,7 @@ function showKey(steps, view, key) {
     ),
     card(
       'Try it',
-      'This posts one made-up session, with one heap snapshot.',
+      "This posts one made-up session. Like that of a debug build, it joins none of the fleet's figures.",
       snippet(curl(key, installId, now)),
       arrival,
     ),

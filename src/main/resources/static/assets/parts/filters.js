@@ -5,6 +5,7 @@ import { distinct, naturally } from '../core/lists.js';
 import { currentRoute, link } from '../core/route.js';
 import { DEFAULT_RANGE, RANGES } from '../core/view.js';
 import { field, menu, options, textBox } from './forms.js';
+import { moreFilters } from './more-filters.js';
 
 const ALL = ['', 'All'];
 const versions = (fleet) => fleet.versions.toReversed();
@@ -16,6 +17,24 @@ const FILTERS = {
   appVersion: { label: 'Version', choices: [ALL], more: versions },
   baseline: { label: 'Baseline', choices: [], more: versions },
   candidate: { label: 'Candidate', choices: [], more: versions },
+  state: {
+    label: 'State',
+    choices: [
+      ['', 'All but cached'],
+      ['foreground', 'Foreground'],
+      ['service', 'Service'],
+      ['background', 'Background'],
+      ['cached', 'Cached'],
+    ],
+  },
+  table: {
+    label: "Play's table",
+    choices: [
+      ['', 'As set up'],
+      ['app', 'Apps'],
+      ['game', 'Games'],
+    ],
+  },
   ending: {
     label: 'Ending',
     choices: [
@@ -46,7 +65,7 @@ export const FLEET_FILTERS = ['range', 'deviceClass', 'appVersion'];
 
 /** The versions and device classes that the app has had, in ascending order. */
 export async function fleetOf(view) {
-  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: 'appVersion,deviceClass' });
+  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: 'appVersion,deviceClass,environment' });
   const values = (dimension) => distinct(groups.map((group) => group[dimension])).sort(naturally);
   return { versions: values('appVersion'), classes: values('deviceClass') };
 }
@@ -65,7 +84,7 @@ export function filterBar(view, names, onChange) {
   };
   fill(chips, extras(currentRoute(), names));
   const controls = names.map((name) => field(FILTERS[name].label, control(name, view.params, fleet, set)));
-  return h('div.filters', { role: 'search', 'aria-label': 'Filters' }, controls, chips);
+  return h('div.filters', { role: 'search', 'aria-label': 'Filters' }, controls, moreFilters(view, set), chips);
 }
 
 function control(name, params, fleet, set) {

@@ -11,6 +11,7 @@ const TONES = { high: 'bad', medium: 'warn' };
 /** The page that shows a REST resource, where it is not the page of the same name. */
 const PAGES = {
   'oom-rate': 'ooms',
+  exits: 'ooms',
   'gc-activity': 'gc',
   'heap-utilization': 'sessions',
   'heap-composition': 'heap-dumps',
@@ -18,25 +19,25 @@ const PAGES = {
 
 export function findingList(findings) {
   if (!findings.length) return empty('Nothing stands out', 'A finding appears once there is enough evidence for it.');
-  const alike = [...Map.groupBy(findings, (finding) => JSON.stringify([finding.kind, finding.subject])).values()];
-  return folded(alike.map(item), SHOWN, (items) => h('ol.findings', items));
+  return folded(findings.map(item), SHOWN, (items) => h('ol.findings', items));
 }
 
-function item([worst, ...others]) {
-  const classes = others.map((finding) => finding.deviceClass).sort(naturally);
-  const also = `Also on ${classes.join(', ')}`;
+function item(finding) {
+  const others = finding.classes.slice(1);
+  const classes = others.map((other) => other.deviceClass).sort(naturally);
+  const also = others.length > 0 && disclosure(`Also on ${classes.join(', ')}`, others.map(evidence));
   return h(
     'li',
-    badge(words(worst.severity), TONES[worst.severity]),
-    h('div', h('h3', worst.title), evidence(worst), others.length > 0 && disclosure(also, others.map(evidence))),
-    h('p.remedy', worst.remedy),
+    badge(words(finding.severity), TONES[finding.severity]),
+    h('div', h('h3', finding.title), evidence(finding), also),
+    h('p.remedy', finding.remedy),
   );
 }
 
 const evidence = (finding) =>
   h(
     'p.evidence',
-    h('strong', finding.deviceClass),
+    h('strong', finding.deviceClass ?? 'All'),
     h('span', finding.summary, ' ', h('a', { href: pageFor(finding) }, 'See the data')),
   );
 
@@ -45,5 +46,6 @@ function pageFor(finding) {
   if (route.page === 'heap-utilization') route.params.set('minPeak', '0.8');
   if (route.params.has('oom')) route.params.set('ending', 'oom');
   route.params.delete('oom');
+  route.params.delete('groupBy');
   return link({ ...route, page: PAGES[route.page] ?? route.page });
 }

@@ -8,6 +8,7 @@ const TABS = [
   ['overview', 'Overview'],
   ['ooms', 'OOMs'],
   ['gc', 'GC'],
+  ['play-limits', 'Play'],
   ['leaks', 'Leaks'],
   ['releases', 'Releases'],
   ['sessions', 'Sessions'],

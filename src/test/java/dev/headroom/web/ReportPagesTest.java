@@ -26,7 +26,13 @@ class ReportPagesTest extends InBrowser {
         assertThat(browser.text()).contains("OOMs gather on the screen Cart");
         var links = (List<?>) browser.run("return [...document.querySelectorAll('.evidence a')].map(a => a.href)");
 
-        assertThat(links).hasSameSizeAs(Shop.app().get("findings").get("findings"));
+        assertThat(links)
+                .hasSize(Shop.app()
+                        .get("findings")
+                        .get("findings")
+                        .valueStream()
+                        .mapToInt(finding -> Math.max(1, finding.get("classes").size()))
+                        .sum());
         for (Object link : links) {
             browser.open((String) link);
             assertThat(browser.texts(".failed")).as("%s", link).isEmpty();
