@@ -80,9 +80,8 @@ public final class BulkInsert<T> {
         });
     }
 
-    public BulkInsert<T> uuid(String name, Function<T, UUID> value) {
-        return add(
-                name, "text", "%s::uuid", String[]::new, row -> value.apply(row).toString());
+    public BulkInsert<T> uuid(String name, Function<T, @Nullable UUID> value) {
+        return add(name, "text", "%s::uuid", String[]::new, row -> Objects.toString(value.apply(row), null));
     }
 
     private BulkInsert<T> add(

@@ -127,7 +127,7 @@ class DumpRow {
     }
 
     Build ofBuild() {
-        return new Build(appNumber, appVersion);
+        return new Build(appNumber, appVersion, build);
     }
 
     /** Takes over from the session that the upload named what must outlast it. */

@@ -65,7 +65,7 @@ public class Dumps {
         return new DumpDetail(
                 dump,
                 dump.status() == DumpStatus.DONE
-                        ? results.get(dump.id(), new Build(app.number(), dump.appVersion()))
+                        ? results.get(dump.id(), new Build(app.number(), dump.appVersion(), dump.build()))
                         : null);
     }
 

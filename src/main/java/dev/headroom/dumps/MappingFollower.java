@@ -80,10 +80,8 @@ class MappingFollower {
                        array_agg(d.id order by d.received_at desc) as dumps
                 from heap_dumps d join dump_results r on r.dump_id = d.id
                 group by 1, 2, 3, 4 order by max(d.received_at) desc""")
-                .query((row, i) -> new Signed(
-                        new Build(row.getInt("app_number"), row.getString("app_version")),
-                        row.getLong("mapping_id"),
-                        List.of((UUID[]) row.getArray("dumps").getArray())))
+                .query((row, i) -> new Signed(Build.fromRow(row), row.getLong("mapping_id"), List.of((UUID[])
+                        row.getArray("dumps").getArray())))
                 .list();
         Map<Integer, Queue<StaleDump>> byApp = new HashMap<>();
         for (Signed signed : all) {

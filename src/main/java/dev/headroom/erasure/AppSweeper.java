@@ -1,5 +1,6 @@
 package dev.headroom.erasure;
 
+import dev.headroom.database.AppTable;
 import dev.headroom.dumps.DumpErasure;
 import dev.headroom.rollup.Roller;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -23,20 +25,11 @@ class AppSweeper {
     /** A sweep pauses after this long, so that it holds up neither a shutdown nor other scheduled work. */
     private static final Duration TURN = Duration.ofSeconds(10);
 
-    private static final String OF_APP = "app_number = :app";
-
-    private record Table(String name, String condition, int rowsAtOnce) {}
-
-    /** All but the tables of sessions and dumps, and the queues, which empty themselves. */
-    private static final List<Table> TABLES = List.of(
-            new Table("mapping_sections", "mapping_id in (select id from mappings where " + OF_APP + ")", 2000),
-            new Table("mappings", OF_APP, 1),
-            new Table("leak_versions", OF_APP, 2000),
-            new Table("leak_groups", OF_APP, 2000),
-            new Table("app_versions", OF_APP, 2000),
-            new Table("rollups", OF_APP, 2000),
-            new Table("waiting_values", OF_APP, 2000),
-            new Table("dimension_values", OF_APP, 2000));
+    /** All but the tables of sessions and dumps, those that their owners name, and the queues, which empty themselves. */
+    private static final List<AppTable> TABLES = List.of(
+            new AppTable("rollups", 2000),
+            new AppTable("waiting_values", 2000),
+            new AppTable("dimension_values", 2000));
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
@@ -44,6 +37,7 @@ class AppSweeper {
     private final SessionEraser eraser;
     private final DumpErasure dumps;
     private final Roller roller;
+    private final List<AppTable.Owner> owners;
 
     AppSweeper(
             JdbcClient jdbc,
@@ -51,13 +45,15 @@ class AppSweeper {
             DeletedApps apps,
             SessionEraser eraser,
             DumpErasure dumps,
-            Roller roller) {
+            Roller roller,
+            List<AppTable.Owner> owners) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.apps = apps;
         this.eraser = eraser;
         this.dumps = dumps;
         this.roller = roller;
+        this.owners = owners;
     }
 
     @Scheduled(initialDelay = 2, fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
@@ -93,7 +89,8 @@ class AppSweeper {
             }
             // The queue may still hold changes of the app, mixed with those of others.
             roller.catchUp();
-            return TABLES.stream().allMatch(table -> repeat(() -> deleteSome(table)));
+            return Stream.concat(owners.stream().flatMap(owner -> owner.appTables().stream()), TABLES.stream())
+                    .allMatch(table -> repeat(() -> table.deleteSome(jdbc, app)));
         }
 
         /** Runs a step, each time in a transaction of its own, until it finds nothing to delete. */
@@ -121,15 +118,6 @@ class AppSweeper {
                     .list();
             eraser.erase(keys);
             return !keys.isEmpty();
-        }
-
-        /** A row that is locked belongs to a latecomer. Waiting for it could deadlock, so it is left to the next sweep. */
-        private boolean deleteSome(Table table) {
-            // A ctid is unique only within a partition. The last condition is the one that finds the rows quickly.
-            String sql = """
-                    with doomed as (select tableoid, ctid from %s where %s limit %d for update skip locked)
-                    delete from %s where (tableoid, ctid) in (table doomed) and ctid = any(array(select ctid from doomed))""".formatted(table.name(), table.condition(), table.rowsAtOnce(), table.name());
-            return jdbc.sql(sql).param("app", app).update() > 0;
         }
     }
 }

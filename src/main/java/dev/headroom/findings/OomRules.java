@@ -1,6 +1,7 @@
 package dev.headroom.findings;
 
 import dev.headroom.findings.Finding.Severity;
+import dev.headroom.ooms.SessionOoms;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
@@ -54,10 +55,14 @@ class OomRules implements Rules {
         sql.statement("""
                 select group_values, oom_kind, screen, count(*) as deaths from (
                     select distinct on (install, day) %s, %s collate "C" as install, date_trunc('day', s.started_at, 'UTC') as day, s.oom_kind, o.screen
-                    from sessions s left join ooms o on o.session_key = s.key and o.at = s.oom_at and o.fatal
+                    from sessions s %s
                     where %s and s.oom_kind is not null
                     order by install, day, s.started_at) died
-                group by 1, 2, 3""".formatted(sql.group("s.started_at"), SessionSql.INSTALL, sql.where("s.started_at")))
+                group by 1, 2, 3""".formatted(
+                                sql.group("s.started_at"),
+                                SessionSql.INSTALL,
+                                SessionOoms.JOIN_FATAL,
+                                sql.where("s.started_at")))
                 .query((RowCallbackHandler) row -> {
                     Deaths own = deaths.computeIfAbsent(
                             sql.key(row).value(Dimension.DEVICE_CLASS), added -> new Deaths(new Tally(), new Tally()));

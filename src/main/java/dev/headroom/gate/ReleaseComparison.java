@@ -1,8 +1,8 @@
 package dev.headroom.gate;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.headroom.reports.Leak;
 import dev.headroom.reports.MemoryReports;
+import dev.headroom.reports.RankedLeak;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ record ReleaseComparison(
         Version candidate,
         @Nullable Double peakShift,
         List<DeviceGroup> groups,
-        List<Leak> newLeaks,
+        List<RankedLeak> newLeaks,
         List<String> notes) {
 
     /** With its 95% interval. Where the baseline has no death, the ratio and its upper bound are missing. */

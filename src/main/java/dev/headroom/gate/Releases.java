@@ -7,16 +7,14 @@ import dev.headroom.gate.ReleaseComparison.DeviceGroup;
 import dev.headroom.gate.ReleaseComparison.Ratio;
 import dev.headroom.gate.ReleaseComparison.Side;
 import dev.headroom.gate.ReleaseComparison.Version;
-import dev.headroom.leaks.LeakStatus;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
-import dev.headroom.releases.VersionOrder;
-import dev.headroom.reports.Leak;
 import dev.headroom.reports.Leaks;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.MemoryReports.SessionPeak;
 import dev.headroom.reports.OomRates;
+import dev.headroom.reports.RankedLeak;
 import dev.headroom.reports.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -162,22 +160,10 @@ class Releases {
         return sessions == 0 ? null : sum / sessions;
     }
 
-    private List<Leak> newLeaks(Query query, Question asked) {
-        return leaks.ranked(query.where(Dimension.APP_VERSION, List.of(asked.candidate()))).stream()
-                .filter(leak -> leak.status() != LeakStatus.IGNORED)
-                .filter(leak ->
-                        cameAfterBaseline(leak.firstVersion(), asked) || cameAfterBaseline(leak.regressedIn(), asked))
-                .toList();
-    }
-
-    /** Whether a version is the candidate, or numbered between the two. */
-    private static boolean cameAfterBaseline(@Nullable String version, Question asked) {
-        if (version == null || version.equals(asked.baseline())) {
-            return false;
-        }
-        return version.equals(asked.candidate())
-                || (VersionOrder.OLDEST_FIRST.compare(asked.baseline(), version) < 0
-                        && VersionOrder.OLDEST_FIRST.compare(version, asked.candidate()) < 0);
+    private List<RankedLeak> newLeaks(Query query, Question asked) {
+        return leaks.onlyInCandidate(
+                query.where(Dimension.APP_VERSION, List.of(asked.candidate())),
+                query.where(Dimension.APP_VERSION, List.of(asked.baseline())));
     }
 
     private static List<String> notes(Trials.Loaded loaded, Cell compared) {

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Retention;
 import dev.headroom.database.Writes;
-import dev.headroom.leaks.LeakWriter;
+import dev.headroom.leaks.LeakReportWriter;
+import dev.headroom.ooms.OomWriter;
 import dev.headroom.rollup.Changes;
 import dev.headroom.rollup.RollupQueue;
 import dev.headroom.store.Arrival;
@@ -12,6 +13,7 @@ import dev.headroom.store.BatchIds;
 import dev.headroom.store.EventWriter;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
+import dev.headroom.texts.TextBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +30,9 @@ class Commit {
     private final TransactionTemplate transaction;
     private final Sessions sessions;
 
-    private final LeakWriter leaks;
+    private final TextBudget textBudget;
+    private final OomWriter ooms;
+    private final LeakReportWriter leaks;
     private final RollupQueue rollups;
     private final Retention retention;
 
@@ -36,13 +40,17 @@ class Commit {
             JdbcTemplate jdbc,
             TransactionTemplate transaction,
             Sessions sessions,
-            LeakWriter leaks,
+            TextBudget textBudget,
+            OomWriter ooms,
+            LeakReportWriter leaks,
             RollupQueue rollups,
             Retention retention) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.sessions = sessions;
 
+        this.textBudget = textBudget;
+        this.ooms = ooms;
         this.leaks = leaks;
         this.rollups = rollups;
         this.retention = retention;
@@ -77,10 +85,11 @@ class Commit {
         rollups.add(writes, changes(before, after, fresh));
         sessions.save(writes, after.values());
         ids.save(writes);
-        EventWriter.write(writes, fresh);
+        EventWriter.write(writes, fresh, textBudget);
+        ooms.write(writes, fresh, after);
+        leaks.write(writes, fresh, after);
 
         writes.send(jdbc);
-        leaks.write(fresh, after);
     }
 
     private static Changes changes(

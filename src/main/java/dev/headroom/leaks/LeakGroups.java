@@ -2,75 +2,173 @@ package dev.headroom.leaks;
 
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
-import dev.headroom.releases.VersionOrder;
+import dev.headroom.triage.FixEvidence;
+import dev.headroom.triage.FixedVersions;
+import dev.headroom.triage.Triage;
+import dev.headroom.triage.TriageStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Reads groups, and works out which have regressed. */
+/** Reads groups, and works out which have regressed and whether their fixes hold. */
 @Component
 public class LeakGroups {
     private static final String GROUPS = """
-            select * from leak_groups g, lateral (
-                select array_agg(app_version order by v.first_seen_at) as versions,
-                       (array_agg(app_version order by v.first_seen_at)
-                           filter (where g.status = 'resolved' and v.first_seen_at > g.status_at))[1] as regressed_in,
-                       min(first_at) as first_at, max(last_at) as last_at
-                from leak_versions l join app_versions v using (app_number, app_version)
-                where l.app_number = g.app_number and l.signature = g.signature) seen
-            where g.app_number = ?""";
+            select g.*, seen.* from leak_groups g, lateral (
+                select coalesce(array_agg(app_version), '{}') as version_names, min(first_at) as first_at, max(last_at) as last_at
+                from leak_versions v where (v.app_number, v.signature) = (g.app_number, g.signature)) seen
+            where g.app_number = :app and\s""";
+
+    /** A group's row, before its regression and fix are worked out. */
+    record StoredGroup(
+            String signature,
+            String leakingClass,
+            boolean library,
+            String pattern,
+            String reference,
+            String advice,
+            Triage triage,
+            List<String> versions,
+            @Nullable Instant firstAt,
+            @Nullable Instant lastAt) {}
 
     private final JdbcClient jdbc;
+    private final LeakCaps caps;
 
-    LeakGroups(JdbcClient jdbc) {
+    LeakGroups(JdbcClient jdbc, LeakCaps caps) {
         this.jdbc = jdbc;
+        this.caps = caps;
     }
 
     /** Those of these signatures that have a group. */
     public Map<String, LeakGroup> find(App app, Collection<String> signatures) {
-        return jdbc
-                .sql(GROUPS + " and g.signature = any(?)")
-                .params(app.number(), signatures.toArray(String[]::new))
-                .query((row, i) -> group(row))
-                .list()
-                .stream()
+        return complete(app, stored(app, signatures)).stream()
                 .collect(Collectors.toMap(LeakGroup::signature, group -> group));
+    }
+
+    /** The group that has this signature, or that a mapping has moved all its traces to. */
+    public Optional<String> currentSignature(App app, String signature) {
+        return jdbc.sql("""
+                select signature from leak_groups
+                where app_number = :app and (signature = :signature or :signature = any(former_signatures))
+                order by signature = :signature desc, last_stored_at desc limit 1""")
+                .param("app", app.number())
+                .param("signature", signature)
+                .query(String.class)
+                .optional();
+    }
+
+    /** Those that were resolved last, the regressed ones too. */
+    public List<LeakGroup> lastResolved(App app, int limit) {
+        return complete(
+                app,
+                read(
+                        app,
+                        "g.status = 'resolved' order by status_at desc, signature limit :limit",
+                        Map.of("limit", limit)));
     }
 
     /** The signatures of the groups that are ignored, or resolved and not back. */
     public List<String> settled(App app) {
-        return jdbc.sql(GROUPS + " and g.status <> 'open' and regressed_in is null")
-                .param(app.number())
-                .query((row, i) -> row.getString("signature"))
+        var analyses = new VersionAnalyses(jdbc, app);
+        return read(app, "g.status <> 'open'", Map.of()).stream()
+                .filter(group -> regressedIn(group, analyses).isEmpty())
+                .map(StoredGroup::signature)
+                .toList();
+    }
+
+    /** All signatures that have a group, if the cap may have left some traces without one. */
+    public Optional<List<String>> keptByFullCap(App app) {
+        return caps.full(app.number()).groups()
+                ? Optional.of(jdbc.sql("select signature from leak_groups where app_number = ?")
+                        .param(app.number())
+                        .query((row, i) -> row.getString("signature"))
+                        .list())
+                : Optional.empty();
+    }
+
+    List<StoredGroup> stored(App app, Collection<String> signatures) {
+        return signatures.isEmpty()
+                ? List.of()
+                : read(app, "g.signature = any(:signatures)", Map.of("signatures", signatures.toArray(String[]::new)));
+    }
+
+    List<LeakGroup> complete(App app, List<StoredGroup> groups) {
+        var analyses = new VersionAnalyses(jdbc, app);
+        Map<String, Map<String, Long>> reports = analyses.finding(groups.stream()
+                .filter(group -> group.triage().status() == TriageStatus.RESOLVED)
+                .map(StoredGroup::signature)
+                .toList());
+        return groups.stream()
+                .map(group -> complete(group, analyses, reports.getOrDefault(group.signature(), Map.of())))
+                .toList();
+    }
+
+    private static LeakGroup complete(StoredGroup group, VersionAnalyses analyses, Map<String, Long> reports) {
+        Triage triage = group.triage();
+        Optional<String> regressedIn = regressedIn(group, analyses);
+        List<String> ordered = FixedVersions.inOrder(group.versions(), analyses::firstRun);
+        List<String> versions = ordered.isEmpty() ? group.versions() : ordered;
+        return new LeakGroup(
+                group.signature(),
+                group.leakingClass(),
+                group.library(),
+                group.pattern(),
+                group.reference(),
+                group.advice(),
+                regressedIn.isPresent() ? TriageStatus.REGRESSED : triage.status(),
+                triage.statusAt(),
+                triage.fixedIn(),
+                regressedIn.orElse(null),
+                fixedVersions(group, analyses)
+                        .map(fixed -> FixEvidence.of(fixed, analyses.counts(), reports))
+                        .orElse(null),
+                triage.note(),
+                triage.ticket(),
+                versions.isEmpty() ? null : versions.get(0),
+                versions.isEmpty() ? null : versions.get(versions.size() - 1),
+                group.firstAt(),
+                group.lastAt());
+    }
+
+    private static Optional<String> regressedIn(StoredGroup group, VersionAnalyses analyses) {
+        return fixedVersions(group, analyses).flatMap(fixed -> fixed.firstAmong(group.versions()));
+    }
+
+    private static Optional<FixedVersions> fixedVersions(StoredGroup group, VersionAnalyses analyses) {
+        return group.triage().status() == TriageStatus.RESOLVED
+                ? Optional.of(new FixedVersions(group.triage(), analyses::firstRun))
+                : Optional.empty();
+    }
+
+    private List<StoredGroup> read(App app, String condition, Map<String, ?> values) {
+        return jdbc.sql(GROUPS + condition)
+                .param("app", app.number())
+                .params(values)
+                .query((row, i) -> fromRow(row))
                 .list();
     }
 
-    private static LeakGroup group(ResultSet row) throws SQLException {
-        String regressedIn = row.getString("regressed_in");
-        boolean seen = row.getArray("versions") != null;
-        List<String> versions = seen
-                ? java.util.stream.Stream.of((String[]) row.getArray("versions").getArray())
-                        .sorted(VersionOrder.OLDEST_FIRST)
-                        .toList()
-                : List.of();
-        return new LeakGroup(
+    private static StoredGroup fromRow(ResultSet row) throws SQLException {
+        List<String> versions = List.of((String[]) row.getArray("version_names").getArray());
+        return new StoredGroup(
                 row.getString("signature"),
                 row.getString("leaking_class"),
                 row.getBoolean("library"),
                 row.getString("pattern"),
                 row.getString("reference"),
                 row.getString("advice"),
-                regressedIn == null ? LeakStatus.of(row.getString("status")) : LeakStatus.REGRESSED,
-                row.getObject("status_at") == null ? null : Rows.instant(row, "status_at"),
-                regressedIn,
-                seen ? versions.get(0) : null,
-                seen ? versions.get(versions.size() - 1) : null,
-                seen ? Rows.instant(row, "first_at") : null,
-                seen ? Rows.instant(row, "last_at") : null);
+                Triage.fromRow(row),
+                versions,
+                versions.isEmpty() ? null : Rows.instant(row, "first_at"),
+                versions.isEmpty() ? null : Rows.instant(row, "last_at"));
     }
 }

@@ -1,49 +1,46 @@
 package dev.headroom.leaks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.apps.App;
+import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.http.Refusal;
+import dev.headroom.triage.Triage;
+import dev.headroom.triage.TriageChange;
+import dev.headroom.triage.TriageStatus;
+import java.time.Clock;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Marks groups open, resolved or ignored. */
+/** Stores what people decide about a group. */
 @Component
 public class LeakTriage {
-    private final LeakGroupRepository rows;
     private final LeakGroups groups;
     private final JdbcClient jdbc;
+    private final Clock clock;
 
-    LeakTriage(LeakGroupRepository rows, LeakGroups groups, JdbcClient jdbc) {
-        this.rows = rows;
+    LeakTriage(LeakGroups groups, JdbcClient jdbc, Clock clock) {
         this.groups = groups;
         this.jdbc = jdbc;
+        this.clock = clock;
     }
 
-    /** Asking for the status that a group has changes nothing, so a repeated call does not move the time of a fix. */
     @Transactional
-    public LeakGroup mark(App app, String signature, @Nullable String status) {
-        if (status == null || !status.matches("open|resolved|ignored")) {
-            throw Refusal.badRequest("status takes open, resolved or ignored, as in {\"status\": \"resolved\"}.");
-        }
-        LeakLock.GROUPS.share(jdbc);
-        if (group(app, signature).status() != LeakStatus.of(status)) {
-            LeakGroupRow row =
-                    rows.findById(new LeakGroupRow.Key(app.number(), signature)).orElseThrow();
-            row.statusAt = rows.now();
-            row.status = status;
-            rows.saveAndFlush(row);
-        }
-        return group(app, signature);
-    }
-
-    private LeakGroup group(App app, String signature) {
-        LeakGroup group = groups.find(app, List.of(signature)).get(signature);
-        if (group == null) {
-            throw Refusal.notFound(
-                    "There is no leak group " + signature + ". This call takes Headroom's signature, of 16 digits.");
-        }
-        return group;
+    public LeakGroup change(App app, String anySignature, TriageChange change) {
+        GroupingQueue.lock(app.number()).take(jdbc);
+        String signature = groups.currentSignature(app, anySignature)
+                .orElseThrow(() -> Refusal.notFound("There is no leak group " + anySignature
+                        + ". This call takes Headroom's signature, of 16 digits."));
+        List<LeakGroups.StoredGroup> before = groups.stored(app, List.of(signature));
+        TriageStatus shown = groups.complete(app, before).get(0).status();
+        Triage after = before.get(0).triage().after(change, shown, before.get(0).versions(), clock.instant());
+        after.values(jdbc.sql("update leak_groups set (%s) = (%s) where app_number = :app and signature = :signature"
+                        .formatted(Triage.COLUMNS, Triage.VALUES)))
+                .param("app", app.number())
+                .param("signature", signature)
+                .update();
+        return requireNonNull(groups.find(app, List.of(signature)).get(signature));
     }
 }

@@ -1,29 +1,28 @@
 package dev.headroom.leaks;
 
-import dev.headroom.releases.Build;
-import dev.headroom.telemetry.LeakTrace;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One trace, as its group needs it.
+ * One stored trace, as its group needs it.
  *
  * @param counted false for a trace from a logcat file
- * @param previous the signature that it had before its version's mapping changed
+ * @param previous the signature that it had until now, if it was grouped before
  */
 record Sighting(
-        Build build,
+        String version,
         boolean counted,
-        long at,
+        Instant at,
         Description description,
         @Nullable String previous) {
-    /** {@code mapping} is the one that restored the names, or {@link Mappings#NONE}. */
-    record Description(LeakIdentity identity, String leakingClass, boolean library, long mapping) {
-        static Description of(LeakTrace trace, long mapping) {
-            return new Description(LeakIdentity.of(trace), trace.leakingClass(), trace.library(), mapping);
-        }
-    }
+    /** What a trace's path says about its group, with the names that the mapping of this id restored. */
+    record Description(LeakIdentity identity, String leakingClass, boolean library, long mappingId) {}
 
     String signature() {
         return description.identity().signature();
+    }
+
+    boolean moves() {
+        return previous != null && !previous.equals(signature());
     }
 }

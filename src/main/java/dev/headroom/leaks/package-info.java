@@ -1,4 +1,4 @@
-/** Leak groups, their signatures and status. */
+/** Stored leak reports, their signatures and their groups. */
 @NullMarked
 package dev.headroom.leaks;
 

@@ -1,10 +1,8 @@
 package dev.headroom.mappings;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.headroom.apps.App;
+import dev.headroom.mapping.MapIds;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.mapping.MappingSection;
 import dev.headroom.releases.Build;
@@ -12,16 +10,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Finds the R8 mapping of a version. The mapping stays in the database, and classes are loaded as they are needed. */
+/** Finds the R8 mapping of a build. The mapping stays in the database, and classes are loaded as they are needed. */
 @Component
 public class Mappings {
-    /** The id of no mapping. Later uploads have higher ids. */
-    public static final long NONE = 0;
-
-    private static final Restorer UNMAPPED = new Restorer(NONE, null);
+    private record Candidate(
+            long id, @Nullable String build, @Nullable String mapId) {}
 
     private final JdbcClient jdbc;
 
@@ -36,26 +33,52 @@ public class Mappings {
                 .build(id -> new Restorer(id, Mapping.of(names -> sections(id, names))));
     }
 
-    /** It stays whole for an hour after it is replaced or deleted. */
-    public Optional<Mapping> find(App app, String version) {
-        return Optional.ofNullable(restorer(app, version).mapping());
-    }
-
-    public Restorer restorer(App app, String version) {
-        return restorer(new Build(app.number(), version));
-    }
-
+    /** By the build's own mapping, or else by the one that was uploaded for its whole version. */
     public Restorer restorer(Build build) {
-        long id = idOf(build);
-        return id == NONE ? UNMAPPED : requireNonNull(loaded.get(id));
+        return restorer(ofBuild(build, candidates(build)));
     }
 
-    public long idOf(Build build) {
-        return jdbc.sql("select id from mappings where app_number = ? and app_version = ? and discard_at is null")
+    /** A stack that carries R8's map id takes the mapping with that id, and never one that has another. */
+    public Restorer restorerOfStack(Build build, String stack) {
+        List<Candidate> candidates = candidates(build);
+        Optional<Candidate> ofBuild = ofBuild(build, candidates);
+        Optional<String> mapId = MapIds.inStack(stack);
+        if (mapId.isEmpty()) {
+            return restorer(ofBuild);
+        }
+        return restorer(candidates.stream()
+                .filter(candidate -> mapId.get().equals(candidate.mapId()))
+                .findFirst()
+                .or(() -> ofBuild.filter(candidate -> candidate.mapId() == null)));
+    }
+
+    /** Notes that reports are being grouped by its names, so that no upload replaces it unasked. */
+    public void markUsed(Restorer restorer) {
+        if (restorer.mappingId() != Restorer.NO_MAPPING) {
+            jdbc.sql("update mappings set used = true where id = ? and not used")
+                    .param(restorer.mappingId())
+                    .update();
+        }
+    }
+
+    private static Optional<Candidate> ofBuild(Build build, List<Candidate> candidates) {
+        return candidates.stream()
+                .filter(candidate ->
+                        candidate.build() == null || candidate.build().equals(build.name()))
+                .findFirst();
+    }
+
+    /** Those in use for the version, with the one that names no build last. */
+    private List<Candidate> candidates(Build build) {
+        return jdbc.sql(
+                        "select id, build, map_id from mappings where app_number = ? and app_version = ? and discard_at is null order by build nulls last")
                 .params(build.app(), build.version())
-                .query(Long.class)
-                .optional()
-                .orElse(NONE);
+                .query((row, i) -> new Candidate(row.getLong("id"), row.getString("build"), row.getString("map_id")))
+                .list();
+    }
+
+    private Restorer restorer(Optional<Candidate> chosen) {
+        return chosen.map(candidate -> loaded.get(candidate.id())).orElse(Restorer.UNMAPPED);
     }
 
     /** Changes whenever some app's mapping comes, is replaced or goes. */

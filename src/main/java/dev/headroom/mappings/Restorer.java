@@ -1,38 +1,36 @@
 package dev.headroom.mappings;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
-import dev.headroom.telemetry.Oom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
-/** Stored traces and stacks of one version, with its mapping's names. Without a mapping they stay as they are. */
+/** Gives stored traces and stacks the names of one mapping. Without a mapping they stay as they are. A mapping stays whole for an hour after it is replaced or deleted. */
 public final class Restorer {
+    /** The id of no mapping. Later uploads have higher ids. */
+    public static final long NO_MAPPING = 0;
+
+    static final Restorer UNMAPPED = new Restorer(NO_MAPPING, null);
+
     private static final Logger log = LoggerFactory.getLogger(Restorer.class);
 
     private final long mappingId;
     private final @Nullable Mapping mapping;
-
-    private final Cache<String, String> stacks = Caffeine.newBuilder()
-            .maximumWeight(1 << 20)
-            .weigher((String raw, String restored) -> raw.length() + restored.length())
-            .build();
 
     Restorer(long mappingId, @Nullable Mapping mapping) {
         this.mappingId = mappingId;
         this.mapping = mapping;
     }
 
-    public LeakTrace trace(String storedText) {
-        return restored(LeakCanaryText.parse(storedText).get(0));
+    public long mappingId() {
+        return mappingId;
+    }
+
+    public LeakTrace trace(LeakTrace raw) {
+        return attempt(raw, names -> names.restore(raw));
     }
 
     public String className(String raw) {
@@ -40,37 +38,10 @@ public final class Restorer {
     }
 
     public String stack(String raw) {
-        return attempt(raw, names -> requireNonNull(stacks.get(raw, names::restoreStack)));
+        return attempt(raw, names -> names.restoreStack(raw));
     }
 
-    public Oom oom(Oom raw) {
-        return raw.stackTrace() == null
-                ? raw
-                : new Oom(
-                        raw.at(),
-                        raw.kind(),
-                        raw.requestedBytes(),
-                        raw.growthLimitBytes(),
-                        raw.message(),
-                        stack(raw.stackTrace()),
-                        raw.fatal(),
-                        raw.screen());
-    }
-
-    @Nullable
-    Mapping mapping() {
-        return mapping;
-    }
-
-    public long mappingId() {
-        return mappingId;
-    }
-
-    private LeakTrace restored(LeakTrace raw) {
-        return attempt(raw, names -> names.restore(raw));
-    }
-
-    /** Both the text and the mapping come from outside. One odd pair must not block the queue or a report. */
+    /** Both the text and the mapping come from outside. One odd pair must not cost a report its group, or an answer. */
     public <T> T attempt(T raw, Function<Mapping, T> restore) {
         try {
             return mapping == null ? raw : restore.apply(mapping);

@@ -4,13 +4,13 @@ import static dev.headroom.query.Dimension.APP_VERSION;
 import static dev.headroom.query.Dimension.DEVICE_CLASS;
 
 import dev.headroom.apps.App;
+import dev.headroom.ooms.OomArrivals;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
 import dev.headroom.reports.GcReports;
 import dev.headroom.reports.MemoryReports;
-import dev.headroom.reports.OomArrivals;
 import dev.headroom.reports.OomRate;
 import dev.headroom.reports.OomRates;
 import dev.headroom.rollup.AdmittedValues;
@@ -70,6 +70,7 @@ class FleetGauges {
 
         leaks.addDay(scrape.with("window", Span.DAY.label), day, classes, versions);
         leaks.addWeek(scrape.with("window", Span.WEEK.label), week);
+        leaks.addAllTime(scrape, app);
         processes.addTo(scrape, app, now);
         Set<Cap> full = admitted.full(app, Window.last(Span.HOUR.length, now));
         for (Cap cap : Cap.values()) {

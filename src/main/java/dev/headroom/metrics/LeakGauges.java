@@ -3,19 +3,23 @@ package dev.headroom.metrics;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.leaks.LeakStatus;
+import dev.headroom.apps.App;
+import dev.headroom.leaks.LeakCaps;
+import dev.headroom.leaks.LeakGroup;
+import dev.headroom.leaks.LeakReach;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
-import dev.headroom.reports.Leak;
 import dev.headroom.reports.Leaks;
-import java.time.Instant;
+import dev.headroom.reports.RankedLeak;
+import dev.headroom.triage.FixEvidence;
+import dev.headroom.triage.TriageStatus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.springframework.stereotype.Component;
 
-/** The worst leaks, and those that are new or back however small. Ignored and resolved ones are left out. */
+/** The worst leaks, those that are new or back however small, and how the latest fixes hold. */
 @Component
 class LeakGauges {
     private static final int WORST = 10;
@@ -25,19 +29,33 @@ class LeakGauges {
     private enum State {
         NEW,
         REGRESSED,
-        OPEN
+        OPEN;
+
+        static State of(RankedLeak leak) {
+            if (leak.group().status() == TriageStatus.REGRESSED) {
+                return REGRESSED;
+            }
+            return leak.isNew() ? NEW : OPEN;
+        }
     }
 
     private final Leaks leaks;
+    private final LeakReach reach;
+    private final LeakCaps caps;
 
-    LeakGauges(Leaks leaks) {
+    LeakGauges(Leaks leaks, LeakReach reach, LeakCaps caps) {
         this.leaks = leaks;
+        this.reach = reach;
+        this.caps = caps;
     }
 
     void addDay(Scrape scrape, Query day, List<String> classes, List<String> versions) {
-        Map<String, Scrape> worst = addWorst(scrape, needingAttention(day, WORST));
+        Map<String, Scrape> worst = addWorst(scrape, leaks.needingAttention(day, WORST));
+        if (worst.isEmpty()) {
+            return;
+        }
         Query shown = day.where(Dimension.DEVICE_CLASS, classes).where(Dimension.APP_VERSION, versions);
-        for (Leaks.Spread spread : leaks.spread(shown, worst.keySet())) {
+        for (LeakReach.Spread spread : reach.spread(shown, worst.keySet())) {
             addSessions(
                     requireNonNull(worst.get(spread.signature())).ofVersion(spread.appVersion()),
                     spread.deviceClass(),
@@ -46,12 +64,11 @@ class LeakGauges {
     }
 
     void addWeek(Scrape scrape, Query week) {
-        List<Leak> all = needingAttention(week, SEARCHED);
+        List<RankedLeak> all = leaks.needingAttention(week, SEARCHED);
         addWorst(scrape, all);
         for (State state : State.values()) {
-            List<Leak> found = all.stream()
-                    .filter(leak -> state(leak, week.window().from()) == state)
-                    .toList();
+            List<RankedLeak> found =
+                    all.stream().filter(leak -> State.of(leak) == state).toList();
             Scrape ofState = scrape.with("state", state.name().toLowerCase(Locale.ROOT));
             ofState.gauge("leak.groups", "Leaks reported in the window that need attention", found.size());
             if (state != State.OPEN) {
@@ -60,24 +77,40 @@ class LeakGauges {
         }
     }
 
-    private List<Leak> needingAttention(Query query, int limit) {
-        return leaks.ranking(query, limit).leaks().stream()
-                .filter(leak -> leak.status().needsAttention())
-                .toList();
+    /** The figures that have no window. */
+    void addAllTime(Scrape scrape, App app) {
+        LeakCaps.Full full = caps.full(app.number());
+        String help = "1 while the leak groups, or the versions of one, are at their cap";
+        scrape.with("cap", "groups").gauge("leak.cap.full", help, full.groups() ? 1 : 0);
+        scrape.with("cap", "versions").gauge("leak.cap.full", help, full.versions() ? 1 : 0);
+        for (LeakGroup group : leaks.fixes(app)) {
+            FixEvidence fix = requireNonNull(group.fix());
+            Scrape ofLeak = of(scrape, group);
+            ofLeak.gauge(
+                    "leak.fix.analyses",
+                    "Analyses of the versions that should have a resolved leak's fix",
+                    fix.analyses());
+            ofLeak.gauge("leak.fix.reports", "Those of them that still found the leak", fix.reports());
+            ofLeak.gauge(
+                    "leak.fix.share.high.ratio",
+                    "What their true share is below, with 95% confidence",
+                    fix.shareHigh());
+        }
     }
 
     /** Returns their labels by signature. */
-    private static Map<String, Scrape> addWorst(Scrape scrape, List<Leak> ranked) {
+    private static Map<String, Scrape> addWorst(Scrape scrape, List<RankedLeak> ranked) {
         Map<String, Scrape> worst = new HashMap<>();
-        for (Leak leak : ranked.stream().limit(WORST).toList()) {
-            Scrape ofLeak = of(scrape, leak);
+        for (RankedLeak leak : ranked.stream().limit(WORST).toList()) {
+            Scrape ofLeak = of(scrape, leak.group());
             for (String deviceClass : LabelValues.deviceClasses(leak.byDeviceClass())) {
                 addSessions(
                         ofLeak, deviceClass, requireNonNull(leak.byDeviceClass().get(deviceClass)));
             }
             ofLeak.gauge(
                     "leak.retained.bytes", "What one of the worst leaks retains, on average", leak.retainedBytes());
-            worst.put(leak.signature(), ofLeak);
+            ofLeak.gauge("leak.harm.bytes", "That, times the share of analyses that found it", leak.harmBytes());
+            worst.put(leak.group().signature(), ofLeak);
         }
         return worst;
     }
@@ -87,23 +120,16 @@ class LeakGauges {
                 .gauge("leak.sessions", "Sessions that reported one of the worst leaks", sessions);
     }
 
-    private static void addFlagged(Scrape scrape, Leak leak) {
-        String broughtBy = requireNonNullElse(leak.regressedIn(), requireNonNullElse(leak.firstVersion(), ""));
-        of(scrape, leak)
+    private static void addFlagged(Scrape scrape, RankedLeak leak) {
+        LeakGroup group = leak.group();
+        String broughtBy = requireNonNullElse(group.regressedIn(), requireNonNullElse(group.firstVersion(), ""));
+        of(scrape, group)
                 .with("app_version", broughtBy)
                 .gauge("flagged.leak.sessions", "Sessions that reported a new or regressed leak", leak.sessions());
     }
 
-    private static Scrape of(Scrape scrape, Leak leak) {
+    private static Scrape of(Scrape scrape, LeakGroup group) {
         return scrape.with(
-                "signature", leak.signature(), "leaking_class", leak.leakingClass(), "pattern", leak.pattern());
-    }
-
-    private static State state(Leak leak, Instant newSince) {
-        if (leak.status() == LeakStatus.REGRESSED) {
-            return State.REGRESSED;
-        }
-        Instant firstSeen = leak.firstSeenAt();
-        return firstSeen != null && firstSeen.isBefore(newSince) ? State.OPEN : State.NEW;
+                "signature", group.signature(), "leaking_class", group.leakingClass(), "pattern", group.pattern());
     }
 }

@@ -27,7 +27,7 @@ public final class SessionSearch {
      * @param died whether it had a fatal OOM or was killed
      * @param minPeak the least utilization at the session's highest snapshot
      * @param peakOver a utilization that its highest snapshot is above
-     * @param leak a leak group's signature
+     * @param reported something that it reported, such as a leak
      */
     public record Criteria(
             @Nullable String installId,
@@ -36,7 +36,10 @@ public final class SessionSearch {
             @Nullable Boolean died,
             @Nullable Double minPeak,
             @Nullable Double peakOver,
-            @Nullable String leak) {}
+            @Nullable Condition reported) {}
+
+    /** A condition from the owner of another table, on a row of sessions called {@code s}, with one {@code ?} for its value. */
+    public record Condition(String sql, Object value) {}
 
     /** {@code next} is the cursor of the following page, if there is one. */
     public record Page(
@@ -56,7 +59,9 @@ public final class SessionSearch {
         require(SessionSql.DIED, criteria.died());
         compare("s.peak_bytes >= s.growth_limit_bytes * ?", criteria.minPeak());
         compare("s.peak_bytes > s.growth_limit_bytes * ?", criteria.peakOver());
-        compare("s.key in (select session_key from leaks where app_number = :app and signature = ?)", criteria.leak());
+        if (criteria.reported() != null) {
+            compare(criteria.reported().sql(), criteria.reported().value());
+        }
     }
 
     /** Newest first, from where the page before ended. */

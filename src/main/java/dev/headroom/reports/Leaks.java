@@ -1,158 +1,168 @@
 package dev.headroom.reports;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
-import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
-import dev.headroom.http.Text;
-import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakGroups;
-import dev.headroom.mappings.Mappings;
-import dev.headroom.mappings.Restorer;
+import dev.headroom.leaks.LeakHarm;
+import dev.headroom.leaks.LeakReach;
+import dev.headroom.leaks.LeakTraces;
 import dev.headroom.query.Query;
-import dev.headroom.store.EventReader;
-import dev.headroom.store.StoredSession;
-import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.query.Window;
+import dev.headroom.triage.TriageStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** The {@code leaks} report. */
 @Component
 public class Leaks {
     static final int DEFAULT_LIMIT = 100;
-
-    /** The worst groups, and the count of all analyses received, clean ones included. */
-    public record Ranking(Instant from, Instant to, long analyses, List<Leak> leaks) {}
+    private static final int FIXES_LISTED = 20;
 
     /**
-     * A group, and its newest trace.
+     * The worst groups.
      *
-     * @param rawTrace as the device printed it, where a mapping has changed it
-     * @param sessionId the session that the trace came from
+     * @param analyses all that were received, clean ones included
+     * @param ungroupedTraces those that are in no group, mostly because the app's daily budget for text was spent
+     * @param fixes the groups that were resolved last. One whose fix works soon has no reports in the window
      */
-    public record Detail(
-            @JsonUnwrapped Leak leak,
+    public record LeakRanking(
+            Instant from,
+            Instant to,
             long analyses,
-            String trace,
-            @Nullable String rawTrace,
-            @Nullable String gcRoot,
-            List<LeakTrace.Step> steps,
-            String sessionId) {}
+            long ungroupedTraces,
+            List<RankedLeak> leaks,
+            List<LeakGroup> fixes) {}
 
-    /** One trace of one session. Its signature is missing for the moment that it takes to restore its names. */
-    public record Sighting(
-            long at,
-            @Nullable String signature,
-            String leakCanarySignature,
-            String leakingClass,
-            @Nullable Long retainedBytes) {}
+    /** A group, and its newest trace unless all its sessions are deleted. */
+    public record LeakDetail(
+            @JsonUnwrapped RankedLeak leak,
+            long analyses,
+            @JsonUnwrapped LeakTraces.@Nullable Example example) {}
 
-    /** The sessions of one version and device class that reported a group. */
-    public record Spread(String signature, String appVersion, String deviceClass, long sessions) {}
+    private record Figures(long analyses, List<RankedLeak> leaks) {}
 
-    private record Newest(String signature, String trace, String version, String sessionId) {}
-
-    private final JdbcClient jdbc;
     private final LeakGroups groups;
-    private final Mappings mappings;
+    private final LeakReach reach;
+    private final LeakTraces traces;
 
-    Leaks(JdbcClient jdbc, LeakGroups groups, Mappings mappings) {
-        this.jdbc = jdbc;
+    Leaks(LeakGroups groups, LeakReach reach, LeakTraces traces) {
         this.groups = groups;
-        this.mappings = mappings;
+        this.reach = reach;
+        this.traces = traces;
     }
 
-    /** The worst hundred. */
-    public List<Leak> ranked(Query query) {
-        return ranking(query, DEFAULT_LIMIT).leaks();
+    /** By harm. Ignored and resolved groups come last. */
+    public LeakRanking ranking(Query query, int limit) {
+        Figures worst = worst(query, groups.keptByFullCap(query.app()).orElse(null), limit);
+        return new LeakRanking(
+                query.window().from(),
+                query.window().to(),
+                worst.analyses(),
+                reach.ungroupedTraces(query),
+                worst.leaks(),
+                fixes(query.app()));
     }
 
-    /** By sessions, then by retained bytes. Ignored and resolved groups come last. */
-    public Ranking ranking(Query query, int limit) {
-        Map<String, LeakReach> reaches = LeakReach.worst(jdbc, query, groups.settled(query.app()), null, limit);
-        return ranking(query, reaches);
-    }
-
-    public List<Spread> spread(Query query, Collection<String> signatures) {
-        return LeakReach.spread(jdbc, query, signatures);
-    }
-
-    /** The group that has this signature, or this LeakCanary signature. */
-    public Detail detail(Query query, String anySignature) {
-        Refusal unknown = Refusal.notFound("There is no leak " + anySignature + ".");
-        Newest newest = newest(query.app(), Text.name(anySignature).toLowerCase(Locale.ROOT))
-                .orElseThrow(() -> unknown);
-        Map<String, LeakReach> reach = LeakReach.worst(jdbc, query, List.of(), newest.signature(), 1);
-        reach.putIfAbsent(newest.signature(), new LeakReach());
-        Ranking ranking = ranking(query, reach);
-        LeakTrace trace = mappings.restorer(query.app(), newest.version()).trace(newest.trace());
-        return new Detail(
-                ranking.leaks().stream().findAny().orElseThrow(() -> unknown),
-                ranking.analyses(),
-                trace.text(),
-                trace.text().equals(newest.trace()) ? null : newest.trace(),
-                trace.gcRoot(),
-                trace.steps(),
-                newest.sessionId());
-    }
-
-    List<Sighting> ofSession(StoredSession session, Restorer names) {
-        return jdbc
-                .sql("select * from leaks where session_key = ? order by at, analysis, position limit ?")
-                .params(session.key(), EventReader.MAX_REPORTS)
-                .query((row, i) -> new Sighting(
-                        Rows.millis(row, "at"),
-                        row.getString("signature"),
-                        row.getString("leakcanary_signature"),
-                        LeakCanaryText.parse(row.getString("trace")).get(0).leakingClass(),
-                        Rows.optionalLong(row, "retained_bytes")))
-                .list()
-                .stream()
-                .map(raw -> new Sighting(
-                        raw.at(),
-                        raw.signature(),
-                        raw.leakCanarySignature(),
-                        names.className(raw.leakingClass()),
-                        raw.retainedBytes()))
+    /** The open and regressed groups, by harm. */
+    public List<RankedLeak> needingAttention(Query query, int limit) {
+        return worst(query, groups.keptByFullCap(query.app()).orElse(null), limit).leaks().stream()
+                .filter(leak -> leak.group().status().needsAttention())
                 .toList();
     }
 
-    private Ranking ranking(Query query, Map<String, LeakReach> reaches) {
+    public List<LeakGroup> fixes(App app) {
+        return groups.lastResolved(app, FIXES_LISTED);
+    }
+
+    /**
+     * The leaks that the candidate reported in its window and the baseline never did, whatever other versions had them.
+     * Each query picks its side by filters, on the version or on any other dimension. Ignored leaks are left out.
+     */
+    public List<RankedLeak> onlyInCandidate(Query candidate, Query baseline) {
+        Set<String> signatures =
+                reach.reported(candidate, groups.keptByFullCap(candidate.app()).orElse(null));
+        // A baseline that few still run may have reported nothing lately, and has its leaks all the same.
+        signatures.removeAll(reach.reported(
+                baseline.during(new Window(Instant.EPOCH, candidate.window().to())), signatures));
+        return worst(candidate, signatures, DEFAULT_LIMIT).leaks().stream()
+                .filter(leak -> leak.group().status() != TriageStatus.IGNORED)
+                .toList();
+    }
+
+    /** The group that has or had this signature, or that has this one of LeakCanary's. */
+    public LeakDetail detail(Query query, String anySignature) {
+        App app = query.app();
+        Supplier<Refusal> unknown = () -> Refusal.notFound("There is no leak " + anySignature + ".");
+        String signature = groups.currentSignature(app, anySignature)
+                .or(() -> traces.groupOfLeakCanarySignature(app, anySignature))
+                .orElseThrow(unknown);
+        Map<String, LeakReach.Reach> own = reach.worst(query, List.of(signature), List.of(), 1);
+        Figures figures = figures(query, own.isEmpty() ? Map.of(signature, LeakReach.Reach.NONE) : own);
+        return new LeakDetail(
+                figures.leaks().stream().findAny().orElseThrow(unknown),
+                figures.analyses(),
+                traces.example(app, signature).orElse(null));
+    }
+
+    private Figures worst(Query query, @Nullable Collection<String> among, int limit) {
+        return figures(query, reach.worst(query, among, groups.settled(query.app()), limit));
+    }
+
+    private Figures figures(Query query, Map<String, LeakReach.Reach> totals) {
         // Counted after the traces, so that an analysis which arrives in between can't take a share past 1.
-        long analyses = LeakReach.analyses(jdbc, query);
-        Map<String, LeakGroup> found = groups.find(query.app(), reaches.keySet());
-        List<Leak> leaks = new ArrayList<>();
-        reaches.forEach((signature, reach) -> {
+        long analyses = reach.analyses(query);
+        if (totals.isEmpty()) {
+            return new Figures(analyses, List.of());
+        }
+        Map<String, LeakGroup> found = groups.find(query.app(), totals.keySet());
+        Map<String, Map<String, LeakReach.Reach>> byClass = reach.byDeviceClass(query, totals.keySet());
+        Map<String, List<String>> printed = reach.leakCanarySignatures(query, totals.keySet());
+        List<RankedLeak> leaks = new ArrayList<>();
+        totals.forEach((signature, total) -> {
             // A mapping may have just regrouped it.
             LeakGroup group = found.get(signature);
             if (group != null) {
-                leaks.add(reach.of(group, analyses));
+                Map<String, LeakReach.Reach> classes = byClass.getOrDefault(signature, Map.of());
+                Double share = analyses == 0 ? null : (double) total.analyses() / analyses;
+                long harm = LeakHarm.bytes(requireNonNullElse(share, 0.0), total.retainedBytes());
+                leaks.add(new RankedLeak(
+                        group,
+                        printed.getOrDefault(signature, List.of()),
+                        group.isNewAt(query.window().to()),
+                        total.sessions(),
+                        total.installs(),
+                        share,
+                        total.retainedBytes(),
+                        harm,
+                        LeakHarm.of(harm),
+                        each(classes, LeakReach.Reach::sessions),
+                        each(classes, LeakReach.Reach::installs),
+                        each(classes, LeakReach.Reach::retainedBytes)));
             }
         });
-        return new Ranking(query.window().from(), query.window().to(), analyses, leaks);
+        return new Figures(analyses, leaks);
     }
 
-    private Optional<Newest> newest(App app, String signature) {
-        String condition = switch (signature.length()) {
-            case 16 -> "signature = :it";
-            case 40 -> "short_signature(leakcanary_signature) = short_signature(:it) and leakcanary_signature = :it";
-            default -> "short_signature(leakcanary_signature) = :it";
-        };
-        return jdbc.sql("""
-                select signature, trace, l.app_version, s.id from leaks l join sessions s on s.key = l.session_key
-                where l.app_number = :app and signature is not null and %s order by at desc limit 1""".formatted(condition))
-                .param("app", app.number())
-                .param("it", signature)
-                .query((row, i) -> new Newest(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
-                .optional();
+    /** One figure of each class that has it. */
+    private static Map<String, Long> each(
+            Map<String, LeakReach.Reach> classes, Function<LeakReach.Reach, @Nullable Long> figure) {
+        Map<String, Long> figures = new LinkedHashMap<>();
+        classes.forEach(
+                (name, own) -> Optional.ofNullable(figure.apply(own)).ifPresent(value -> figures.put(name, value)));
+        return figures;
     }
 }

@@ -1,8 +1,11 @@
 package dev.headroom.reports;
 
 import dev.headroom.apps.App;
+import dev.headroom.grouping.Grouper;
 import dev.headroom.http.Refusal;
+import dev.headroom.ooms.OomGroups;
 import dev.headroom.query.Parameters;
+import dev.headroom.query.Query;
 import dev.headroom.telemetry.OomKind;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -15,22 +18,26 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Reports")
 class OomsResource {
-    private final Ooms ooms;
+    private final OomGroups ooms;
+    private final Grouper grouper;
     private final Clock clock;
 
-    OomsResource(Ooms ooms, Clock clock) {
+    OomsResource(OomGroups ooms, Grouper grouper, Clock clock) {
         this.ooms = ooms;
+        this.grouper = grouper;
         this.clock = clock;
     }
 
-    @Operation(summary = "OutOfMemoryErrors by kind and screen, and by stack where the stack is to blame")
+    @Operation(summary = "OutOfMemoryErrors by kind, and by stack where the stack is to blame, else by screen")
     @GetMapping("/api/v1/apps/{app}/ooms")
     @Report({"kind: Only this kind, as in large_allocation", "limit: Groups, up to 500. Default: 50"})
-    Ooms.Ranking ooms(App app, HttpServletRequest request) {
+    OomGroups.OomRanking ooms(App app, HttpServletRequest request) {
         var parameters = new Parameters(request);
         String kind = parameters.text("kind");
-        int limit = parameters.integer("limit", 1, 500, Ooms.DEFAULT_LIMIT);
-        return ooms.ranking(parameters.query(app, clock.instant()), kind == null ? null : kind(kind), limit);
+        int limit = parameters.integer("limit", 1, 500, 50);
+        Query query = parameters.query(app, clock.instant());
+        grouper.awaitFresh(app.number());
+        return ooms.ranking(query, kind == null ? null : kind(kind), limit);
     }
 
     private static OomKind kind(String label) {

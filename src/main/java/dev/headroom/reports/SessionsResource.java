@@ -2,10 +2,12 @@ package dev.headroom.reports;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
+import dev.headroom.grouping.Grouper;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
-import dev.headroom.mappings.Mappings;
-import dev.headroom.mappings.Restorer;
+import dev.headroom.leaks.LeakReach;
+import dev.headroom.leaks.LeakTraces;
+import dev.headroom.ooms.SessionOoms;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSearch;
@@ -55,15 +57,16 @@ class SessionsResource {
             List<StalledGc> gcEvents,
             List<Oom> ooms,
             List<Exit> exits,
-            List<Leaks.Sighting> leaks,
+            List<LeakTraces.SessionLeak> leaks,
             @Nullable Integer nextPage) {}
 
     private final JdbcClient jdbc;
     private final Rollups rollups;
     private final Sessions sessions;
     private final EventReader reader;
-    private final Leaks leaks;
-    private final Mappings mappings;
+    private final LeakTraces leaks;
+    private final SessionOoms ooms;
+    private final Grouper grouper;
     private final Clock clock;
 
     SessionsResource(
@@ -71,15 +74,17 @@ class SessionsResource {
             Rollups rollups,
             Sessions sessions,
             EventReader reader,
-            Leaks leaks,
-            Mappings mappings,
+            LeakTraces leaks,
+            SessionOoms ooms,
+            Grouper grouper,
             Clock clock) {
         this.jdbc = jdbc;
         this.rollups = rollups;
         this.sessions = sessions;
         this.reader = reader;
         this.leaks = leaks;
-        this.mappings = mappings;
+        this.ooms = ooms;
+        this.grouper = grouper;
         this.clock = clock;
     }
 
@@ -99,6 +104,7 @@ class SessionsResource {
     })
     SessionList sessions(App app, HttpServletRequest request) {
         var parameters = new Parameters(request);
+        String leak = parameters.text("leak");
         var criteria = new SessionSearch.Criteria(
                 parameters.text("installId"),
                 parameters.flag("oom"),
@@ -106,12 +112,15 @@ class SessionsResource {
                 parameters.flag("died"),
                 parameters.decimal("minPeak", 0, 16),
                 parameters.decimal("peakOver", 0, 16),
-                parameters.text("leak"));
+                leak == null ? null : LeakReach.reportedBySession(leak));
         boolean counted = Boolean.TRUE.equals(parameters.flag("counted"));
         int limit = parameters.integer("limit", 1, 1000, 50);
         String cursor = parameters.text("cursor");
         Query query = parameters.query(app, clock.instant());
         SessionSql rows = counted ? rollups.sessionRows(query) : new SessionSql(jdbc, query);
+        if (leak != null) {
+            grouper.awaitFresh(app.number());
+        }
         var search = new SessionSearch(rows, query, criteria);
         SessionSearch.Page page = search.page(limit, cursor);
         return new SessionList(
@@ -132,7 +141,7 @@ class SessionsResource {
                 .orElseThrow(() -> Refusal.notFound("There is no session " + id + "."));
         EventReader.Page page = reader.page(session, number);
         Events events = page.events();
-        Restorer names = mappings.restorer(app, session.session().appVersion());
+        grouper.awaitFresh(app.number());
         return new SessionDetail(
                 SessionFacts.of(session),
                 events.heapSnapshots().stream()
@@ -141,9 +150,9 @@ class SessionsResource {
                 events.gcEvents().stream()
                         .map(gc -> new StalledGc(gc, gc.stallMicros()))
                         .toList(),
-                events.ooms().stream().map(names::oom).toList(),
+                number == 0 ? ooms.of(session) : List.of(),
                 events.exits(),
-                number == 0 ? leaks.ofSession(session, names) : List.of(),
+                number == 0 ? leaks.of(session) : List.of(),
                 page.more() ? number + 1 : null);
     }
 }

@@ -7,8 +7,6 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
-import dev.headroom.telemetry.Oom;
-import dev.headroom.telemetry.OomKind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -70,7 +68,7 @@ public class EventReader {
      */
     public record Page(Events events, boolean more) {}
 
-    /** A session's events in time order, about 50,000 a page. The first page has the OOMs and exits. */
+    /** A session's events in time order, about 50,000 a page. The first page has the exits. */
     public Page page(StoredSession session, int number) {
         Events events = Events.collector();
         boolean[] more = {false};
@@ -92,14 +90,6 @@ public class EventReader {
         events.heapSnapshots().sort(Comparator.comparingLong(HeapSnapshot::at));
         events.gcEvents().sort(Comparator.comparingLong(GcEvent::at));
         if (number == 0) {
-            // An app that catches OOMs in a loop can report thousands. The fatal ones matter most.
-            events.ooms()
-                    .addAll(jdbc.query(
-                            "select * from ooms where session_key = ? order by fatal desc, at, position limit ?",
-                            (row, i) -> oom(row),
-                            session.key(),
-                            MAX_REPORTS));
-            events.ooms().sort(Comparator.comparingLong(Oom::at));
             events.exits()
                     .addAll(jdbc.query(
                             "select * from exits where session_key = ? order by at, position limit ?",
@@ -116,18 +106,6 @@ public class EventReader {
             sessions.stream().mapToLong(StoredSession::firstReceivedAt).min().orElseThrow(),
             sessions.stream().mapToLong(StoredSession::lastReceivedAt).max().orElseThrow()
         };
-    }
-
-    private static Oom oom(ResultSet row) throws SQLException {
-        return new Oom(
-                Rows.millis(row, "at"),
-                OomKind.of(row.getString("kind")),
-                Rows.optionalLong(row, "requested_bytes"),
-                Rows.optionalLong(row, "growth_limit_bytes"),
-                row.getString("message"),
-                row.getString("stack_trace"),
-                row.getBoolean("fatal"),
-                row.getString("screen"));
     }
 
     private static Exit exit(ResultSet row) throws SQLException {

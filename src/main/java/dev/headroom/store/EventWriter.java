@@ -4,25 +4,12 @@ import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Writes;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Exit;
-import dev.headroom.telemetry.Oom;
+import dev.headroom.texts.TextBudget;
 import java.util.List;
 
-/** Stores snapshots, GC events, OOMs and exits, in the caller's transaction. */
+/** Stores snapshots, GC events and exits, in the caller's transaction. */
 public final class EventWriter {
     private static final BulkInsert.Statement<BatchRow> BATCHES = batches();
-
-    private static final BulkInsert.Statement<Numbered<Oom>> OOMS = Numbered.<Oom>insertInto("ooms")
-            .integer("app_number", row -> row.arrival().app().number())
-            .time("received_at", row -> row.arrival().receivedAt())
-            .time("at", row -> row.event().at())
-            .text("kind", row -> row.event().kind())
-            .bigint("requested_bytes", row -> row.event().requestedBytes())
-            .bigint("growth_limit_bytes", row -> row.event().growthLimitBytes())
-            .bool("fatal", row -> row.event().fatal())
-            .text("screen", row -> row.event().screen())
-            .text("message", row -> row.event().message())
-            .text("stack_trace", row -> row.event().stackTrace())
-            .build();
 
     private static final BulkInsert.Statement<Numbered<Exit>> EXITS = Numbered.<Exit>insertInto("exits")
             .time("at", row -> row.event().at())
@@ -34,10 +21,18 @@ public final class EventWriter {
 
     private EventWriter() {}
 
-    public static void write(Writes writes, List<Arrival> arrivals) {
+    public static void write(Writes writes, List<Arrival> arrivals, TextBudget budget) {
         BATCHES.addTo(writes, BatchRow.of(arrivals));
-        OOMS.addTo(writes, Numbered.all(arrivals, Events::ooms));
-        EXITS.addTo(writes, Numbered.all(arrivals, Events::exits));
+        EXITS.addTo(
+                writes,
+                Numbered.all(arrivals, Events::exits).stream()
+                        .map(row -> fitted(row, budget))
+                        .toList());
+    }
+
+    private static Numbered<Exit> fitted(Numbered<Exit> row, TextBudget budget) {
+        String description = budget.fitted(row.arrival().app(), row.event().description());
+        return new Numbered<>(row.arrival(), row.position(), row.event().withDescription(description));
     }
 
     private static BulkInsert.Statement<BatchRow> batches() {

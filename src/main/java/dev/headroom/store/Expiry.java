@@ -22,9 +22,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Deletes sessions, with their rows in the tables that have no partitions, once their last batch is past retention. */
 @Component
 public class Expiry {
-    /** Each has a session_key column. */
-    public static final List<String> SESSION_TABLES =
-            List.of("later_batch_ids", "ooms", "exits", "leak_analyses", "leaks");
+    /** Each has a session_key column. Later packages have {@link SessionRows}. */
+    private static final List<String> SESSION_TABLES = List.of("later_batch_ids", "exits");
 
     private static final Logger log = LoggerFactory.getLogger(Expiry.class);
 
@@ -35,15 +34,22 @@ public class Expiry {
     private final TransactionTemplate transaction;
     private final Sessions sessions;
     private final Cutoffs cutoffs;
+    private final List<SessionRows> otherRows;
 
     /** One transaction's work, and the start time of the last session that it looked at. */
     private record Step(int deleted, Instant reached) {}
 
-    Expiry(JdbcClient jdbc, TransactionTemplate transaction, Sessions sessions, Cutoffs cutoffs) {
+    Expiry(
+            JdbcClient jdbc,
+            TransactionTemplate transaction,
+            Sessions sessions,
+            Cutoffs cutoffs,
+            List<SessionRows> otherRows) {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.sessions = sessions;
         this.cutoffs = cutoffs;
+        this.otherRows = otherRows;
     }
 
     @Scheduled(initialDelay = 5, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
@@ -104,9 +110,13 @@ public class Expiry {
                 .list();
     }
 
-    /** Deletes locked sessions and all their rows but their batches. */
+    /** Deletes locked sessions of one app, and all their rows but their batches. */
     public void delete(Collection<StoredSession> locked) {
-        Object keys = locked.stream().map(StoredSession::key).toArray(UUID[]::new);
+        UUID[] sessionKeys = locked.stream().map(StoredSession::key).toArray(UUID[]::new);
+        locked.stream()
+                .findAny()
+                .ifPresent(any -> otherRows.forEach(rows -> rows.delete(any.appNumber(), sessionKeys)));
+        Object keys = sessionKeys;
         for (String table : SESSION_TABLES) {
             jdbc.sql("delete from " + table + " where session_key = any(?)")
                     .param(keys)

@@ -26,6 +26,10 @@ public record Exit(
         return sigkill && device.hidesLowMemoryKills() ? ExitReason.SUSPECTED_KILL : given;
     }
 
+    public Exit withDescription(@Nullable String text) {
+        return new Exit(at, reason, status, importance, text);
+    }
+
     public Exit movedTo(long time) {
         return new Exit(time, reason, status, importance, description);
     }

@@ -17,6 +17,10 @@ public record Oom(
         boolean fatal,
         @Nullable String screen) {
 
+    public Oom withStackTrace(String stack) {
+        return new Oom(at, kind, requestedBytes, growthLimitBytes, message, stack, fatal, screen);
+    }
+
     public Oom movedTo(long time) {
         return new Oom(time, kind, requestedBytes, growthLimitBytes, message, stackTrace, fatal, screen);
     }

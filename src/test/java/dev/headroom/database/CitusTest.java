@@ -141,7 +141,7 @@ class CitusTest {
         for (String sql : List.of(
                 "select key from sessions",
                 "select count(*) from (select row_number() over () from ooms) numbered where row_number > 1",
-                "insert into regroup_queue (app_number, app_version) select app_number, app_version from sessions")) {
+                "insert into grouping_queue (app_number, subject) select app_number, app_version from sessions")) {
             assertThatThrownBy(() -> assertPullFewRows(List.of(new Statement(sql, List.of()))))
                     .isInstanceOf(AssertionError.class);
         }

@@ -10,7 +10,6 @@ import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
-import dev.headroom.leaks.Regrouper;
 import dev.headroom.rollup.Cap;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
@@ -36,11 +35,11 @@ import tools.jackson.databind.JsonNode;
 /** Compares every table that information_schema lists, so a table that erasure or this test forgets fails here. */
 class ErasureTest {
     /** They are empty whenever the service is idle. */
-    private static final Set<String> QUEUES = Set.of("rollup_queue", "regroup_queue");
+    private static final Set<String> QUEUES = Set.of("rollup_queue", "grouping_queue");
 
     /** What an install's batches add to, and what stays when it is deleted. */
     private static final Set<String> ANONYMOUS =
-            Set.of("rollups", "dimension_values", "waiting_values", "app_versions", "leak_groups", "leak_versions");
+            Set.of("rollups", "dimension_values", "waiting_values", "text_leases", "leak_groups", "leak_versions");
 
     /** What no install writes. */
     private static final Set<String> OF_THE_OPERATOR = Set.of("apps", "credentials", "mappings", "mapping_sections");
@@ -303,7 +302,6 @@ class ErasureTest {
     /** The rows of every table, once the queues are empty. */
     private static Map<String, Set<String>> tables() {
         server.rollUp();
-        server.bean(Regrouper.class).catchUp();
         Map<String, Set<String>> tables = new TreeMap<>();
         for (String table : server.jdbc().sql("""
                 select table_name from information_schema.tables

@@ -136,9 +136,9 @@ class FindingsTest {
     }
 
     @Test
-    void newAndRegressedLeaksComeFirst_andSettledOrRareOnesNever() {
+    void aLeakIsOneFindingAsSevereAsItsHarm_andSettledOrRareOnesAreNone() {
         String cart = SimulatedTexts.Bug.CART_SINGLETON.trace(MIB);
-        String search = SimulatedTexts.Bug.SEARCH_HANDLER.trace(MIB);
+        String search = SimulatedTexts.Bug.SEARCH_HANDLER.trace(40_000);
         String feed = SimulatedTexts.Bug.FEED_LISTENER.trace(MIB);
         fleet.add(
                 1,
@@ -148,13 +148,23 @@ class FindingsTest {
         fleet.add(9, 0, batch -> batch.leak(cart));
         fleet.add(2, 0, batch -> batch.leak(search));
         fleet.add(4, 0, batch -> batch.leak(feed));
-        fleet.add(1, 0, batch -> batch.limitMib(512).leak(feed));
+        fleet.add(1, 0, batch -> batch.limitMib(512).leak(SimulatedTexts.Bug.FEED_LISTENER.trace(100 * MIB)));
+        fleet.add(1, 0, batch -> batch.leak(cart.replace("CartBadge", "Rare")));
         JsonNode findings = fleet.get("findings").get("findings");
         assertThat(findings.findValuesAsString("title"))
-                .containsExactly("New leak: FeedActivity", "Leak: CartActivity", "Leak: SearchActivity");
-        assertThat(follow(only("new_leak", "256M")).get("sessions").asInt()).isEqualTo(4);
+                .containsExactly("Leak: CartActivity", "New leak: FeedActivity", "Leak: SearchActivity");
+        assertThat(findings.values())
+                .map(finding -> finding.get("severity").asString())
+                .containsExactly("high", "high", "low");
+        JsonNode classes = findings.at("/1/classes");
+        assertThat(classes.findValuesAsString("retainedBytes")).containsExactly("" + MIB, "" + 100 * MIB);
+        for (JsonNode onClass : classes) {
+            JsonNode linked = follow(onClass);
+            onClass.get("evidence")
+                    .forEachEntry((name, value) -> assertThat(linked.get(name)).isEqualTo(value));
+        }
 
-        mark(findings.get(1), "ignored");
+        mark(findings.get(0), "ignored");
         mark(findings.get(2), "resolved");
         assertThat(fleet.get("findings").findValuesAsString("kind")).containsExactly("new_leak");
 

@@ -133,7 +133,7 @@ class ReleaseComparisonTest {
     }
 
     @Test
-    void aLeakIsNewIfItCameAfterTheBaseline_andNotIfTheBaselineOnlyMissedIt() {
+    void aLeakIsNewIfTheBaselineDidNotReportIt_whateverOlderVersionsDid() {
         String older = SimulatedTexts.Bug.CART_SINGLETON.trace(1000);
         String between = SimulatedTexts.Bug.FEED_LISTENER.trace(1000);
         fleet.add(1, 0, batch -> batch.version("0.9").leak(older));
@@ -141,7 +141,7 @@ class ReleaseComparisonTest {
         fleet.add(1, 0, batch -> batch.version("2.0").leak(older).leak(between));
 
         assertThat(fleet.get(COMPARE).get("newLeaks").findValuesAsString("firstVersion"))
-                .containsExactly("1.5");
+                .containsExactly("1.5", "0.9");
     }
 
     @Test

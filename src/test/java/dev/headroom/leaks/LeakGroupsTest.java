@@ -3,15 +3,24 @@ package dev.headroom.leaks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Query;
+import dev.headroom.query.Window;
+import dev.headroom.reports.Leaks;
+import dev.headroom.reports.RankedLeak;
+import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
+import dev.headroom.text.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -26,7 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 class LeakGroupsTest {
     private static final String CART = Bug.CART_SINGLETON.trace(1000);
-    private static final String FEED = Bug.FEED_LISTENER.trace(5000);
+    private static final String FEED = Bug.FEED_LISTENER.trace(2000);
     private static final String CLEAN = "0 APPLICATION LEAKS\n0 LIBRARY LEAKS";
 
     private final TestServer server = TestServer.shared();
@@ -143,29 +153,79 @@ class LeakGroupsTest {
     }
 
     @Test
-    void onlyAVersionFirstSeenAfterTheFixRegresses() {
-        app.store(new TestBatch("old").leak(CART), new TestBatch().version("1.1"));
-        String signature = worst("signature");
-        assertThat(mark(signature, "resolved").ok().get("status").asString()).isEqualTo("resolved");
+    void harmIsReachAndSizeTogether() {
+        for (int i = 0; i < 10; i++) {
+            String large = i < 2 ? "\n" + Bug.FEED_LISTENER.trace(6 << 20) : "";
+            app.store(new TestBatch().leak(Bug.CART_SINGLETON.trace(40_000) + large));
+        }
 
+        JsonNode leaks = app.get("leaks").get("leaks");
+
+        assertThat(leaks.findValuesAsString("sessions")).containsExactly("2", "10");
+        assertThat(leaks.findValuesAsString("harmBytes")).containsExactly("1258291", "40000");
+        assertThat(leaks.findValuesAsString("severity")).containsExactly("high", "low");
+        assertThat(leaks.findValuesAsString("isNew")).containsExactly("true", "true");
+    }
+
+    @Test
+    void eachClassHasItsOwnMeanSizeAndEveryDimensionFilters() {
         app.store(
-                new TestBatch().leak(CART),
-                new TestBatch().version("1.1").leak(CART),
-                new TestBatch("old").version("3.0").leak(CART));
-        app.api().admin("POST", app.path("logcat?appVersion=2.0"), CART).ok();
-        app.store(new TestBatch().version("1.2"));
-        mark(signature, "resolved").ok();
-        assertThat(worst("status")).isEqualTo("resolved");
-        assertThat(worst("lastVersion")).isEqualTo("1.1");
+                new TestBatch().limitMib(96).set("device.manufacturer", "Acme").leak(Bug.CART_SINGLETON.trace(4000)),
+                new TestBatch()
+                        .limitMib(512)
+                        .set("session.attributes", Map.of("arm", "B"))
+                        .leak(Bug.CART_SINGLETON.trace(200_000)));
 
-        app.store(new TestBatch().version("1.2").leak(CART));
-        assertThat(worst("status")).isEqualTo("regressed");
-        assertThat(worst("regressedIn")).isEqualTo("1.2");
+        assertThat(app.get("leaks").at("/leaks/0/retainedBytesByDeviceClass"))
+                .hasToString("{\"96M\":4000,\"512M\":200000}");
+        assertThat(app.get("leaks?manufacturer=Acme")
+                        .at("/leaks/0/retainedBytes")
+                        .asInt())
+                .isEqualTo(4000);
+        assertThat(app.get("leaks?attribute.arm=B").at("/leaks/0/retainedBytes").asInt())
+                .isEqualTo(200_000);
+    }
 
-        mark(signature, "resolved").ok();
-        app.store(new TestBatch().version("1.2").leak(CART));
-        assertThat(worst("status")).isEqualTo("resolved");
-        assertThat(mark(signature, "open").ok().get("status").asString()).isEqualTo("open");
+    @Test
+    void aCandidatesOwnLeaksAreThoseThatTheBaselineNeverReported() {
+        long longAgo = System.currentTimeMillis() - TimeUnit.DAYS.toMillis(20);
+        app.store(
+                new TestBatch().version("1.0").leak(FEED),
+                new TestBatch().version("1.1").startedAt(longAgo).leak(CART),
+                new TestBatch().version("1.2").leak(FEED + "\n" + CART));
+        server.rollUp();
+        Query week = Query.of(server.bean(Apps.class).get(app.id()), Window.last(Duration.ofDays(7), Instant.now()));
+
+        List<RankedLeak> own = server.bean(Leaks.class)
+                .onlyInCandidate(
+                        week.where(Dimension.APP_VERSION, List.of("1.2")),
+                        week.where(Dimension.APP_VERSION, List.of("1.1")));
+
+        assertThat(own).map(leak -> leak.group().pattern()).containsExactly("listener");
+    }
+
+    @Test
+    void aReportPastALimitIsRejectedAlone() {
+        String longName =
+                CART.replace("com.example.shop.cart.CartBadge", "android.util." + "Map".repeat(20_000) + ".X");
+        String many = (CART + "\n").repeat(LeakAnalysis.MAX_TRACES);
+
+        JsonNode answer = app.post(new TestBatch()
+                        .leak(longName)
+                        .leak(many + CART)
+                        .leak(many)
+                        .leak(many)
+                        .leak(many)
+                        .leak(FEED))
+                .ok();
+
+        assertThat(answer.get("stored").asInt()).isEqualTo(3);
+        assertThat(answer.get("rejected").toString())
+                .contains("at most 1024 characters", "at most 200 traces", "at most 500 leak traces");
+        assertThat(app.api()
+                        .admin("POST", app.path("logcat"), longName + "\nI/art(1): " + Samples.ART)
+                        .body())
+                .contains("at most 1024 characters");
     }
 
     @Test

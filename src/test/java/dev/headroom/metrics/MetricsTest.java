@@ -88,6 +88,7 @@ class MetricsTest {
         assertThat(fleetLines("headroom_flagged")).isEmpty();
 
         app.store(new TestBatch().version("3.0").leak(leakOf("Fresh")));
+        server.rollUp();
         assertThat(fleetLines("headroom_flagged"))
                 .singleElement()
                 .asString()

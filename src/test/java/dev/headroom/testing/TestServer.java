@@ -3,6 +3,8 @@ package dev.headroom.testing;
 import dev.headroom.Headroom;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Partitions;
+import dev.headroom.grouping.Grouper;
+import dev.headroom.leaks.LeakCaps;
 import dev.headroom.rollup.Roller;
 import dev.headroom.store.Expiry;
 import java.time.Clock;
@@ -64,6 +66,7 @@ public final class TestServer implements AutoCloseable {
     /** Brings the reports up to date with all that is stored. */
     public void rollUp() {
         bean(Roller.class).catchUp();
+        bean(Grouper.class).awaitAll(Duration.ofMinutes(1));
     }
 
     public <T> T bean(Class<T> type) {
@@ -98,6 +101,7 @@ public final class TestServer implements AutoCloseable {
     public void expire() {
         bean(Partitions.class).maintain();
         bean(Expiry.class).run();
+        bean(LeakCaps.class).expire();
     }
 
     @Override

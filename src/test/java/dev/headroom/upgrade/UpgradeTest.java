@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -161,6 +162,15 @@ class UpgradeTest {
                     .filter(field -> !OF_THE_MOMENT.contains(field.getKey()))
                     .forEach(field -> compare(
                             path + "/" + field.getKey(), field.getValue(), now.path(field.getKey()), differences));
+        } else if (then.isArray() && then.size() == now.size() && path.matches("leaks\\?.*/leaks")) {
+            // 0.1.0 ranked them by sessions, and not by harm.
+            Map<JsonNode, JsonNode> bySignature =
+                    now.valueStream().collect(Collectors.toMap(leak -> leak.get("signature"), leak -> leak));
+            then.forEach(leak -> compare(
+                    path + "/" + leak.get("signature"),
+                    leak,
+                    bySignature.getOrDefault(leak.get("signature"), now),
+                    differences));
         } else if (then.isArray() && then.size() == now.size()) {
             IntStream.range(0, then.size()).forEach(i -> compare(path + "/" + i, then.get(i), now.get(i), differences));
         } else if (!then.equals(now)) {
