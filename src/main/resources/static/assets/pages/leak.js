@@ -1,4 +1,4 @@
-// One leak: its trace, its reach and its status.
+// One leak: its trace, its reach, its status and whether its fix worked.
 import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { bytes, count, percent, plural, simpleName, time, words } from '../core/format.js';
@@ -7,8 +7,8 @@ import { isReadOnly } from '../core/token.js';
 import { bar } from '../parts/bars.js';
 import { badge, card, column, disclosure, facts, numeric, table, tiles } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
-import { actionForm, menu } from '../parts/forms.js';
-import { statusBadge } from '../parts/leak-table.js';
+import { actionForm, field, menu, textBox } from '../parts/forms.js';
+import { fixInWords, harmBadge, statusBadge, ticketLink } from '../parts/leak-table.js';
 import { printedTrace, referencePath } from '../parts/paths.js';
 import { loaded, needsAdmin } from '../parts/states.js';
 
@@ -19,13 +19,6 @@ export const leak = {
 };
 
 function detail(view, leak) {
-  const trace = card(
-    'Newest trace',
-    h('a', { href: view.link('sessions', { id: leak.sessionId }) }, 'Its session'),
-    referencePath(leak, leak.leakingClass, true),
-    disclosure('As LeakCanary prints it', printedTrace(leak.trace)),
-    leak.rawTrace && disclosure('Before its names were restored', printedTrace(leak.rawTrace)),
-  );
   return [
     h(
       'section.card.subject',
@@ -42,30 +35,82 @@ function detail(view, leak) {
       ['Installs', count(leak.installs)],
       ['Found in', [percent(leak.share), h('small', `of ${plural(leak.analyses, 'analysis', 'analyses')}`)]],
       ['Retains', [bytes(leak.retainedBytes), h('small', 'on average')]],
+      leak.sessions > 0 && ['Harm', [harmBadge(leak), h('small', `${bytes(leak.harmBytes)} an analysis`)]],
     ),
-    h('div.split', trace, h('div.region', status(view, leak), reach(leak), card('History', null, history(leak)))),
+    h(
+      'div.split',
+      trace(view, leak),
+      h('div.region', status(view, leak), remarks(view, leak), reach(leak), card('History', null, history(leak))),
+    ),
   ];
 }
 
+function trace(view, leak) {
+  if (!leak.sessionId) return card('Newest trace', null, h('p.muted', 'The sessions that reported it are deleted.'));
+  return card(
+    'Newest trace',
+    h('a', { href: view.link('sessions', { id: leak.sessionId }) }, 'Its session'),
+    referencePath(leak, leak.leakingClass, true),
+    leak.trace
+      ? disclosure('As LeakCanary prints it', printedTrace(leak.trace))
+      : h('p.muted', "Its text was past the app's daily budget, so only the path is stored."),
+    leak.rawTrace && disclosure('Before its names were restored', printedTrace(leak.rawTrace)),
+  );
+}
+
+const change = (view, leak, fields) => send('PUT', view.path('leaks', leak.signature, 'status'), fields);
+
 function status(view, leak) {
-  const current = h('span', statusBadge(leak));
-  if (isReadOnly()) return card('Status', current, needsAdmin('Changing the status'));
-  const save = async ({ status }) => {
-    const saved = await send('PUT', view.path('leaks', leak.signature, 'status'), { status });
-    fill(current, statusBadge(saved));
-    return h(
-      'p.muted',
-      status === 'resolved' ? 'Saved. It counts as regressed if a newer version reports it.' : 'Saved.',
-    );
+  const current = h('span');
+  const evidence = h('p');
+  const show = (group) => {
+    fill(current, statusBadge(group));
+    fill(evidence, group.fix && fixInWords(group)).hidden = !group.fix;
+  };
+  show(leak);
+  if (isReadOnly()) return card('Status', current, evidence, needsAdmin('Changing the status'));
+
+  const save = async ({ status, fixedIn }) => {
+    show(await change(view, leak, { status, fixedIn: fixedIn?.trim() || undefined }));
+    return h('p.muted', 'Saved.');
   };
   const choices = ['open', 'resolved', 'ignored'].map((choice) => [choice, words(choice)]);
+  const chosen = leak.status === 'regressed' ? 'resolved' : leak.status;
+  const fixedIn = textBox({
+    name: 'fixedIn',
+    value: leak.status === 'resolved' && leak.fixedIn,
+    placeholder: leak.lastVersion ? `Any version after ${leak.lastVersion}` : 'Any version',
+    disabled: chosen !== 'resolved',
+  });
+  const onchange = ({ target }) => (fixedIn.disabled = target.value !== 'resolved');
   return card(
     'Status',
     current,
+    evidence,
     actionForm(
       save,
-      menu({ name: 'status', 'aria-label': 'Status' }, choices, leak.status),
+      field('Mark as', menu({ name: 'status', onchange }, choices, chosen)),
+      field('Fixed in', fixedIn),
       h('button.primary', 'Save'),
+    ),
+  );
+}
+
+function remarks(view, leak) {
+  const link = h('span', ticketLink(leak, 'Open the ticket'));
+  if (isReadOnly()) return (leak.note ?? leak.ticket) && card('Note', link, leak.note && h('p', leak.note));
+  const save = async (fields) => {
+    fill(link, ticketLink(await change(view, leak, fields), 'Open the ticket'));
+    return h('p.muted', 'Saved.');
+  };
+  return card(
+    'Note',
+    link,
+    actionForm(
+      save,
+      h('textarea', { name: 'note', 'aria-label': 'Note', rows: 3, maxlength: 2000 }, leak.note),
+      field('Ticket', textBox({ name: 'ticket', type: 'url', value: leak.ticket, placeholder: 'https://' })),
+      h('button', 'Save'),
     ),
   );
 }
@@ -77,6 +122,7 @@ function reach(leak) {
     column('Class', ([name]) => name),
     column('Sessions', ([, sessions]) => bar(sessions / top, count(sessions))),
     numeric('Installs', ([name]) => count(leak.installsByDeviceClass[name])),
+    numeric('Retains', ([name]) => bytes(leak.retainedBytesByDeviceClass[name])),
   ];
   return classes.length > 0 && card('By device class', null, table(layout, classes));
 }

@@ -1,7 +1,7 @@
 import { plural } from '../core/format.js';
 import { card } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
-import { leakTable } from '../parts/leak-table.js';
+import { fixTable, leakTable } from '../parts/leak-table.js';
 import { empty, loaded, notes } from '../parts/states.js';
 
 const LISTED = 500;
@@ -14,18 +14,33 @@ export const leaks = {
 };
 
 async function ranking(view) {
-  const { analyses, leaks } = await view.report('leaks', { limit: LISTED });
-  const received = plural(analyses, 'analysis', 'analyses');
-  if (!leaks.length) {
-    return empty(
-      'No leaks here',
-      analyses
-        ? `${received} arrived, and found none.`
-        : 'No LeakCanary report or heap dump arrived for this period and these filters.',
-    );
-  }
+  const { analyses, ungroupedTraces, leaks, fixes } = await view.report('leaks', { limit: LISTED });
+  const caveats = [
+    leaks.length === LISTED && `These are the worst ${LISTED}. Narrow the filters to see others.`,
+    ungroupedTraces > 0 &&
+      `Not in any group: ${plural(ungroupedTraces, 'trace')}, still queued or past the app's daily budget for text.`,
+  ];
   return [
-    card('Worst first', `From ${received}. Resolved and ignored leaks come last.`, leakTable(view, leaks)),
-    notes(leaks.length === LISTED ? [`These are the worst ${LISTED}. Narrow the filters to see others.`] : []),
+    leaks.length ? worst(view, leaks, analyses) : none(analyses, ungroupedTraces),
+    notes(caveats.filter(Boolean)),
+    fixes.length > 0 &&
+      card('Did the fix work?', 'The leaks that were resolved last, in any period and on any device.', fixTable(view, fixes)),
   ];
 }
+
+const received = (analyses) => plural(analyses, 'analysis', 'analyses');
+
+const worst = (view, leaks, analyses) =>
+  card(
+    'Worst first',
+    `From ${received(analyses)}. Harm is how often a leak is found, times what it retains. Resolved and ignored leaks come last.`,
+    leakTable(view, leaks),
+  );
+
+const none = (analyses, ungroupedTraces) =>
+  empty(
+    'No leaks here',
+    analyses
+      ? `${received(analyses)} arrived${ungroupedTraces ? '' : ', and found none'}.`
+      : 'No LeakCanary report or heap dump arrived for this period and these filters.',
+  );

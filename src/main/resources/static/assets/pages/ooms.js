@@ -68,6 +68,14 @@ async function trends(view) {
   return [h('div.classes', totals.groups.map(classCard)), h('div.footnote', rateLegend(), debugBuildsLeftOut(totals))];
 }
 
+/** A place in the code has its screens inside, the worst first. */
+function screens(group) {
+  const named = (group.screens ?? [group]).map(({ screen }) => screen).filter(Boolean);
+  if (named.length < 2) return named[0] ?? MISSING;
+  const deaths = group.screens.map(({ screen, fatalSessions }) => [screen ?? MISSING, count(fatalSessions)]);
+  return disclosure(`${named[0]} and others`, facts(...deaths));
+}
+
 async function groups(view) {
   const { groups, totalGroups } = await view.report('ooms', { groupBy: '' });
   if (!groups.length) return empty('No OutOfMemoryError', 'None was reported in this period with these filters.');
@@ -76,6 +84,7 @@ async function groups(view) {
     disclosure(
       frames?.length ? h('code', frames.find((frame) => !PLATFORM.test(frame)) ?? frames[0]) : 'Message and stack',
       h('pre.wraps', [sample.message, sample.stackTrace].filter(Boolean).join('\n\n') || 'It came with neither.'),
+      sample.stackLeftOut && h('p.muted', 'Its session has the stack.'),
     );
   const layout = [
     column('Kind', (group) =>
@@ -85,7 +94,7 @@ async function groups(view) {
         words(group.kind),
       ),
     ),
-    column('Screen', (group) => group.screen ?? MISSING),
+    column('Screen', screens),
     column('Sessions that died', (group) => bar(group.fatalSessions / top, count(group.fatalSessions))),
     numeric('Reports', (group) => count(group.reports)),
     numeric('Asked for', (group) => bytes(group.requestedBytes)),
@@ -94,6 +103,8 @@ async function groups(view) {
   return [
     table(layout, groups, 10),
     totalGroups > groups.length && h('p.muted.small', `The worst ${groups.length} of ${count(totalGroups)} groups.`),
+    groups.some((group) => group.reportsWithTextDropped) &&
+      h('p.muted.small', "Some of these came past the app's daily budget for text, and count without their stacks."),
   ];
 }
 

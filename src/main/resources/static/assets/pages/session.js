@@ -126,7 +126,7 @@ const leakTable = (view, leaks, since) =>
         h(
           'a',
           { href: view.link('leaks', { id: leak.signature ?? leak.leakCanarySignature }) },
-          className(leak.leakingClass),
+          leak.leakingClass ? className(leak.leakingClass) : 'Not stored',
         ),
       ),
       numeric('Retained', (leak) => bytes(leak.retainedBytes)),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
@@ -35,5 +36,28 @@ class LeakPageTest extends InBrowser {
 
         assertThat(browser.texts(".badge")).contains("Resolved").doesNotContain("Open");
         assertThat(app.get("leaks").at("/leaks/0/status").asString()).isEqualTo("resolved");
+    }
+
+    @Test
+    void aFixIsNamedAndVerifiedAndANoteStaysText() {
+        TestApp app = server.newApp();
+        var fixed = new TestBatch().version("2.0");
+        IntStream.range(0, 300).forEach(i -> fixed.leak("0 APPLICATION LEAKS"));
+        app.store(new TestBatch().leak(Shop.trace("a singleton")), fixed);
+        open(app, "leaks");
+        browser.follow("CartActivity");
+
+        browser.tabTo("[name=status]");
+        browser.type("R", Keys.TAB, "2.0", Keys.ENTER);
+        browser.awaitText("0 of 300 analyses since 2.0, so below 0.99%; it was 100%.");
+        browser.tabTo("[name=note]");
+        browser.type("</textarea><b>soon", Keys.TAB, "https://tracker.example/12", Keys.ENTER);
+        browser.awaitText("Open the ticket");
+
+        open(app, "leaks");
+        browser.awaitText("0 of 300 analyses since 2.0");
+        assertThat(browser.find("a[rel=noreferrer]").getDomAttribute("href")).isEqualTo("https://tracker.example/12");
+        browser.follow("CartActivity");
+        assertThat(browser.find("[name=note]").getDomProperty("value")).isEqualTo("</textarea><b>soon");
     }
 }
