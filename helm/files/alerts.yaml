@@ -162,6 +162,14 @@ groups:
           summary: Headroom's database has doubled in a day, to {{ $value | humanize1024 }}B
           description: Look for an app that sends far more than usual, and at the room that the database's disk has left.
 
+      - alert: HeadroomGaugesStale
+        expr: headroom_gauges_stale == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.app }}: its gauges are late or missing"
+          description: Its reports are slow or fail, so its alerts may be too. Look for "could not be read" in the log.
+
       - alert: HeadroomScrapeFailing
         expr: up{job=~"headroom|headroom-fleet"} == 0 or absent(up{job="headroom-fleet"})
         for: 5m

@@ -5,7 +5,6 @@ spring:
   # What all connection pools share. Their sizes are in database/Pool.java.
   datasource.hikari:
     minimum-idle: 1
-    idle-timeout: 60000
     # While the database is away, callers should hear 503 soon.
     connection-timeout: 2000
     validation-timeout: 1000

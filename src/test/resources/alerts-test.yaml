@@ -255,6 +255,20 @@ tests:
               summary: Headroom's database has doubled in a day, to 20GiB
               description: Look for an app that sends far more than usual, and at the room that the database's disk has left.
 
+  - name: an app's gauges are never fresh
+    interval: 1m
+    input_series:
+      - {series: 'headroom_gauges_stale{app="huge"}', values: 1x30}
+      - {series: 'headroom_gauges_stale{app="shop"}', values: 1x9 0 1x20}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: HeadroomGaugesStale
+        exp_alerts:
+          - exp_labels: {severity: warning, app: huge}
+            exp_annotations:
+              summary: "huge: its gauges are late or missing"
+              description: Its reports are slow or fail, so its alerts may be too. Look for "could not be read" in the log.
+
   - name: no pod is left to scrape
     interval: 1m
     input_series:

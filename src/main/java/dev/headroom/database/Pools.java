@@ -9,6 +9,7 @@ import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +23,9 @@ import org.springframework.stereotype.Component;
 /** The connections of each {@link Pool}. */
 @Component
 public final class Pools implements AutoCloseable {
+    /** The pools are seldom all busy, and replicas share what the server allows. So each soon shrinks to one. */
+    private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
+
     /** A probe waits four or five seconds for its answer, and two may go on getting a connection. */
     private static final String HEALTH_TIMEOUT_SECONDS = "2";
 
@@ -37,13 +41,16 @@ public final class Pools implements AutoCloseable {
             Binder.get(settings).bind("spring.datasource.hikari", Bindable.ofInstance(config));
             config.setPoolName(pool.name().toLowerCase(Locale.ROOT));
             config.setMaximumPoolSize(pool.size());
+            if (pool.size() > 1) {
+                config.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+            }
             config.setMetricsTrackerFactory(new MicrometerMetricsTrackerFactory(meters));
             config.setExceptionOverride(new Failover());
             if (pool == Pool.HEALTH) {
                 config.addDataSourceProperty("socketTimeout", HEALTH_TIMEOUT_SECONDS);
                 // Without it, each probe that gave up on a lock would leave a backend waiting for that lock.
                 config.setConnectionInitSql(config.getConnectionInitSql() + "; set lock_timeout = '1s'");
-            } else if (pool == Pool.REPORTS) {
+            } else if (pool == Pool.REPORTS || pool == Pool.FLEET) {
                 config.addDataSourceProperty("socketFactory", MeteredSockets.class.getName());
                 config.addDataSourceProperty("maxResultBuffer", String.valueOf(LARGEST_RESULT_BYTES));
             }
@@ -51,9 +58,9 @@ public final class Pools implements AutoCloseable {
         }
     }
 
-    /** Sends all of this thread's statements over one connection for reports, until the result is closed. */
-    public Reading beginReading() {
-        return new Reading(of(Pool.REPORTS));
+    /** Sends all of this thread's statements over one connection, until the result is closed. */
+    public Reading beginReading(Pool pool) {
+        return new Reading(of(pool));
     }
 
     DataSource dataSource() {

@@ -1,6 +1,5 @@
 package dev.headroom.http;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.headroom.database.Pool;
@@ -16,6 +15,8 @@ import java.util.Set;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.RequestPath;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.web.filter.OncePerRequestFilter;
@@ -28,6 +29,7 @@ import org.springframework.web.util.pattern.PathPatternParser;
  */
 final class ReportFilter extends OncePerRequestFilter {
     private static final PathPattern OF_AN_APP = PathPatternParser.defaultInstance.parse("/api/v1/apps/{app}/**");
+    private static final PathPattern OF_THE_FLEET = PathPatternParser.defaultInstance.parse("/metrics/fleet");
     private static final Set<String> READS = Set.of("GET", "HEAD");
     private static final long CHECK_MILLIS = 250;
 
@@ -45,19 +47,16 @@ final class ReportFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        PathPattern.PathMatchInfo match =
-                OF_AN_APP.matchAndExtract(RequestPath.parse(request.getRequestURI(), request.getContextPath())
-                        .pathWithinApplication());
-        if (match == null || !READS.contains(request.getMethod())) {
+        String app = READS.contains(request.getMethod()) ? subjectOf(request) : null;
+        if (app == null) {
             chain.doFilter(request, response);
             return;
         }
-        String app = requireNonNull(match.getUriVariables().get("app"));
         BooleanSupplier hungUp = Hangups.of(request);
         BooleanSupplier waitedTooLong = startTimer();
         try (var unused = places.enter(
                         app, request.getRemoteUser(), () -> waitedTooLong.getAsBoolean() || hungUp.getAsBoolean());
-                Reading reading = pools.beginReading();
+                Reading reading = pools.beginReading(Pool.REPORTS);
                 var answer = new WatchedAnswer(response, reading, startTimer(), hungUp)) {
             ScheduledFuture<?> watch =
                     watchers.scheduleWithFixedDelay(answer::check, CHECK_MILLIS, CHECK_MILLIS, MILLISECONDS);
@@ -78,6 +77,17 @@ final class ReportFilter extends OncePerRequestFilter {
     @Override
     public void destroy() {
         watchers.shutdownNow();
+    }
+
+    /** The app that a path reads, where the fleet counts as one. Null for a path that is no report. */
+    private static @Nullable String subjectOf(HttpServletRequest request) {
+        PathContainer path = RequestPath.parse(request.getRequestURI(), request.getContextPath())
+                .pathWithinApplication();
+        if (OF_THE_FLEET.matches(path)) {
+            return OF_THE_FLEET.getPatternString();
+        }
+        PathPattern.PathMatchInfo match = OF_AN_APP.matchAndExtract(path);
+        return match == null ? null : match.getUriVariables().get("app");
     }
 
     /** Says whether the time is up. */

@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 
 /** Turns one app's reports into gauges. */
 @Component
-class FleetGauges {
+class FleetGauges implements AppGauges {
     private final OomRates oomRates;
     private final OomArrivals arrivals;
     private final MemoryReports memory;
@@ -50,7 +50,8 @@ class FleetGauges {
         this.admitted = admitted;
     }
 
-    void addTo(Scrape all, App app, Instant now) {
+    @Override
+    public void addTo(Scrape all, App app, Instant now) {
         Scrape scrape = all.with("app", app.id());
         Query day = Query.of(app, Window.last(Span.DAY.length, now), DEVICE_CLASS, APP_VERSION);
         Query week = day.during(Window.last(Span.WEEK.length, now));

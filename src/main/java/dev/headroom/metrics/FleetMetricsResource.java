@@ -1,13 +1,11 @@
 package dev.headroom.metrics;
 
 import dev.headroom.apps.Apps;
-import dev.headroom.http.Reply;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.time.Clock;
-import java.time.Instant;
+import java.util.List;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -15,22 +13,19 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Prometheus")
 class FleetMetricsResource {
     private final Apps apps;
-    private final FleetGauges gauges;
-    private final Clock clock;
+    private final FleetReader reader;
 
-    FleetMetricsResource(Apps apps, FleetGauges gauges, Clock clock) {
+    FleetMetricsResource(Apps apps, FleetReader reader) {
         this.apps = apps;
-        this.gauges = gauges;
-        this.clock = clock;
+        this.reader = reader;
     }
 
     /** Everything is read before anything is written, so a database failure fails the scrape and exports no zeros. */
     @Operation(summary = "Fleet gauges from the database, the same on every replica")
     @GetMapping("/metrics/fleet")
     void scrape(HttpServletResponse response) throws IOException {
-        var scrape = new Scrape();
-        Instant now = clock.instant();
-        apps.all().forEach(app -> gauges.addTo(scrape, app, now));
-        new Reply(200, "text/plain; version=0.0.4; charset=utf-8", scrape.text()).writeTo(response);
+        List<PackedGauges> gauges = reader.read(apps.all(), FleetReader.PATIENCE);
+        response.setContentType("text/plain; version=0.0.4; charset=utf-8");
+        PackedGauges.write(gauges, response.getOutputStream());
     }
 }

@@ -23,17 +23,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Thirty days of simulated sessions with 100 events each, stored through the ingest funnel as of their own time. */
+/** Simulated sessions, by default of thirty days, with 100 events each, stored through the ingest funnel as of their own time. */
 final class History {
     private static final int EVENTS_A_SESSION = 100;
     private static final long SESSION_MILLIS = 660_000;
-    private static final long SPAN_MILLIS = Duration.ofDays(30).minusHours(1).toMillis();
     private static final int IN_FLIGHT = 1000;
     private static final int BUGS = 60;
 
     private final TestServer server;
     private final App app;
     private final int sessions;
+    private final long spanMillis;
     private final long end = System.currentTimeMillis() - SESSION_MILLIS;
     private final List<LeakTrace> traces = IntStream.range(0, BUGS)
             .mapToObj(i -> LeakCanaryText.parse(SimulatedTexts.Bug.CART_SINGLETON
@@ -43,6 +43,11 @@ final class History {
             .toList();
 
     History(TestServer server, TestApp app, int sessions) {
+        this(server, app, sessions, Duration.ofDays(30).minusHours(1));
+    }
+
+    History(TestServer server, TestApp app, int sessions, Duration span) {
+        spanMillis = span.toMillis();
         this.server = server;
         this.app = server.bean(Apps.class).get(app.id());
         this.sessions = sessions;
@@ -54,7 +59,7 @@ final class History {
         Deque<CompletableFuture<Boolean>> posted = new ArrayDeque<>();
         IntStream.range(0, sessions).filter(chosen).forEach(number -> {
             var random = new Random(number * 0x9E3779B97F4A7C15L);
-            long start = end - SPAN_MILLIS + SPAN_MILLIS * number / sessions;
+            long start = end - spanMillis + spanMillis * number / sessions;
             Session session = Workload.session(new UUID(random.nextLong(), number).toString(), start, random);
             for (int i = 0; i < batches; i++) {
                 Events events =

@@ -17,7 +17,7 @@ class ReadingTest {
     @Test
     void aSecondLargeReadingWaitsForTheFirstAndSmallOnesDoNot() {
         CompletableFuture<Integer> second;
-        try (Reading first = pools.beginReading()) {
+        try (Reading first = pools.beginReading(Pool.REPORTS)) {
             assertThat(readOneByteMore(first, Reading.SMALL_BYTES)).isOne();
             second = CompletableFuture.supplyAsync(
                     () -> readAfter(Reading.SMALL_BYTES), task -> new Thread(task).start());
@@ -30,7 +30,7 @@ class ReadingTest {
 
     @Test
     void aCancelledReadingRunsNoMoreStatements() {
-        try (Reading reading = pools.beginReading()) {
+        try (Reading reading = pools.beginReading(Pool.REPORTS)) {
             reading.cancel();
 
             assertThatThrownBy(() -> readOneByteMore(reading, 0)).matches(DatabaseFailure.CANCELLED::caused);
@@ -38,7 +38,7 @@ class ReadingTest {
     }
 
     private int readAfter(long bytes) {
-        try (Reading reading = pools.beginReading()) {
+        try (Reading reading = pools.beginReading(Pool.REPORTS)) {
             return readOneByteMore(reading, bytes);
         }
     }

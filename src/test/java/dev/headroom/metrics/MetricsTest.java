@@ -1,6 +1,5 @@
 package dev.headroom.metrics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.apps.Apps;
@@ -126,7 +125,7 @@ class MetricsTest {
         var scrape = new Scrape();
         server.bean(FleetGauges.class)
                 .addTo(scrape, server.bean(Apps.class).find(app.id()).orElseThrow(), Instant.now());
-        return new String(scrape.text(), UTF_8)
+        return String.join("", scrape.lines().values())
                 .lines()
                 .filter(line -> line.startsWith(start))
                 .map(line -> line.replace("app=\"" + app.id() + "\",", "").replace('"', '\''))
