@@ -32,7 +32,7 @@ class DatabaseConfiguration {
 
     @Bean
     FlywayConfigurationCustomizer migrationsWithoutTimeLimits(DatabaseAddress address) {
-        return flyway -> flyway.dataSource(address.unpooled()).initSql("set time zone 'UTC'");
+        return flyway -> flyway.dataSource(address.unpooled());
     }
 
     @Bean

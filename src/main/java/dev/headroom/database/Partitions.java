@@ -69,8 +69,14 @@ public class Partitions {
     @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
     public void maintain() {
         attachMissing();
-        dropBefore(BATCHES, date(cutoffs.rawStart()));
-        dropBefore(ROLLUPS, date(cutoffs.rollupStart()));
+        dropExpired();
+    }
+
+    /** Returns false if a partition has to stay for now, because its table is in use. */
+    public boolean dropExpired() {
+        boolean batchesDone = dropBefore(BATCHES, date(cutoffs.rawStart()));
+        boolean rollupsDone = dropBefore(ROLLUPS, date(cutoffs.rollupStart()));
+        return batchesDone && rollupsDone;
     }
 
     /** Throws unless a batch of now could be written. Its partition is made first if it is missing. */
@@ -119,16 +125,17 @@ public class Partitions {
         }
     }
 
-    private void dropBefore(Table table, LocalDate cutoff) {
+    private boolean dropBefore(Table table, LocalDate cutoff) {
         for (String partition : partitionsOf(table)) {
             if (partition.matches(table.name + "_\\d{8}") && partition.compareTo(table.partition(cutoff)) < 0) {
                 if (!change(DROP_PATIENCE, () -> drop(table, partition))) {
                     log.warn(
                             "A long transaction or a backup is reading {}, so {} stays for now", table.name, partition);
-                    return;
+                    return false;
                 }
             }
         }
+        return true;
     }
 
     private void drop(Table table, String partition) {

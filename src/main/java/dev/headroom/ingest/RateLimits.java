@@ -15,7 +15,8 @@ import org.springframework.stereotype.Component;
 @Component
 public class RateLimits {
     private final IngestSettings settings;
-    /** An {@link App} includes its limit, so a changed limit gets a new bucket. */
+
+    /** An {@link App} includes its limit, so a changed limit gets a new bucket. Each holds a second's requests. */
     private final Map<App, Bucket> buckets = new ConcurrentHashMap<>();
 
     RateLimits(IngestSettings settings) {

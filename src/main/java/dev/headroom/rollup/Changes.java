@@ -108,12 +108,13 @@ public final class Changes {
         }
     }
 
-    /** Drops what has cancelled out, and the hours before {@code oldest}, which have expired. */
-    void prune(Instant oldest) {
+    /** Drops what has cancelled out, and the hours before {@code oldest}, which have expired. Counts the latter. */
+    int prune(Instant oldest) {
         cells.values().forEach(summary -> summary.tallies.values().removeIf(Tally::isEmpty));
-        cells.entrySet()
-                .removeIf(cell ->
-                        cell.getValue().tallies.isEmpty() || cell.getKey().at() < oldest.toEpochMilli());
+        cells.values().removeIf(summary -> summary.tallies.isEmpty());
+        int before = cells.size();
+        cells.keySet().removeIf(cell -> cell.at() < oldest.toEpochMilli());
+        return before - cells.size();
     }
 
     /** The changes of each app. */

@@ -102,7 +102,10 @@ public class Roller {
             jdbc.execute("set local enable_seqscan = off");
             var changes = new Changes();
             boolean more = queue.take(changes);
-            changes.prune(cutoffs.rollupStart());
+            int expired = changes.prune(cutoffs.rollupStart());
+            if (expired > 0) {
+                log.info("Dropped {} changes to rollups that are past retention", expired);
+            }
             var writer = new RollupWriter(jdbc);
             new Capping(admitted, waiting).apply(changes, writer::add);
             writer.write();

@@ -78,7 +78,8 @@ class HistoryTest {
             analyst.setAutoCommit(false);
             statement.execute("lock table batches, rollups in access share mode");
 
-            server.age(Duration.ofDays(40));
+            server.leap(Duration.ofDays(40));
+            server.bean(Partitions.class).maintain();
             app.store(batchOfNow(server));
             server.rollUp();
 

@@ -1,5 +1,7 @@
 package dev.headroom.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.headroom.Headroom;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Partitions;
@@ -86,20 +88,28 @@ public final class TestServer implements AutoCloseable {
         return clock;
     }
 
-    /** Moves the clock, confirms that as an admin would, and lets partitions and sessions expire. */
+    /** Moves the clock, and lets partitions and sessions expire. */
     public void age(Duration time) {
+        leap(time);
+        expire();
+    }
+
+    /** Moves the clock, and confirms that as an admin would. */
+    public void leap(Duration time) {
         clock.advance(time);
         Cutoffs cutoffs = bean(Cutoffs.class);
         // Midnight may come between the two calls.
         for (Cutoffs.Kept held; (held = cutoffs.status().held()) != null; ) {
             cutoffs.confirm(held);
         }
-        expire();
     }
 
     /** Runs the expiry that is otherwise scheduled. */
     public void expire() {
-        bean(Partitions.class).maintain();
+        Partitions partitions = bean(Partitions.class);
+        partitions.attachMissing();
+        // A drop gives way to any transaction that lasts a moment.
+        await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).until(partitions::dropExpired);
         bean(Expiry.class).run();
         bean(LeakCaps.class).expire();
     }
