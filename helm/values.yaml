@@ -28,7 +28,7 @@ replicas: 2
 autoscaling:
   enabled: false
   minReplicas: 2
-  # Each replica opens 16 connections, and PostgreSQL allows 100 unless told otherwise.
+  # A busy replica opens up to 19 connections, and 8 more for a scrape. PostgreSQL allows 100 unless told otherwise.
   maxReplicas: 4
   targetCpuPercent: 70
 disruptionBudget:
