@@ -148,7 +148,18 @@ class PhoneDayIT {
                 .asString()
                 .contains("512M", "7 sessions", "14.3%", "1 died", "1.91 s");
         browser.open(InBrowser.address(app, "ooms"));
-        assertThat(browser.text()).containsPattern("Heap exhausted\\s+Gallery\\s+1");
+        assertThat(browser.text())
+                .containsPattern("Heap exhausted\\s+Gallery\\s+1")
+                .containsPattern("sync\\s+25.0%\\s+1\\s+4")
+                .containsPattern("Low memory\\s+Service\\s+1")
+                .containsPattern("Low memory\\s+Cached\\s+1");
+        browser.open(InBrowser.address(app, "play-limits"));
+        assertThat(browser.text())
+                .containsPattern("8G\\s+Foreground\\s+30%\\s+Within\\s+700 MiB")
+                .containsPattern("8G\\s+Background\\s+104%\\s+Over")
+                .contains("leave out 1 session of debug builds");
+        browser.open(InBrowser.address(app, "gc?state=background"));
+        assertThat(browser.texts("tbody tr").get(0)).contains("600 ms").endsWith("20");
         browser.open(InBrowser.address(app, "sessions"));
         assertThat(browser.texts("tbody tr"))
                 .hasSize(8)
