@@ -2,10 +2,12 @@ package dev.headroom.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.text.Gzip;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -88,7 +90,7 @@ public final class Body implements BodyReceiver {
                 throw Refusal.badRequest("Content-Encoding says gzip, but the body is not whole gzip: "
                         + requireNonNullElse(e.getMessage(), "it ends early"));
             }
-        } else if (size >= 2 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b) {
+        } else if (Gzip.starts(ByteBuffer.wrap(bytes, 0, size))) {
             throw Refusal.badRequest("The body is gzip. Send it with Content-Encoding: gzip.");
         }
     }
