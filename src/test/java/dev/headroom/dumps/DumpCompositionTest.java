@@ -11,6 +11,7 @@ import dev.headroom.hprof.AndroidDump;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -113,6 +114,27 @@ class DumpCompositionTest {
         assertThat(app.api().admin("DELETE", app.path("mappings/2.0"), null).status())
                 .isEqualTo(204);
         await().atMost(Duration.ofMinutes(1)).until(() -> holders().size() == 2);
+    }
+
+    @Test
+    void eachBuildOfAVersionHasItsOwnNames() {
+        String early = analysed("3.0&build=free", 256, leakThrough("a.b", "c"));
+        putMapping("3.0?build=free", "com.example.Ads -> a.b:\n    Object last -> c\n    Object other -> d\n");
+        putMapping("3.0?build=paid", "com.example.Sync -> a.b:\n    Object first -> c\n    Object owner -> d\n");
+        app.store(new TestBatch("paying").version("3.0").set("app.build", "paid"));
+        String late = analysed("3.0&sessionId=paying", 256, leakThrough("a.b", "d"));
+
+        assertThat(app.get("heap-dumps/" + early).at("/leaks/0/trace").asString())
+                .contains("static Ads.last");
+        assertThat(app.get("heap-dumps/" + late).at("/leaks/0/trace").asString())
+                .contains("static Sync.owner");
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(holders())
+                        .containsExactlyInAnyOrder("com.example.Ads.last", "com.example.Sync.owner"));
+    }
+
+    private void putMapping(String versionAndBuild, String text) {
+        app.api().admin("PUT", app.path("mappings/" + versionAndBuild), text).ok();
     }
 
     @Test
