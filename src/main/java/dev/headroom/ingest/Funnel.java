@@ -178,7 +178,8 @@ public class Funnel implements SmartLifecycle {
         try {
             return commit.run(arrivals);
         } catch (RuntimeException e) {
-            if (!DatabaseFailure.NO_PARTITION.caused(e)) {
+            // Citus passes on a worker's missing partition as an internal error.
+            if (!DatabaseFailure.NO_PARTITION.caused(e) && !DatabaseFailure.FAULT.caused(e)) {
                 throw e;
             }
             partitions.attachMissing();
