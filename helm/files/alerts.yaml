@@ -170,6 +170,13 @@ groups:
           summary: "{{ $labels.app }}: its gauges are late or missing"
           description: Its reports are slow or fail, so its alerts may be too. Look for "could not be read" in the log.
 
+      - alert: HeadroomTextDropped
+        expr: sum by (namespace, app) (increase(headroom_text_dropped_bytes_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.app }} is past its daily budget for stacks and traces'
+          description: Its deaths and leaks still count, without new text. Look for a flood, or raise headroom.text.daily-budget.
+
       - alert: HeadroomScrapeFailing
         expr: up{job=~"headroom|headroom-fleet"} == 0 or absent(up{job="headroom-fleet"})
         for: 5m

@@ -190,7 +190,7 @@ components:
             required: [at, text]
             properties:
               at: {$ref: '#/components/schemas/Time'}
-              text: {type: string, maxLength: 1048576, description: 'LeakCanary''s output: one trace or a whole analysis'}
+              text: {type: string, maxLength: 1048576, description: 'LeakCanary''s output: one trace or a whole analysis, of up to 200 traces'}
     Receipt:
       type: object
       properties:

@@ -269,6 +269,20 @@ tests:
               summary: "huge: its gauges are late or missing"
               description: Its reports are slow or fail, so its alerts may be too. Look for "could not be read" in the log.
 
+  - name: one app's text is dropped
+    interval: 1m
+    input_series:
+      - {series: 'headroom_text_dropped_bytes_total{app="flooded"}', values: 0x10 65536x10}
+      - {series: 'headroom_text_dropped_bytes_total{app="quiet"}', values: 0x20}
+    alert_rule_test:
+      - eval_time: 15m
+        alertname: HeadroomTextDropped
+        exp_alerts:
+          - exp_labels: {severity: warning, app: flooded}
+            exp_annotations:
+              summary: flooded is past its daily budget for stacks and traces
+              description: Its deaths and leaks still count, without new text. Look for a flood, or raise headroom.text.daily-budget.
+
   - name: no pod is left to scrape
     interval: 1m
     input_series:
