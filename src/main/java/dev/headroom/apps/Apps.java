@@ -3,6 +3,7 @@ package dev.headroom.apps;
 import dev.headroom.http.Refusal;
 import jakarta.persistence.EntityManager;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -52,6 +53,10 @@ public class Apps {
 
     public App get(String id) {
         return find(id).orElseThrow(() -> Refusal.notFound("There is no app " + id + ". GET /api/v1/apps lists them."));
+    }
+
+    public Instant createdAt(App app) {
+        return rows.findById(app.id()).orElseThrow().createdAt;
     }
 
     public List<App> all() {

@@ -6,14 +6,13 @@ import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.apps.Credentials;
 import dev.headroom.database.DataFolder;
-import dev.headroom.database.Rows;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.rollup.Roller;
+import dev.headroom.store.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +21,6 @@ import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Profile;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
@@ -37,7 +35,7 @@ class Demo {
     private final Credentials credentials;
     private final BatchDoor door;
     private final Roller roller;
-    private final JdbcClient jdbc;
+    private final Sessions sessions;
     private final Environment settings;
     private final DataFolder folder;
     private final Clock clock;
@@ -48,7 +46,7 @@ class Demo {
             Credentials credentials,
             BatchDoor door,
             Roller roller,
-            JdbcClient jdbc,
+            Sessions sessions,
             Environment settings,
             DataFolder folder,
             Clock clock) {
@@ -56,7 +54,7 @@ class Demo {
         this.credentials = credentials;
         this.door = door;
         this.roller = roller;
-        this.jdbc = jdbc;
+        this.sessions = sessions;
         this.settings = settings;
         this.folder = folder;
         this.clock = clock;
@@ -83,18 +81,8 @@ class Demo {
     /** Goes on from the last simulated session, so a restart fills the gap and repeats nothing. */
     private void postUntilNow(App simulated) {
         Instant now = clock.instant();
-        Instant firstRun = jdbc.sql("select created_at from apps where id = ?")
-                .param(APP)
-                .query(OffsetDateTime.class)
-                .single()
-                .toInstant();
-        long last = jdbc.sql(
-                        "select last_received_at from sessions where app_number = ? and id like ? order by started_at desc limit 1")
-                .params(simulated.number(), SimulatedFleet.ID_PREFIX + "%")
-                .query((row, i) -> Rows.millis(row, "last_received_at"))
-                .optional()
-                .orElse(0L);
-        var fleet = new SimulatedFleet(firstRun);
+        long last = sessions.lastHeardOf(simulated, SimulatedFleet.ID_PREFIX).orElse(0L);
+        var fleet = new SimulatedFleet(apps.createdAt(simulated));
         Deque<CompletableFuture<?>> posted = new ArrayDeque<>();
         long first = Math.max(last, now.minus(SimulatedFleet.HISTORY).toEpochMilli()) / SimulatedFleet.SLOT_MILLIS + 1;
         for (long slot = first; slot * SimulatedFleet.SLOT_MILLIS <= now.toEpochMilli(); slot++) {

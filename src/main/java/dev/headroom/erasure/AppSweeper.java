@@ -1,15 +1,16 @@
 package dev.headroom.erasure;
 
+import dev.headroom.apps.DeletedApps;
 import dev.headroom.database.AppTable;
 import dev.headroom.dumps.DumpErasure;
 import dev.headroom.rollup.Roller;
+import dev.headroom.store.SessionEraser;
 import java.time.Duration;
-import java.time.OffsetDateTime;
+import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -24,12 +25,6 @@ class AppSweeper {
 
     /** A sweep pauses after this long, so that it holds up neither a shutdown nor other scheduled work. */
     private static final Duration TURN = Duration.ofSeconds(10);
-
-    /** All but the tables of sessions and dumps, those that their owners name, and the queues, which empty themselves. */
-    private static final List<AppTable> TABLES = List.of(
-            new AppTable("rollups", 2000),
-            new AppTable("waiting_values", 2000),
-            new AppTable("dimension_values", 2000));
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
@@ -74,8 +69,7 @@ class AppSweeper {
         private final int app;
         private final long endNanos;
 
-        /** Spares each step a walk over the index entries of the sessions that are gone. */
-        private OffsetDateTime sessionsFrom = OffsetDateTime.MIN;
+        private Instant sessionsFrom = Instant.EPOCH;
 
         Sweep(int app, long endNanos) {
             this.app = app;
@@ -87,9 +81,10 @@ class AppSweeper {
             if (!repeat(() -> dumps.someOfApp(app)) || !repeat(this::deleteSomeSessions)) {
                 return false;
             }
-            // The queue may still hold changes of the app, mixed with those of others.
+            // The queue may still hold changes of the app.
             roller.catchUp();
-            return Stream.concat(owners.stream().flatMap(owner -> owner.appTables().stream()), TABLES.stream())
+            return owners.stream()
+                    .flatMap(owner -> owner.appTables().stream())
                     .allMatch(table -> repeat(() -> table.deleteSome(jdbc, app)));
         }
 
@@ -108,16 +103,9 @@ class AppSweeper {
         }
 
         private boolean deleteSomeSessions() {
-            List<UUID> keys = jdbc.sql(
-                            "select key, started_at from sessions where app_number = ? and started_at >= ? order by started_at limit ?")
-                    .params(app, sessionsFrom, SessionEraser.AT_ONCE)
-                    .query((row, i) -> {
-                        sessionsFrom = row.getObject(2, OffsetDateTime.class);
-                        return row.getObject(1, UUID.class);
-                    })
-                    .list();
-            eraser.erase(keys);
-            return !keys.isEmpty();
+            Optional<Instant> reached = eraser.eraseOldest(app, sessionsFrom);
+            sessionsFrom = reached.orElse(sessionsFrom);
+            return reached.isPresent();
         }
     }
 }

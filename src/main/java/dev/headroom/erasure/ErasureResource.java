@@ -1,6 +1,7 @@
 package dev.headroom.erasure;
 
 import dev.headroom.apps.App;
+import dev.headroom.apps.DeletedApps;
 import dev.headroom.http.Text;
 import dev.headroom.query.Parameters;
 import io.swagger.v3.oas.annotations.Operation;

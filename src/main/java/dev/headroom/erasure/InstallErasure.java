@@ -3,11 +3,11 @@ package dev.headroom.erasure;
 import dev.headroom.apps.App;
 import dev.headroom.dumps.DumpErasure;
 import dev.headroom.dumps.DumpErasure.ErasedDumps;
+import dev.headroom.store.SessionEraser;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -17,13 +17,12 @@ class InstallErasure {
     /** What was deleted. */
     record Erased(long sessions, long heapDumps) {}
 
-    private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final SessionEraser eraser;
     private final DumpErasure dumpErasure;
 
-    InstallErasure(JdbcClient jdbc, TransactionTemplate transaction, SessionEraser eraser, DumpErasure dumpErasure) {
-        this.jdbc = jdbc;
+    InstallErasure(TransactionTemplate transaction, SessionEraser eraser, DumpErasure dumpErasure) {
+
         this.transaction = transaction;
         this.eraser = eraser;
         this.dumpErasure = dumpErasure;
@@ -34,10 +33,7 @@ class InstallErasure {
         long sessions = 0;
         long dumps = 0;
         while (true) {
-            List<UUID> keys = jdbc.sql("select key from sessions where app_number = ? and install_id = ? limit ?")
-                    .params(app.number(), installId, SessionEraser.AT_ONCE)
-                    .query((row, i) -> row.getObject(1, UUID.class))
-                    .list();
+            List<UUID> keys = eraser.someOfInstall(app, installId);
             Erased some = transaction.execute(status -> eraseSome(keys));
             sessions += some.sessions();
             dumps += some.heapDumps();

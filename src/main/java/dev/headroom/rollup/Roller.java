@@ -1,10 +1,13 @@
 package dev.headroom.rollup;
 
+import dev.headroom.database.AppTable;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Lock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -15,7 +18,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Keeps the rollups up to date. Every replica tries, and one at a time does it. */
 @Component
-public class Roller {
+public class Roller implements AppTable.Owner {
     private static final Logger log = LoggerFactory.getLogger(Roller.class);
     private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(4);
 
@@ -82,6 +85,13 @@ public class Roller {
         if (deleted > 0) {
             log.info("Deleted {} expired rows of the rollups' caps", deleted);
         }
+    }
+
+    @Override
+    public List<AppTable> appTables() {
+        return Stream.of("rollups", "waiting_values", "dimension_values")
+                .map(table -> new AppTable(table, 2000))
+                .toList();
     }
 
     private boolean ingestHasPaused() {

@@ -1,19 +1,17 @@
 package dev.headroom.store;
 
+import dev.headroom.apps.Apps;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Lock;
 import dev.headroom.database.Rows;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -32,6 +30,7 @@ public class Expiry {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
+    private final Apps apps;
     private final Sessions sessions;
     private final Cutoffs cutoffs;
     private final List<SessionRows> otherRows;
@@ -42,11 +41,13 @@ public class Expiry {
     Expiry(
             JdbcClient jdbc,
             TransactionTemplate transaction,
+            Apps apps,
             Sessions sessions,
             Cutoffs cutoffs,
             List<SessionRows> otherRows) {
         this.jdbc = jdbc;
         this.transaction = transaction;
+        this.apps = apps;
         this.sessions = sessions;
         this.cutoffs = cutoffs;
         this.otherRows = otherRows;
@@ -54,10 +55,7 @@ public class Expiry {
 
     @Scheduled(initialDelay = 5, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
     public void run() {
-        Map<Integer, String> apps = new TreeMap<>();
-        jdbc.sql("select number, id from apps")
-                .query((RowCallbackHandler) row -> apps.put(row.getInt("number"), row.getString("id")));
-        apps.forEach(this::expire);
+        apps.all().forEach(app -> expire(app.number(), app.id()));
     }
 
     private void expire(int appNumber, String appId) {

@@ -141,6 +141,18 @@ public class Sessions {
                 .findAny();
     }
 
+    /** When the last batch came of the app's newest session whose id starts so. */
+    public Optional<Long> lastHeardOf(App app, String idPrefix) {
+        return jdbc
+                .query(
+                        "select last_received_at from sessions where app_number = ? and starts_with(id, ?) order by started_at desc limit 1",
+                        (row, i) -> Rows.millis(row, "last_received_at"),
+                        app.number(),
+                        idPrefix)
+                .stream()
+                .findAny();
+    }
+
     /** The newest of the sessions since a time that the rollups count in format 1. */
     public List<UUID> newestInOldFormat(Instant since, int most) {
         return jdbc.query(

@@ -130,7 +130,9 @@ class CitusTest {
         });
 
         assertThat(sql(statements))
-                .contains("from sessions", "from batches", "from later_batch_ids")
+                .as("not even a session that comes to the foreground has its past read")
+                .doesNotContain("from batches")
+                .contains("from sessions", "from later_batch_ids")
                 .contains("into sessions", "into batches", "into ooms", "into exits", "into leaks");
         assertPullFewRows(statements);
     }

@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
+import dev.headroom.apps.DeletedApps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.rollup.Cap;
+import dev.headroom.store.SessionEraser;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;

@@ -50,6 +50,9 @@ class UpgradeTest {
         old = FormatOne.read();
         TestDatabase database = TestDatabase.createUndistributed();
         old.restoreInto(database);
+        if (database.hasCitus()) {
+            database.distribute();
+        }
         var clock = new TestClock();
         clock.advance(Duration.ofMillis(old.writtenAt() - clock.millis()).plusMinutes(5));
         server = new TestServer(database, clock);

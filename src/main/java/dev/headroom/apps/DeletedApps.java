@@ -1,7 +1,5 @@
-package dev.headroom.erasure;
+package dev.headroom.apps;
 
-import dev.headroom.apps.App;
-import dev.headroom.apps.Credentials;
 import dev.headroom.database.Rows;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,7 +14,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The apps that are deleted, and whose rows in {@code apps} remain to say which data must go. */
 @Component
-class DeletedApps {
+public class DeletedApps {
     /**
      * Data can come after the deletion: from a replica that still trusts a key, or at the end of a slow upload. So an
      * app is swept again and again, for far longer than either lasts.
@@ -33,7 +31,7 @@ class DeletedApps {
      *
      * @param sweptAt when the last complete sweep of its data ended
      */
-    record DeletedApp(
+    public record DeletedApp(
             String id, Instant deletedAt, @Nullable Instant sweptAt) {}
 
     private final JdbcClient jdbc;
@@ -49,7 +47,7 @@ class DeletedApps {
     }
 
     /** Revokes the app's keys and frees its id. A new app of that id gets another number, and so none of the data. */
-    void add(App app) {
+    public void add(App app) {
         transaction.executeWithoutResult(status -> {
             // The lock keeps a new key from slipping in between the next two statements.
             if (jdbc.sql("select 1 from apps where number = ? and deleted_at is null for update")
@@ -68,7 +66,7 @@ class DeletedApps {
         credentials.forget();
     }
 
-    List<DeletedApp> list() {
+    public List<DeletedApp> list() {
         return jdbc
                 .sql(
                         "select split_part(id, ' ', 1) as id, deleted_at, swept_at from apps where deleted_at is not null order by deleted_at")
@@ -80,7 +78,7 @@ class DeletedApps {
     }
 
     /** The numbers of those that need a sweep. */
-    List<Integer> due() {
+    public List<Integer> due() {
         Instant now = clock.instant();
         return jdbc.sql(
                         "select number from apps where deleted_at < ? and (swept_at is null or swept_at < ?) order by deleted_at desc")
@@ -90,14 +88,14 @@ class DeletedApps {
     }
 
     /** Makes the replicas that sweep an app take turns, until the caller's transaction ends. */
-    void lock(int app) {
+    public void lock(int app) {
         jdbc.sql("select from apps where number = ? for no key update")
                 .param(app)
                 .query(row -> {});
     }
 
     /** Notes a complete sweep, and forgets an app that has been watched for long enough. */
-    void swept(int app) {
+    public void swept(int app) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         jdbc.sql("delete from apps where number = ? and deleted_at < ?")
                 .params(app, Rows.timestamp(now.minus(WATCH)))
