@@ -94,7 +94,7 @@ class FleetGauges implements AppGauges {
 
     private void addReports(Scrape scrape, Span span, Query query) {
         if (span != Span.HOUR) {
-            oomRates.rates(query).forEach(group -> ReportGauges.add(scrape.of(group), group.figures()));
+            oomRates.ratesWithInstalls(query).forEach(group -> ReportGauges.add(scrape.of(group), group.figures()));
         }
         if (span != Span.WEEK) {
             memory.heapUtilization(query).forEach(group -> ReportGauges.add(scrape.of(group), group.figures()));

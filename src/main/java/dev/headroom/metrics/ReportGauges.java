@@ -3,6 +3,7 @@ package dev.headroom.metrics;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.reports.GcReports;
+import dev.headroom.reports.InstallRate;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.OomRate;
 import dev.headroom.reports.Percentiles;
@@ -26,6 +27,12 @@ final class ReportGauges {
         rate.byKind()
                 .forEach((kind, count) -> scrape.with("kind", kind)
                         .gauge("oom.kind.sessions", "Sessions by their first fatal OOM", count));
+        InstallRate users = rate.users();
+        if (users != null) {
+            scrape.gauge("installs", "Distinct installs that started a session in the window", users.installs());
+            scrape.gauge("install.death.ratio", "The share of installs with a fatal OOM or a kill for memory", users.installDeathRate());
+            scrape.gauge("worst.install.ratio", "The share of OOMs and kills that one install holds", users.worstInstallShare());
+        }
     }
 
     static void add(Scrape scrape, MemoryReports.HeapUtilization heap) {

@@ -1,5 +1,6 @@
 package dev.headroom.reports;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.rollup.SessionCounts;
 import dev.headroom.rollup.Tally;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param byKind sessions, by their first fatal OOM
  * @param killReportingSessions those that can report a kill, which {@code killRate} divides by
  * @param suspectedKillSessions ended by a SIGKILL while in use, on a device that reports low-memory kills so
+ * @param users null where it was not asked for
  */
 public record OomRate(
         long sessions,
@@ -24,10 +26,10 @@ public record OomRate(
         long killReportingSessions,
         @Nullable Double killRate,
         long suspectedKillSessions,
-        @Nullable Long affectedInstalls) {
+        @JsonUnwrapped @Nullable InstallRate users) {
     private static final double Z = 1.959963984540054;
 
-    static @Nullable OomRate of(Tally counts, @Nullable Long affectedInstalls) {
+    static @Nullable OomRate of(Tally counts) {
         long sessions = counts.count(SessionCounts.ALL);
         if (sessions == 0) {
             return null;
@@ -50,7 +52,11 @@ public record OomRate(
                 reporting,
                 reporting == 0 ? null : (double) killed / reporting,
                 counts.count(SessionCounts.SUSPECTED_KILL),
-                // Installs are counted from raw rows, which can be seconds ahead of the rollups.
-                affectedInstalls == null ? null : Math.min(affectedInstalls, ooms));
+                null);
+    }
+
+    OomRate with(InstallRate installs) {
+        return new OomRate(sessions, oomSessions, rate, rateLow, rateHigh, byKind, killedSessions, killReportingSessions,
+                killRate, suspectedKillSessions, installs);
     }
 }

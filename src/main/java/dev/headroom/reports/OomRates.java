@@ -3,7 +3,9 @@ package dev.headroom.reports;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
+import dev.headroom.query.Installs;
 import dev.headroom.query.Query;
+import dev.headroom.rollup.InstallCounts;
 import dev.headroom.query.SessionSql;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
@@ -20,14 +22,16 @@ public class OomRates {
     private static final List<Measure> MEASURES = List.of(Measure.SESSIONS);
 
     private final Rollups rollups;
+    private final InstallCounts installCounts;
 
-    OomRates(Rollups rollups) {
+    OomRates(Rollups rollups, InstallCounts installCounts) {
         this.rollups = rollups;
+        this.installCounts = installCounts;
     }
 
-    /** From the rollups alone, and so without {@code affectedInstalls}. */
+    /** From the rollups alone, and so without the figures of installs. */
     public List<Group<OomRate>> rates(Query query) {
-        return rollups.read(query, MEASURES, (key, summary) -> OomRate.of(summary.of(Measure.SESSIONS), null));
+        return rollups.read(query, MEASURES, (key, summary) -> OomRate.of(summary.of(Measure.SESSIONS)));
     }
 
     /** How many sessions of debug builds a query leaves out. A snapshot's state says nothing of its session. */
@@ -46,18 +50,19 @@ public class OomRates {
     }
 
     public List<Group<OomRate>> ratesWithInstalls(Query query) {
-        // Distinct installs don't add up across rows, so no rollup can hold them.
-        SessionSql sql = rollups.sessionRows(query);
-        Map<GroupKey, Long> installs = new HashMap<>();
-        sql.statement("""
-                select group_at, group_values, count(*) as installs from (
-                    select distinct %s, s.install_id from sessions s
-                    where %s and s.oom_kind is not null  and s.install_id is not null) affected
-                group by 1, 2""".formatted(sql.group("s.started_at"), sql.where("s.started_at")))
-                .query((RowCallbackHandler) row -> installs.put(sql.key(row), row.getLong("installs")));
-        return rollups.read(
-                query,
-                MEASURES,
-                (key, summary) -> OomRate.of(summary.of(Measure.SESSIONS), installs.getOrDefault(key, 0L)));
+        List<Group<OomRate>> rates = rates(query);
+        Map<GroupKey, Long> installs = installCounts.byGroup(query);
+        Map<GroupKey, Installs.Dead> dead = Installs.deadByGroup(rollups.sessionRows(query));
+        boolean hasAllRows = rollups.hasAllRows(query);
+        return rates.stream()
+                .map(group -> new Group<>(
+                        group.key(),
+                        group.figures()
+                                .with(InstallRate.of(
+                                        group.figures(),
+                                        installs.get(group.key()),
+                                        dead.getOrDefault(group.key(), Installs.Dead.NONE),
+                                        hasAllRows))))
+                .toList();
     }
 }

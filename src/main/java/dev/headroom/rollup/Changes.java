@@ -47,7 +47,11 @@ public final class Changes {
         if (before != null) {
             count(before, -1);
         }
-        count(now, 1);
+        Summary summary = count(now, 1);
+        // Its class, version and environment never change, so its install is added once, and stays.
+        if (before == null || before.format() != now.format()) {
+            InstallCounts.add(summary, now.session().device());
+        }
     }
 
     /** Counts one batch's snapshots and GC events, each at its own time and in its own state. */
@@ -58,11 +62,12 @@ public final class Changes {
         }
     }
 
-    private void count(StoredSession stored, int sign) {
+    private Summary count(StoredSession stored, int sign) {
         Session session = stored.session();
         Summary summary = cell(stored, session.startedAt(), Cohort.ofSession(stored));
         SessionCounts.add(
                 summary, sign, session.origin(), session.device(), session.growthLimitBytes(), stored.countedOutcome());
+        return summary;
     }
 
     private void snapshots(StoredSession stored, List<HeapSnapshot> snapshots) {

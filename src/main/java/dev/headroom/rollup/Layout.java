@@ -42,7 +42,7 @@ enum Layout {
     ATTRIBUTE(7, Layout::ofSessions, DEVICE_CLASS, APP_VERSION, ENVIRONMENT),
     PLATFORM(
             9,
-            measure -> true,
+            measure -> measure != Measure.INSTALLS,
             DEVICE_CLASS,
             APP_VERSION,
             API_LEVEL,
@@ -148,6 +148,6 @@ enum Layout {
     }
 
     private static boolean ofSessions(Measure measure) {
-        return measure.subject == Measure.Subject.SESSION;
+        return measure.subject == Measure.Subject.SESSION && measure != Measure.INSTALLS;
     }
 }

@@ -26,7 +26,9 @@ public enum Measure {
     /** Each session's most anonymous memory. */
     ANON_PEAK(9, Subject.SESSION),
     /** Sessions, counted by how they ended. */
-    EXITS(10, Subject.SESSION);
+    EXITS(10, Subject.SESSION),
+    /** See {@link InstallCounts}. */
+    INSTALLS(11, Subject.SESSION);
 
     /** What a measure counts, which decides the dimensions that it has. */
     enum Subject {

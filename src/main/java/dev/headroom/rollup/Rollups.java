@@ -70,18 +70,21 @@ public class Rollups {
         return sql;
     }
 
+    /** Whether no session of a query's app and window is past raw retention, where only rollups and some deaths are left. */
+    public boolean hasAllRows(Query query) {
+        Instant whole = cutoffs.rawStart();
+        if (!query.window().from().isBefore(whole)) {
+            return true;
+        }
+        var expired = new Window(query.window().from(), Collections.min(List.of(whole, query.window().to())));
+        return read(Query.of(query.app(), expired), List.of(Measure.SESSIONS), (key, summary) -> true).isEmpty();
+    }
+
     /** No layout has every combination of dimensions, but the sessions' own rows do, for as long as they are kept. */
     private void countRows(Query query, List<Measure> measures, Grouping<?> grouping) {
-        Instant whole = cutoffs.rawStart();
-        if (query.window().from().isBefore(whole)) {
-            var expired = new Window(
-                    query.window().from(),
-                    Collections.min(List.of(whole, query.window().to())));
-            if (!read(Query.of(query.app(), expired), List.of(Measure.SESSIONS), (key, summary) -> true)
-                    .isEmpty()) {
-                throw Refusal.badRequest("The dimensions " + query.dimensions()
-                        + " are known together only for the sessions since " + whole + ". Start then, or name fewer.");
-            }
+        if (!hasAllRows(query)) {
+            throw Refusal.badRequest("The dimensions " + query.dimensions() + " are known together only for the sessions since "
+                    + cutoffs.rawStart() + ". Start then, or name fewer.");
         }
         boolean peaks = measures.contains(Measure.PEAK) || measures.contains(Measure.ANON_PEAK);
         AlikeSessions.forEach(

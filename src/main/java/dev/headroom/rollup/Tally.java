@@ -12,14 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts by histogram bucket and by name. Tallies add up without loss. Unlike in HdrHistogram, a count can be negative,
- * which is how a session takes back its old peak.
+ * which is how a session takes back its old peak. A tally can also count distinct values, and those alone can't be taken back.
  */
 public final class Tally {
+    /** In the encoding, the sketch of distinct values follows this name. No real name holds a tab. */
+    private static final String SKETCH = "\t";
+
     private final BucketCounts buckets = new BucketCounts();
     private final ObjectLongHashMap<String> names = new ObjectLongHashMap<>();
+    private @Nullable DistinctSketch sketch;
 
     public void add(int bucket, long count) {
         buckets.add(bucket, count);
@@ -39,6 +44,17 @@ public final class Tally {
         for (ObjectLongCursor<String> entry : other.names) {
             add(entry.key, sign * entry.value);
         }
+        if (other.sketch != null) {
+            sketch().add(other.sketch);
+        }
+    }
+
+    void addDistinct(String value) {
+        sketch().add(value);
+    }
+
+    long distinct() {
+        return sketch == null ? 0 : sketch.count();
     }
 
     public long count(String name) {
@@ -98,7 +114,7 @@ public final class Tally {
 
     /** Roughly how much memory it takes. */
     int bytes() {
-        return 200 + buckets.bytes() + 200 * names.size();
+        return 200 + buckets.bytes() + 200 * names.size() + (sketch == null ? 0 : sketch.bytes());
     }
 
     /** Passes on each name, and its count. */
@@ -131,6 +147,11 @@ public final class Tally {
                 out.writeStringNoTag(entry.key);
             }
         }
+        if (sketch != null) {
+            out.writeSInt64NoTag(1);
+            out.writeStringNoTag(SKETCH);
+            sketch.writeTo(out);
+        }
         out.writeSInt64NoTag(0);
     }
 
@@ -157,7 +178,19 @@ public final class Tally {
             add(bucket, sign * in.readSInt64());
         }
         for (long count; (count = in.readSInt64()) != 0; ) {
-            add(in.readString(), sign * count);
+            String name = in.readString();
+            if (name.equals(SKETCH)) {
+                sketch().addFrom(in);
+            } else {
+                add(name, sign * count);
+            }
         }
+    }
+
+    private DistinctSketch sketch() {
+        if (sketch == null) {
+            sketch = new DistinctSketch();
+        }
+        return sketch;
     }
 }
