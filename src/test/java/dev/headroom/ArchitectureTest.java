@@ -38,6 +38,7 @@ class ArchitectureTest {
                     "ingest",
                     "dumps",
                     "reports",
+                    "screens",
                     "gate",
                     "findings",
                     "metrics",

@@ -1,5 +1,7 @@
 package dev.headroom.findings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.headroom.reports.Words;
 import java.util.LinkedHashMap;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param sessions how many it concerns, which ranks findings of one severity
  * @param link the REST path of the data
  * @param classes each device class that it holds on, worst first
+ * @param culprit the screen whose own finding may explain this one
  */
 record Finding(
         String kind,
@@ -32,7 +35,11 @@ record Finding(
         Map<String, Number> evidence,
         String link,
         String remedy,
-        List<OnClass> classes) {
+        List<OnClass> classes,
+        @Nullable Culprit culprit) {
+
+    /** A screen that keeps memory, and the link of its finding. */
+    record Culprit(String screen, String link) {}
 
     /** A finding's figures on one device class. */
     record OnClass(
@@ -58,7 +65,23 @@ record Finding(
                 evidence,
                 link,
                 remedy,
-                all);
+                all,
+                culprit);
+    }
+
+    /** As a symptom of what a screen keeps, which is then the thing to fix. */
+    Finding explainedBy(Culprit screen, String sentence) {
+        return new Finding(kind, severity, deviceClass, subject, title, summary + " " + sentence, sessions, evidence, link,
+                "Start with the screen " + screen.screen() + ". If this stays after that is fixed: " + remedy, classes, screen);
+    }
+
+    boolean hasCauseOf(Finding other) {
+        return cause().equals(other.cause());
+    }
+
+    /** What the findings of one cause have in common. */
+    List<String> cause() {
+        return List.of(kind, requireNonNullElse(subject, ""));
     }
 
     enum Severity {
@@ -128,7 +151,7 @@ record Finding(
                     ? List.of()
                     : List.of(new OnClass(deviceClass, severity, summary, sessions, evidence, link));
             return new Finding(
-                    kind, severity, deviceClass, subject, title, summary, sessions, evidence, link, remedy, classes);
+                    kind, severity, deviceClass, subject, title, summary, sessions, evidence, link, remedy, classes, null);
         }
     }
 }

@@ -17,8 +17,7 @@ import org.springframework.stereotype.Component;
 /** Runs every rule, and ranks what they find. A cause is listed once, however many classes it holds on. */
 @Component
 class Findings {
-    private static final List<Measure> MEASURES = List.of(
-            Measure.SESSIONS, Measure.PEAK, Measure.SCREENS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
+    private static final List<Measure> MEASURES = List.of(Measure.SESSIONS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
 
     static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
@@ -45,8 +44,7 @@ class Findings {
         rules.parallelStream()
                 .flatMap(some -> some.find(query, classes).stream())
                 .sorted(RANK)
-                .forEachOrdered(finding -> byCause.merge(
-                        List.of(finding.kind(), requireNonNullElse(finding.subject(), "")), finding, Finding::plus));
-        return byCause.values().stream().sorted(RANK).toList();
+                .forEachOrdered(finding -> byCause.merge(finding.cause(), finding, Finding::plus));
+        return ScreenRules.pointToCulprit(byCause.values().stream().sorted(RANK).toList());
     }
 }

@@ -74,15 +74,13 @@ class GcRules implements Rules {
                 scope.finding("long_stalls", Severity.MEDIUM, "Collections stall the app for over a frame")
                         .concerns(Math.min(scope.sessions(), gc.longStalls()))
                         .summary(
-                                "%,d of %,d %s stalled the app for over 16 ms, %s a session. One in a hundred took %s ms or more.",
+                                "%,d of %,d %s stalled the app for over 16 ms. One in a hundred took %s ms or more.",
                                 gc.longStalls(),
                                 gc.collections(),
                                 logged ? "logged collections" : "collections",
-                                Words.rounded(perSession),
                                 Words.rounded(gc.stallMicros().p99() / 1000.0))
                         .evidence("longStalls", gc.longStalls())
                         .evidence("collections", gc.collections())
-                        .evidence("longStallsPerSession", perSession)
                         .evidence("p99StallMicros", gc.stallMicros().p99())
                         .link(scope.report("gc"))
                         .remedy(
@@ -100,10 +98,9 @@ class GcRules implements Rules {
         return Optional.of(
                 scope.finding("allocation_churn", Severity.LOW, "The app allocates a whole heap every minute")
                         .summary(
-                                "It allocates %s a minute, %s times the limit, over %,.0f minutes.",
-                                Words.mib(bytes), Words.rounded(bytes / limit), minutes)
+                                "It allocates %s a minute, which is the whole limit or more, over %,.0f minutes.",
+                                Words.mib(bytes), minutes)
                         .evidence("allocatedBytesPerMinute", bytes)
-                        .evidence("limitsPerMinute", bytes / limit)
                         .evidence("collectionsPerMinute", ActivityCounter.COLLECTIONS.perMinute(activity))
                         .evidence("minutes", minutes)
                         .link(scope.report("gc-activity"))
@@ -112,10 +109,11 @@ class GcRules implements Rules {
     }
 
     private static Optional<Finding> explicit(Scope scope) {
-        // An app may report one collection both ways.
-        long calls = Math.max(
-                scope.summary().of(Measure.GC_EVENTS).count(EXPLICIT),
-                scope.summary().of(Measure.GC_LOGS).count(EXPLICIT));
+        // An app may report one collection both ways, so the two counts don't add up.
+        Tally events = scope.summary().of(Measure.GC_EVENTS);
+        Tally logs = scope.summary().of(Measure.GC_LOGS);
+        Tally collections = events.count(EXPLICIT) >= logs.count(EXPLICIT) ? events : logs;
+        long calls = collections.count(EXPLICIT);
         double perSession = (double) calls / scope.sessions();
         if (calls < MIN_COLLECTIONS || perSession < PER_SESSION) {
             return Optional.empty();
@@ -123,9 +121,9 @@ class GcRules implements Rules {
         return Optional.of(
                 scope.finding("explicit_gc", Severity.LOW, "Something calls System.gc() on ART")
                         .concerns(Math.min(scope.sessions(), calls))
-                        .summary("%,d collections were explicit, %s a session.", calls, Words.rounded(perSession))
+                        .summary("%,d of %,d collections were explicit.", calls, collections.total())
                         .evidence("explicitCollections", calls)
-                        .evidence("explicitPerSession", perSession)
+.evidence("collections", collections.total())
                         .link(scope.report("gc"))
                         .remedy(
                                 "Remove calls to System.gc() and Runtime.gc(), in libraries too. ART collects before it gives up on an allocation, so they prevent no OOM, and each blocks its caller."));

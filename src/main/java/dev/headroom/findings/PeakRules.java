@@ -1,21 +1,23 @@
 package dev.headroom.findings;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.headroom.database.Cutoffs;
 import dev.headroom.findings.Finding.Severity;
+import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
 import dev.headroom.reports.Words;
 import dev.headroom.rollup.Buckets;
 import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.Tally;
 import dev.headroom.telemetry.DeviceClass;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Sessions that come near their limit, or would on a smaller device. */
+/**
+ * Sessions that come near their limit, or would on a smaller device. The findings link to those very sessions, so they
+ * keep to the part of the window whose sessions are still stored.
+ */
 @Component
 class PeakRules implements Rules {
     private static final long COMMON_LIMIT = 256 * DeviceClass.MIB;
@@ -23,78 +25,79 @@ class PeakRules implements Rules {
     private static final double MANY = 0.05;
     private static final double VERY_MANY = 0.25;
 
+    /** A class's sessions whose peak is above the upper edge of a bucket of utilization. */
+    private record Above(Scope scope, int bucket, long sessions, long outOf) {
+        static Above of(Scope scope, long bytes, long limit) {
+            Tally peaks = scope.summary().of(Measure.PEAK);
+            int bucket = Buckets.ofUtilization(bytes, limit);
+            return new Above(scope, bucket, peaks.countOver(bucket), peaks.total());
+        }
+
+        double share() {
+            return (double) sessions / outOf;
+        }
+
+        boolean areMany() {
+            return outOf >= Scope.MIN_SESSIONS && sessions >= MIN_AFFECTED && share() >= MANY;
+        }
+
+        Finding.Draft finding(String kind, Severity severity, String title, String mark) {
+            return scope.finding(kind, severity, title)
+                    .concerns(sessions)
+                    .summary("%,d of %,d sessions (%s) peak above %s.", sessions, outOf, Words.percent(share()), mark)
+                    .evidence("sessions", outOf)
+                    .link(scope.report("sessions") + "&counted=true&peakOver=" + Buckets.utilization(bucket));
+        }
+    }
+
+    private final Rollups rollups;
+    private final Cutoffs cutoffs;
+
+    PeakRules(Rollups rollups, Cutoffs cutoffs) {
+        this.rollups = rollups;
+        this.cutoffs = cutoffs;
+    }
+
     @Override
     public List<Finding> find(Query query, List<Scope> classes) {
-        List<Scope> known = classes.stream()
-                .filter(scope -> scope.limitBytes() != null && peaks(scope).total() >= Scope.MIN_SESSIONS)
-                .toList();
-        Double roomyShare = known.stream()
-                .filter(scope -> scope.deviceClass().equals("512M"))
-                .map(scope -> (double) overCommonLimit(scope) / peaks(scope).total())
-                .findAny()
-                .orElse(null);
-        return known.stream()
-                .flatMap(scope -> Stream.concat(nearLimit(scope, roomyShare).stream(), outgrown(scope).stream()))
+        Query stored = query.during(query.window().since(cutoffs.rawStart()));
+        return rollups
+                .read(stored, List.of(Measure.PEAK), (key, summary) -> find(new Scope(stored, key.value(Dimension.DEVICE_CLASS), summary)))
+                .stream()
+                .flatMap(group -> group.figures().stream())
                 .toList();
     }
 
-    private static Optional<Finding> nearLimit(Scope scope, @Nullable Double roomyShare) {
-        long sessions = peaks(scope).total();
-        long over = peaks(scope).countOver(Buckets.ofUtilization(80, 100));
-        double share = (double) over / sessions;
-        if (over < MIN_AFFECTED || share < MANY) {
-            return Optional.empty();
+    private static List<Finding> find(Scope scope) {
+        Long limit = scope.limitBytes();
+        List<Finding> found = new ArrayList<>();
+        if (limit != null) {
+            Above mark = Above.of(scope, 80, 100);
+            if (mark.areMany()) {
+                found.add(nearLimit(mark));
+            }
+            Above common = Above.of(scope, COMMON_LIMIT, Math.max(limit, COMMON_LIMIT));
+            if (limit > COMMON_LIMIT && common.areMany()) {
+                found.add(outgrown(common));
+            }
         }
-        long mark = requireNonNull(scope.limitBytes()) * 80 / 100;
-        String roomy = roomyShare == null
-                ? ""
-                : " Of the 512M sessions, " + Words.percent(roomyShare) + " would not fit in 256M.";
-        return Optional.of(
-                scope.finding(
-                                "near_limit",
-                                share >= VERY_MANY ? Severity.HIGH : Severity.MEDIUM,
-                                "Many sessions peak above 80% of the limit")
-                        .concerns(over)
-                        .summary(
-                                "%s of %,d sessions peak above %s.%s",
-                                Words.percent(share), sessions, Words.mib(mark), roomy)
-                        .evidence("sessions", sessions)
-                        .evidence("sessionsOver80", over)
-                        .evidence("shareOver80", share)
-                        .evidence("markBytes", mark)
-                        .evidence("shareOf512MOver256M", roomyShare)
-                        .link(scope.report("heap-utilization"))
-                        .remedy(
-                                "Trim caches when the heap passes 80% of Runtime.maxMemory(). Watch that mark yourself: onTrimMemory reports the device's memory, not your heap's."));
+        return found;
     }
 
-    private static Optional<Finding> outgrown(Scope scope) {
-        if (requireNonNull(scope.limitBytes()) <= COMMON_LIMIT) {
-            return Optional.empty();
-        }
-        long sessions = peaks(scope).total();
-        long over = overCommonLimit(scope);
-        double share = (double) over / sessions;
-        if (over < MIN_AFFECTED || share < MANY) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                scope.finding("outgrows_256m", Severity.LOW, "Many sessions would not fit in 256M")
-                        .concerns(over)
-                        .summary("%s of %,d sessions peak above 256 MiB.", Words.percent(share), sessions)
-                        .evidence("sessions", sessions)
-                        .evidence("sessionsOver256M", over)
-                        .evidence("shareOver256M", share)
-                        .link(scope.report("heap-utilization"))
-                        .remedy(
-                                "Size caches and buffers as a share of Runtime.maxMemory(), and try the heaviest journeys on a 256M device."));
+    private static Finding nearLimit(Above above) {
+        Severity severity = above.share() >= VERY_MANY ? Severity.HIGH : Severity.MEDIUM;
+        return above.finding("near_limit", severity, "Many sessions peak above 80% of the limit", "80% of the limit")
+                .evidence("sessionsOver80", above.sessions())
+                .evidence("shareOver80", above.share())
+                .remedy(
+                        "Trim caches when the heap passes 80% of Runtime.maxMemory(). Watch that mark yourself: onTrimMemory reports the device's memory, not your heap's.");
     }
 
-    private static long overCommonLimit(Scope scope) {
-        return peaks(scope).countOver(Buckets.ofUtilization(COMMON_LIMIT, requireNonNull(scope.limitBytes())));
-    }
-
-    private static Tally peaks(Scope scope) {
-        return scope.summary().of(Measure.PEAK);
+    private static Finding outgrown(Above above) {
+        return above.finding("outgrows_256m", Severity.LOW, "Many sessions would not fit in 256M", "256 MiB")
+                .evidence("sessionsOver256M", above.sessions())
+                .evidence("shareOver256M", above.share())
+                .remedy(
+                        "Size caches and buffers as a share of Runtime.maxMemory(), and try the heaviest journeys on a 256M device.");
     }
 }

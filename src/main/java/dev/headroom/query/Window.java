@@ -15,6 +15,11 @@ public record Window(Instant from, Instant to) {
         return covering(now.minus(length), now.plusMillis(1));
     }
 
+    /** Its part from a whole hour on, which may be empty. */
+    public Window since(Instant earliest) {
+        return earliest.isAfter(from) ? new Window(earliest.isBefore(to) ? earliest : to, to) : this;
+    }
+
     /** The whole days inside it. Where there are none, an empty window at its end. */
     public Window wholeDays() {
         Instant first = ceiling(from, ChronoUnit.DAYS);

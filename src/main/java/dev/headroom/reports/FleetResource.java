@@ -23,13 +23,15 @@ class FleetResource {
     private final MemoryReports memory;
     private final GcReports gc;
     private final Exits exits;
+    private final OomShares oomShares;
     private final Clock clock;
 
-    FleetResource(OomRates oomRates, MemoryReports memory, GcReports gc, Exits exits, Clock clock) {
+    FleetResource(OomRates oomRates, MemoryReports memory, GcReports gc, Exits exits, OomShares oomShares, Clock clock) {
         this.oomRates = oomRates;
         this.memory = memory;
         this.gc = gc;
         this.exits = exits;
+        this.oomShares = oomShares;
         this.clock = clock;
     }
 
@@ -38,6 +40,13 @@ class FleetResource {
     @Report
     Answer<OomRate> oomRate(App app, HttpServletRequest request) {
         return answer(app, request, oomRates::ratesWithInstalls).settlingAt(clock.instant());
+    }
+
+    @Operation(summary = "How fatal OOMs divide among kinds and screens, counting an install once a day")
+    @GetMapping("/oom-shares")
+    @Report
+    Answer<OomShares.Shares> oomShares(App app, HttpServletRequest request) {
+        return answer(app, request, oomShares::shares);
     }
 
     @Operation(summary = "Why sessions end, and in which state. Without groupBy, over the whole fleet")

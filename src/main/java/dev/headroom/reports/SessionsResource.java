@@ -12,6 +12,8 @@ import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSearch;
 import dev.headroom.query.SessionSql;
+import dev.headroom.query.Group;
+import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.store.EventReader;
 import dev.headroom.store.Sessions;
@@ -38,11 +40,18 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}/sessions")
 @Tag(name = "Sessions")
 class SessionsResource {
-    /** {@code total} is over all pages, and is there only for {@code counted=true}. */
+    /**
+     * One page of sessions.
+     *
+     * @param total over all pages, and there only for {@code counted=true}
+     * @param outOf with {@code share}, the window's and filters' sessions that have a peak, if {@code peakOver} is asked too
+     */
     record SessionList(
             Instant from,
             Instant to,
             @Nullable Long total,
+            @Nullable Long outOf,
+            @Nullable Double share,
             List<SessionFacts> sessions,
             @Nullable String next) {}
 
@@ -123,12 +132,22 @@ class SessionsResource {
         }
         var search = new SessionSearch(rows, query, criteria);
         SessionSearch.Page page = search.page(limit, cursor);
+        Long total = counted ? search.total() : null;
+        Long outOf = counted && criteria.peakOver() != null ? sessionsWithPeak(query) : null;
         return new SessionList(
                 query.window().from(),
                 query.window().to(),
-                counted ? search.total() : null,
+                total,
+                outOf,
+                total == null || outOf == null || outOf == 0 ? null : Math.min(1, (double) total / outOf),
                 page.sessions().stream().map(SessionFacts::of).toList(),
                 page.next());
+    }
+
+    private long sessionsWithPeak(Query query) {
+        return rollups.read(query.groupedBy().every(null), List.of(Measure.PEAK), (key, summary) -> summary.of(Measure.PEAK).total()).stream()
+                .mapToLong(Group::figures)
+                .sum();
     }
 
     @Operation(summary = "One session's events, in time order. Past 50,000 of them, ask for ?page=nextPage")

@@ -47,17 +47,18 @@ async function activity(view) {
 async function stalls(view) {
   const { groups } = await view.report('gc', { state: null });
   if (!groups.length) return empty('No collections', 'No GC event or log line arrived for this period.');
+  // The app's own calls of System.gc() are worth seeing, however few.
   const causes = (group) =>
     ranked(group.byCause)
-      .slice(0, 3)
-      .map(([cause, times]) => `${cause} ${percent(times / group.collections)}`);
+      .filter(([cause], place) => place < 3 || cause === 'Explicit')
+      .map(([cause, times]) => `${cause} ${count(times)} (${percent(times / group.collections)})`);
   return table(
     [
       column('Device class', (group) => group.deviceClass),
       column('Source', (group) => (group.source === 'log' ? 'Logs' : 'Events')),
       numeric('Collections', (group) => count(group.collections)),
       ...['p50', 'p90', 'p99'].map((rank) => numeric(rank, (group) => micros(group.stallMicros[rank]))),
-      numeric('Over a frame', (group) => percent(group.longStalls / group.collections)),
+      numeric('Over a frame', (group) => `${count(group.longStalls)} (${percent(group.longStalls / group.collections)})`),
       wide('Main causes', (group) => causes(group).join(' · ')),
     ],
     groups,

@@ -9,7 +9,9 @@ import { FLEET_FILTERS } from '../parts/filters.js';
 import { killCards } from '../parts/kills.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
+import { oomShareCards } from '../parts/oom-shares.js';
 import { empty, loaded } from '../parts/states.js';
+import { userFacts } from '../parts/users.js';
 
 const PLATFORM = /^(java|android|dalvik|kotlin)x?\./;
 
@@ -24,7 +26,8 @@ export const ooms = {
       'Every error, caught ones too. The stack counts only where it is to blame.',
       loaded(view, () => groups(view)),
     ),
-    killCards(view, (name, params) => view.report(name, { kind: null, ...params })),
+    oomShareCards(view, everyKind(view)),
+    killCards(view, everyKind(view)),
     columns(
       card(
         'By version',
@@ -40,8 +43,10 @@ export const ooms = {
   ],
 };
 
-/** A finding's link may name a kind. That narrows the list of errors, while a rate counts every kind. */
-const oomRate = (view, params) => view.report('oom-rate', { kind: null, ...params });
+/** The address may name a kind. That narrows the list of errors, while all else counts every kind. */
+const everyKind = (view) => (name, params) => view.report(name, { kind: null, ...params });
+
+const oomRate = (view, params) => everyKind(view)('oom-rate', params);
 
 const newestFirst = (a, b) => naturally(b.appVersion, a.appVersion);
 
@@ -59,6 +64,7 @@ async function trends(view) {
       ),
       rateTrend(view, series, group.deviceClass),
       facts(
+        ...userFacts(view, group),
         ...ranked(group.byKind).map(([kind, died]) => [
           words(kind),
           `${count(died)} (${percent(died / group.oomSessions)})`,

@@ -10,6 +10,7 @@ import { findingList } from '../parts/findings.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
 import { loaded } from '../parts/states.js';
+import { userFacts } from '../parts/users.js';
 
 export const overview = {
   title: 'Overview',
@@ -48,7 +49,8 @@ async function deviceClasses(view) {
       h('p.muted.small', `${count(group.oomSessions)} died · 95% interval ${rateRange(group)}`),
       series && utilizationTrend(view, series, deviceClass),
       facts(
-        [to('sessions', 'Sessions peaking over 80%', { minPeak: 0.8 }), percent(own(heap)[0]?.sessionPeak.shareOver80)],
+        ...userFacts(view, group),
+        [to('sessions', 'Sessions peaking over 80%', { peakOver: 0.8, counted: true }), percent(own(heap)[0]?.sessionPeak.shareOver80)],
         [to('sessions', 'Killed for memory', { ending: 'killed' }), rate(group.killRate)],
         [to('gc', 'Blocking GC a minute'), millis(own(activity)[0]?.blockingMillisPerMinute)],
         [to('gc', 'GC stall, p99'), stalls(own(gc))],

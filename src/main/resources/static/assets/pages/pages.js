@@ -10,6 +10,7 @@ import { ooms } from './ooms.js';
 import { overview } from './overview.js';
 import { play } from './play.js';
 import { releases } from './releases.js';
+import { screens } from './screens.js';
 import { session } from './session.js';
 import { sessions } from './sessions.js';
 import { newApp, setup } from './setup.js';
@@ -19,6 +20,7 @@ const LISTS = new Map(
   Object.entries({
     overview,
     ooms,
+    screens,
     gc,
     'play-limits': play,
     leaks,

@@ -1,6 +1,6 @@
 // Session search.
 import { h } from '../core/dom.js';
-import { MISSING, percent, plural, time, words } from '../core/format.js';
+import { MISSING, count, percent, plural, time, words } from '../core/format.js';
 import { utilizationBar } from '../parts/bars.js';
 import { badge, column } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
@@ -65,9 +65,10 @@ function total(page, params) {
       .map((name) => ENDINGS[name]),
     params.has('peakOver') && `peaked above ${percent(Number(params.get('peakOver')))} of the heap limit`,
   ].filter(Boolean);
+  const share = page.share != null ? `(${percent(page.share)} of ${count(page.outOf)})` : '';
   return h(
     'div.card-head',
-    h('h2', [plural(page.total, 'session'), traits.join(' and ')].join(' ').trim()),
+    h('h2', [plural(page.total, 'session'), traits.join(' and '), share].join(' ').trim()),
     h('p.muted', `Of those that join rates, and started from ${time(page.from)} to ${time(page.to)}`),
   );
 }

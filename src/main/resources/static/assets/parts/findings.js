@@ -13,7 +13,8 @@ const PAGES = {
   'oom-rate': 'ooms',
   exits: 'ooms',
   'gc-activity': 'gc',
-  'heap-utilization': 'sessions',
+  'oom-shares': 'ooms',
+  'heap-floor': 'screens',
   'heap-composition': 'heap-dumps',
 };
 
@@ -29,7 +30,7 @@ function item(finding) {
   return h(
     'li',
     badge(words(finding.severity), TONES[finding.severity]),
-    h('div', h('h3', finding.title), evidence(finding), also),
+    h('div', h('h3', finding.title), evidence(finding), finding.culprit && culprit(finding.culprit), also),
     h('p.remedy', finding.remedy),
   );
 }
@@ -41,11 +42,10 @@ const evidence = (finding) =>
     h('span', finding.summary, ' ', h('a', { href: pageFor(finding) }, 'See the data')),
   );
 
+const culprit = (screen) => h('p.small', h('a', { href: pageFor(screen) }, `See what ${screen.screen} keeps`));
+
 function pageFor(finding) {
   const route = parseRoute(finding.link.replace('/api/v1', ''));
-  if (route.page === 'heap-utilization') route.params.set('minPeak', '0.8');
-  if (route.params.has('oom')) route.params.set('ending', 'oom');
-  route.params.delete('oom');
   route.params.delete('groupBy');
   return link({ ...route, page: PAGES[route.page] ?? route.page });
 }

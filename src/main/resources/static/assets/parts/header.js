@@ -7,6 +7,7 @@ import { menu } from './forms.js';
 const TABS = [
   ['overview', 'Overview'],
   ['ooms', 'OOMs'],
+  ['screens', 'Screens'],
   ['gc', 'GC'],
   ['play-limits', 'Play'],
   ['leaks', 'Leaks'],

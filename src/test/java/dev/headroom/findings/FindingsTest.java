@@ -36,9 +36,8 @@ class FindingsTest {
         JsonNode finding = only("near_limit", "256M");
         assertThat(finding.at("/evidence/shareOver80").asDouble()).isEqualTo(0.25);
         assertThat(finding.get("summary").asString())
-                .isEqualTo("25% of 40 sessions peak above 205 MiB. Of the 512M sessions, 20% would not fit in 256M.");
-        assertThat(follow(finding).at("/groups/0/sessionPeak/shareOver80").asDouble())
-                .isEqualTo(0.25);
+                .isEqualTo("10 of 40 sessions (25%) peak above 80% of the limit.");
+        assertThat(follow(finding).get("sessions")).hasSize(10);
         assertThat(only("outgrows_256m", "512M").at("/evidence/shareOver256M").asDouble())
                 .isEqualTo(0.2);
     }
@@ -54,7 +53,8 @@ class FindingsTest {
         JsonNode finding = only("rising_floor", "256M");
         assertThat(finding.at("/evidence/slopeBytesPerMinute").asDouble()).isCloseTo(2.0 * MIB, within(0.1 * MIB));
         assertThat(finding.at("/evidence/minutesToLimit").asDouble()).isCloseTo(100, within(5.0));
-        assertThat(follow(finding).get("heapSnapshots")).hasSize(36);
+        String clearest = follow(finding).at("/groups/1/clearestSessionId").asString();
+        assertThat(fleet.get("sessions/" + clearest).get("heapSnapshots")).hasSize(36);
     }
 
     @Test
@@ -69,9 +69,9 @@ class FindingsTest {
                         .asDouble())
                 .isEqualTo(400);
         assertThat(only("allocation_churn", "192M")
-                        .at("/evidence/limitsPerMinute")
+                        .at("/evidence/allocatedBytesPerMinute")
                         .asDouble())
-                .isEqualTo(2);
+                .isEqualTo(384.0 * MIB);
     }
 
     @Test
@@ -184,7 +184,7 @@ class FindingsTest {
 
         assertThat(findings.findValuesAsString("kind"))
                 .containsExactly("near_limit", "dominant_oom_kind", "explicit_gc");
-        assertThat(follow(findings.get(0)).at("/groups/0/sessionPeak/sessions").asLong())
+        assertThat(follow(findings.get(0)).get("total").asLong())
                 .isEqualTo(30);
     }
 

@@ -22,17 +22,21 @@ public final class Fleet {
     private final TestServer server = TestServer.shared();
     private final List<CompletableFuture<?>> posted = new ArrayList<>();
     public final TestApp app = server.newApp();
+    private final App stored = server.bean(Apps.class).get(app.id());
 
     /** Adds sessions, of which the first {@code deaths} die of a full heap. */
     public void add(int sessions, int deaths, UnaryOperator<TestBatch> shape) {
-        App stored = server.bean(Apps.class).find(app.id()).orElseThrow();
         for (int i = 0; i < sessions; i++) {
             TestBatch batch =
                     shape.apply(new TestBatch().startedAt(START).set("device.installId", "i" + UUID.randomUUID()));
-            byte[] json = Api.bytes(i < deaths ? batch.oom() : batch);
-            // Straight into the door, so that they share commits.
-            posted.add(server.bean(BatchDoor.class).store(stored, json, json.length, System.currentTimeMillis()));
+            add(i < deaths ? batch.oom() : batch);
         }
+    }
+
+    /** Straight into the door, so that batches share commits. */
+    public void add(TestBatch batch) {
+        byte[] json = Api.bytes(batch);
+        posted.add(server.bean(BatchDoor.class).store(stored, json, json.length, System.currentTimeMillis()));
     }
 
     public JsonNode get(String resource) {

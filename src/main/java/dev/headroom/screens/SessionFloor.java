@@ -1,4 +1,4 @@
-package dev.headroom.findings;
+package dev.headroom.screens;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The floor of one session's heap: what is left under the sawtooth of garbage. */
-final class Floor {
+final class SessionFloor {
     static final int MIN_MINUTES = 10;
 
     private static final long MINUTE = 60_000;
@@ -47,7 +47,7 @@ final class Floor {
 
     private long lastCollection = -1;
 
-    Floor(long startedAt) {
+    SessionFloor(long startedAt) {
         this.startedAt = startedAt;
     }
 

@@ -1,4 +1,4 @@
-package dev.headroom.findings;
+package dev.headroom.screens;
 
 import static dev.headroom.testing.TestBatch.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,13 +14,13 @@ import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 
-class FloorTest {
+class SessionFloorTest {
     @Property(seed = "1", tries = 500)
     void aSawtoothOfAnyPeriodAfterStartUpDoesNotRise(
             @ForAll @IntRange(min = 12, max = 120) int minutes,
             @ForAll @DoubleRange(min = 0.5, max = 200) double period,
             @ForAll @DoubleRange(max = 1) double phase) {
-        Floor.Trend trend = trend(minutes, age -> Math.min(120, 40 + 40 * age) + 30 * ((age / period + phase) % 1));
+        SessionFloor.Trend trend = trend(minutes, age -> Math.min(120, 40 + 40 * age) + 30 * ((age / period + phase) % 1));
 
         assertThat(trend.bytesPerMinute()).isLessThan(0.35 * MIB);
     }
@@ -28,7 +28,7 @@ class FloorTest {
     @Property(seed = "2", tries = 200)
     void aLeakShowsThroughTheSawtooth(
             @ForAll @IntRange(min = 30, max = 120) int minutes, @ForAll @DoubleRange(min = 2, max = 10) double slope) {
-        Floor.Trend trend = trend(minutes, age -> 60 + slope * age + 30 * (age / 0.7 % 1));
+        SessionFloor.Trend trend = trend(minutes, age -> 60 + slope * age + 30 * (age / 0.7 % 1));
 
         assertThat(trend.bytesPerMinute() / MIB).isCloseTo(slope, within(0.5));
     }
@@ -60,7 +60,7 @@ class FloorTest {
                             null,
                             null));
         }
-        var floor = new Floor(0);
+        var floor = new SessionFloor(0);
         floor.add(events);
         assertThat(floor.trend().bytesPerMinute()).isZero();
     }
@@ -76,12 +76,12 @@ class FloorTest {
     }
 
     /** A snapshot every ten seconds. */
-    private static Floor.Trend trend(int minutes, DoubleUnaryOperator mibAtAge) {
+    private static SessionFloor.Trend trend(int minutes, DoubleUnaryOperator mibAtAge) {
         Events events = Events.collector();
         for (long at = 0; at < minutes * 60_000L; at += 10_000) {
             events.heapSnapshots().add(HeapSnapshot.of(at, (long) (MIB * mibAtAge.applyAsDouble(at / 60_000.0))));
         }
-        var floor = new Floor(0);
+        var floor = new SessionFloor(0);
         floor.add(events);
         return floor.trend();
     }

@@ -1,0 +1,29 @@
+package dev.headroom.screens;
+
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/** So many bytes, give or take a standard error, as so many sessions show it. */
+record Estimate(double bytes, double error, int sessions) {
+    private static final double OUTSIDE_95 = 0.025;
+
+    long rounded() {
+        return Math.round(bytes);
+    }
+
+    long low() {
+        return Math.round(bytes - reach(OUTSIDE_95));
+    }
+
+    long high() {
+        return Math.round(bytes + reach(OUTSIDE_95));
+    }
+
+    /** Whether the truth is over a mark, but for such a chance. */
+    boolean isOver(double mark, double chance) {
+        return bytes > mark && bytes - reach(chance) > mark;
+    }
+
+    private double reach(double chance) {
+        return error * TDistribution.of(sessions - 1).inverseSurvivalProbability(chance);
+    }
+}
