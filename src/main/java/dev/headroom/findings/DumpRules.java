@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 
 /** What fills the heap in a class's dumps. */
 @Component
-class DumpRules implements Rules {
+class DumpRules implements RuleSet {
     private static final String REPORT = "heap-composition";
     private static final int MIN_DUMPS = 2;
     private static final double CACHE_SHARE = 1.0 / 8;
@@ -41,30 +41,30 @@ class DumpRules implements Rules {
     }
 
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
         List<Finding> found = new ArrayList<>();
         Set<String> levels = new HashSet<>(PIXELS_IN_HEAP);
         levels.retainAll(query.filters().getOrDefault(Dimension.API_LEVEL, levels));
         Query beforeAndroid8 = query.where(Dimension.API_LEVEL, levels);
         for (Group<DumpComposition> group : compositions.groups(beforeAndroid8, 0)) {
-            Scope scope = Scope.among(classes, query, group.value(Dimension.DEVICE_CLASS));
-            bitmaps(new Scope(beforeAndroid8, scope.deviceClass(), scope.summary()), group.figures())
+            FleetSlice slice = FleetSlice.among(classes, query, group.value(Dimension.DEVICE_CLASS));
+            bitmaps(new FleetSlice(beforeAndroid8, slice.deviceClass(), slice.summary()), group.figures())
                     .ifPresent(found::add);
         }
         // Pixels are large objects too, and need only one finding.
         Set<String> explained = found.stream().map(Finding::deviceClass).collect(Collectors.toSet());
         for (Group<DumpComposition> group : compositions.groups(query, DumpCompositions.LISTED)) {
-            Scope scope = Scope.among(classes, query, group.value(Dimension.DEVICE_CLASS));
-            group.figures().caches().forEach(cache -> cache(scope, cache).ifPresent(found::add));
-            if (!explained.contains(scope.deviceClass())) {
-                largeObjects(scope, group.figures()).ifPresent(found::add);
+            FleetSlice slice = FleetSlice.among(classes, query, group.value(Dimension.DEVICE_CLASS));
+            group.figures().caches().forEach(cache -> cache(slice, cache).ifPresent(found::add));
+            if (!explained.contains(slice.deviceClass())) {
+                largeObjects(slice, group.figures()).ifPresent(found::add);
             }
         }
         return found;
     }
 
-    static Optional<Finding> cache(Scope scope, DumpHolder cache) {
-        Long limit = scope.limitBytes();
+    static Optional<Finding> cache(FleetSlice slice, DumpHolder cache) {
+        Long limit = slice.limitBytes();
         if (limit == null || cache.dumps() < MIN_DUMPS || cache.retainedBytes() <= CACHE_SHARE * limit) {
             return Optional.empty();
         }
@@ -72,8 +72,8 @@ class DumpRules implements Rules {
         // Native memory can get the process killed, but brings no OOM nearer.
         boolean inHeap = cache.retainedBytes() - cache.nativeBytes() > CACHE_SHARE * limit;
         return Optional.of(
-                scope.finding(
-                                "large_cache",
+                slice.finding(
+                                FindingKind.LARGE_CACHE,
                                 inHeap ? Severity.MEDIUM : Severity.LOW,
                                 "A cache retains over an eighth of the limit")
                         .about(cache.heldBy())
@@ -90,17 +90,17 @@ class DumpRules implements Rules {
                         .evidence("nativeBytes", cache.nativeBytes())
                         .evidence("shareOfLimit", share)
                         .evidence("dumps", cache.dumps())
-                        .link(scope.report(REPORT))
+                        .link(slice.report(REPORT))
                         .remedy(
                                 "Measure its entries in bytes with sizeOf, hold it to an eighth of Runtime.maxMemory(), and load the rest on demand from disk."));
     }
 
-    static Optional<Finding> bitmaps(Scope scope, DumpComposition dumps) {
+    static Optional<Finding> bitmaps(FleetSlice slice, DumpComposition dumps) {
         if (!telling(dumps) || dumps.bitmapShare() < DOMINANT) {
             return Optional.empty();
         }
         return Optional.of(
-                scope.finding("heap_bitmaps", Severity.MEDIUM, "Bitmaps fill the heap before Android 8")
+                slice.finding(FindingKind.HEAP_BITMAPS, Severity.MEDIUM, "Bitmaps fill the heap before Android 8")
                         .summary(
                                 "They take %s, %s of the heap, on average over %,d dumps.",
                                 Words.mib(dumps.bitmapBytes()), Words.percent(dumps.bitmapShare()), dumps.dumps())
@@ -108,25 +108,25 @@ class DumpRules implements Rules {
                         .evidence("share", dumps.bitmapShare())
                         .evidence("duplicateBytes", dumps.duplicateBitmapBytes())
                         .evidence("dumps", dumps.dumps())
-                        .link(scope.report(REPORT))
+                        .link(slice.report(REPORT))
                         .remedy(
                                 "Here pixels count towards the limit. Decode on demand, at display size and as RGB_565 where opaque, or move the image-heavy screens to another process."));
     }
 
-    static Optional<Finding> largeObjects(Scope scope, DumpComposition dumps) {
+    static Optional<Finding> largeObjects(FleetSlice slice, DumpComposition dumps) {
         Double share = dumps.largeObjectShare();
         if (!telling(dumps) || share == null || share < DOMINANT) {
             return Optional.empty();
         }
         return Optional.of(
-                scope.finding("large_objects", Severity.MEDIUM, "Large arrays fill the heap")
+                slice.finding(FindingKind.LARGE_OBJECTS, Severity.MEDIUM, "Large arrays fill the heap")
                         .summary(
                                 "Arrays and strings of 12 KiB or more are %s of the heap, on average over %,d dumps.",
                                 Words.percent(share), dumps.dumps())
                         .evidence("share", share)
                         .evidence("reachableBytes", dumps.reachableBytes())
                         .evidence("dumps", dumps.dumps())
-                        .link(scope.report(REPORT))
+                        .link(slice.report(REPORT))
                         .remedy(
                                 "The largest retainers show who holds them. Load them on demand, map files in place of reading them, or move them to native memory or another process."));
     }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * One cause to fix. Its {@code deviceClass}, {@code summary}, {@code evidence} and {@code link} are those of the class
  * where it is worst.
  *
- * @param kind the rule's id, which never changes
  * @param deviceClass null where it is of the whole fleet
  * @param subject what it is about, where a rule can fire on several things: a screen, a leak's signature, a class
  * @param summary the evidence in words
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param culprit the screen whose own finding may explain this one
  */
 record Finding(
-        String kind,
+        FindingKind kind,
         Severity severity,
         @Nullable String deviceClass,
         @Nullable String subject,
@@ -71,8 +70,19 @@ record Finding(
 
     /** As a symptom of what a screen keeps, which is then the thing to fix. */
     Finding explainedBy(Culprit screen, String sentence) {
-        return new Finding(kind, severity, deviceClass, subject, title, summary + " " + sentence, sessions, evidence, link,
-                "Start with the screen " + screen.screen() + ". If this stays after that is fixed: " + remedy, classes, screen);
+        return new Finding(
+                kind,
+                severity,
+                deviceClass,
+                subject,
+                title,
+                summary + " " + sentence,
+                sessions,
+                evidence,
+                link,
+                "Start with the screen " + screen.screen() + ". If this stays after that is fixed: " + remedy,
+                classes,
+                screen);
     }
 
     boolean hasCauseOf(Finding other) {
@@ -81,7 +91,7 @@ record Finding(
 
     /** What the findings of one cause have in common. */
     List<String> cause() {
-        return List.of(kind, requireNonNullElse(subject, ""));
+        return List.of(kind.toString(), requireNonNullElse(subject, ""));
     }
 
     enum Severity {
@@ -98,22 +108,22 @@ record Finding(
 
     /** Collects a finding's parts by name, since most of them are strings. */
     static final class Draft {
-        private final String kind;
+        private final FindingKind kind;
         private final Severity severity;
         private final String title;
-        private final Scope scope;
+        private final FleetSlice slice;
         private final Map<String, Number> evidence = new LinkedHashMap<>();
         private @Nullable String subject;
         private String summary = "";
         private String link = "";
         private long sessions;
 
-        Draft(Scope scope, String kind, Severity severity, String title) {
-            this.scope = scope;
+        Draft(FleetSlice slice, FindingKind kind, Severity severity, String title) {
+            this.slice = slice;
             this.kind = kind;
             this.severity = severity;
             this.title = title;
-            sessions = scope.sessions();
+            sessions = slice.sessions();
         }
 
         Draft about(String name) {
@@ -146,12 +156,23 @@ record Finding(
         }
 
         Finding remedy(String remedy) {
-            String deviceClass = scope.isFleet() ? null : scope.deviceClass();
+            String deviceClass = slice.isFleet() ? null : slice.deviceClass();
             List<OnClass> classes = deviceClass == null
                     ? List.of()
                     : List.of(new OnClass(deviceClass, severity, summary, sessions, evidence, link));
             return new Finding(
-                    kind, severity, deviceClass, subject, title, summary, sessions, evidence, link, remedy, classes, null);
+                    kind,
+                    severity,
+                    deviceClass,
+                    subject,
+                    title,
+                    summary,
+                    sessions,
+                    evidence,
+                    link,
+                    remedy,
+                    classes,
+                    null);
         }
     }
 }

@@ -17,7 +17,8 @@ import org.springframework.stereotype.Component;
 /** Runs every rule, and ranks what they find. A cause is listed once, however many classes it holds on. */
 @Component
 class Findings {
-    private static final List<Measure> MEASURES = List.of(Measure.SESSIONS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
+    private static final List<Measure> MEASURES =
+            List.of(Measure.SESSIONS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
 
     static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
@@ -25,21 +26,24 @@ class Findings {
             .thenComparing(finding -> GroupKey.sortText(requireNonNullElse(finding.deviceClass(), "")));
 
     private final Rollups rollups;
-    private final List<Rules> rules;
+    private final List<RuleSet> rules;
 
-    Findings(Rollups rollups, List<Rules> rules) {
+    Findings(Rollups rollups, List<RuleSet> rules) {
         this.rollups = rollups;
         this.rules = rules;
     }
 
     List<Finding> ranked(Query query) {
-        List<Scope> classes = rollups
-                .read(query, MEASURES, (key, summary) -> new Scope(query, key.value(Dimension.DEVICE_CLASS), summary))
+        List<FleetSlice> classes = rollups
+                .read(
+                        query,
+                        MEASURES,
+                        (key, summary) -> new FleetSlice(query, key.value(Dimension.DEVICE_CLASS), summary))
                 .stream()
                 .map(Group::figures)
                 .toList();
         // Most rules wait for a query of their own. They share the summaries, so no tally may be left to add.
-        classes.forEach(scope -> MEASURES.forEach(scope.summary()::of));
+        classes.forEach(slice -> MEASURES.forEach(slice.summary()::of));
         Map<List<String>, Finding> byCause = new LinkedHashMap<>();
         rules.parallelStream()
                 .flatMap(some -> some.find(query, classes).stream())

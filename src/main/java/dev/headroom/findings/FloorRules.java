@@ -13,9 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** A heap whose floor rises with the session's age. */
 @Component
-class FloorRules implements Rules {
-    static final String RISING_FLOOR = "rising_floor";
-
+class FloorRules implements RuleSet {
     private static final int MIN_SAMPLED = 20;
     private static final double MIN_SHARE = 0.1;
     private static final double CHANCE = 0.001;
@@ -28,15 +26,20 @@ class FloorRules implements Rules {
     }
 
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
         // A filter on the class would draw another sample, with other numbers.
-        String link = Scope.fleet(classes, query).report("heap-floor");
+        String link = FleetSlice.fleet(classes, query).report("heap-floor");
         return floors.byDeviceClass(query).stream()
-                .flatMap(group -> rising(Scope.among(classes, query, group.value(Dimension.DEVICE_CLASS)), group.figures(), link).stream())
+                .flatMap(group ->
+                        rising(
+                                FleetSlice.among(classes, query, group.value(Dimension.DEVICE_CLASS)),
+                                group.figures(),
+                                link)
+                                .stream())
                 .toList();
     }
 
-    private static Optional<Finding> rising(Scope scope, HeapFloor floor, String link) {
+    private static Optional<Finding> rising(FleetSlice slice, HeapFloor floor, String link) {
         Double slope = floor.slopeBytesPerMinute();
         Double minutes = floor.minutesToLimit();
         double share = (double) floor.risingSessions() / floor.sampledSessions();
@@ -49,11 +52,11 @@ class FloorRules implements Rules {
             return Optional.empty();
         }
         return Optional.of(
-                scope.finding(
-                                RISING_FLOOR,
+                slice.finding(
+                                FindingKind.RISING_FLOOR,
                                 minutes <= URGENT_MINUTES ? Severity.HIGH : Severity.MEDIUM,
                                 "The heap's floor rises with session age: a leak is likely")
-                        .concerns(Math.round(share * scope.sessions()))
+                        .concerns(Math.round(share * slice.sessions()))
                         .summary(
                                 "It rises steadily in %,d of %,d sampled sessions that ran ten minutes or more. The median one gains %s a minute, and would reach the limit after %,.0f minutes of running.",
                                 floor.risingSessions(), floor.sampledSessions(), Words.mib(slope), minutes)

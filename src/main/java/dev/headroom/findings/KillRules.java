@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
  * would vanish among the sessions of the main one.
  */
 @Component
-class KillRules implements Rules {
+class KillRules implements RuleSet {
     private static final int MIN_KILLS = 10;
     private static final double MANY = 0.01;
     private static final double VERY_MANY = 0.05;
@@ -40,11 +40,11 @@ class KillRules implements Rules {
     }
 
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
-        Scope fleet = Scope.fleet(classes, query);
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
+        FleetSlice fleet = FleetSlice.fleet(classes, query);
         List<Finding> found = new ArrayList<>();
         for (Group<OomRate> group : rates.rates(query.groupedBy(Dimension.PROCESS, Dimension.DEVICE_CLASS))) {
-            kills(Scope.among(classes, query, group.value(Dimension.DEVICE_CLASS)), group)
+            kills(FleetSlice.among(classes, query, group.value(Dimension.DEVICE_CLASS)), group)
                     .ifPresent(found::add);
         }
         // Kills that are spread over the classes may be too few on each.
@@ -60,15 +60,17 @@ class KillRules implements Rules {
         return found;
     }
 
-    private static Optional<Finding> kills(Scope scope, Group<OomRate> group) {
+    private static Optional<Finding> kills(FleetSlice slice, Group<OomRate> group) {
         OomRate counts = group.figures();
         double rate = requireNonNullElse(counts.killRate(), 0.0);
-        if (counts.killReportingSessions() < Scope.MIN_SESSIONS || counts.killedSessions() < MIN_KILLS || rate < MANY) {
+        if (counts.killReportingSessions() < FleetSlice.MIN_SESSIONS
+                || counts.killedSessions() < MIN_KILLS
+                || rate < MANY) {
             return Optional.empty();
         }
         String process = group.value(Dimension.PROCESS);
-        return Optional.of(scope.finding(
-                        "memory_kills",
+        return Optional.of(slice.finding(
+                        FindingKind.MEMORY_KILLS,
                         rate >= VERY_MANY ? Severity.HIGH : Severity.MEDIUM,
                         "The system kills the process " + process + " for memory")
                 .about(process)
@@ -79,18 +81,18 @@ class KillRules implements Rules {
                 .evidence("killedSessions", counts.killedSessions())
                 .evidence("killReportingSessions", counts.killReportingSessions())
                 .evidence("killRate", rate)
-                .link(scope.where(Dimension.PROCESS, process).report("oom-rate") + "&groupBy=")
+                .link(slice.where(Dimension.PROCESS, process).report("oom-rate") + "&groupBy=")
                 .remedy(REMEDY));
     }
 
-    private static Optional<Finding> backgroundKills(Scope fleet, Group<Exits.Ended> group) {
+    private static Optional<Finding> backgroundKills(FleetSlice fleet, Group<Exits.Ended> group) {
         Exits.Ended ended = group.figures();
         if (!ended.isBackgroundKill() || ended.sessions() < MIN_KILLS || ended.share() < MANY_IN_BACKGROUND) {
             return Optional.empty();
         }
         String process = group.value(Dimension.PROCESS);
         return Optional.of(fleet.finding(
-                        "background_kills",
+                        FindingKind.BACKGROUND_KILLS,
                         Severity.MEDIUM,
                         "The system kills the process " + process + " for memory during background work")
                 .about(process)

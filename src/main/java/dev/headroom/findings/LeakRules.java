@@ -18,7 +18,7 @@ import org.springframework.stereotype.Component;
 
 /** One finding for each of the few worst leaks: the regressed ones, then the most harmful. */
 @Component
-class LeakRules implements Rules {
+class LeakRules implements RuleSet {
     private static final int SEARCHED = 100;
     private static final int LISTED = 5;
     private static final int CLASSES_LISTED = 16;
@@ -32,7 +32,7 @@ class LeakRules implements Rules {
 
     /** {@link Findings} folds a leak's classes into one finding. */
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
         return leaks.needingAttention(query, SEARCHED).stream()
                 .filter(leak -> leak.sessions() >= MIN_SESSIONS)
                 .sorted(Comparator.comparing(leak -> !hasRegressed(leak)))
@@ -41,15 +41,15 @@ class LeakRules implements Rules {
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                         .limit(CLASSES_LISTED)
                         .map(ofClass ->
-                                finding(Scope.among(classes, query, ofClass.getKey()), leak, ofClass.getValue())))
+                                finding(FleetSlice.among(classes, query, ofClass.getKey()), leak, ofClass.getValue())))
                 .toList();
     }
 
     /** Every figure is the class's own, as its link shows them. */
-    private static Finding finding(Scope scope, RankedLeak leak, long sessions) {
+    private static Finding finding(FleetSlice slice, RankedLeak leak, long sessions) {
         LeakGroup group = leak.group();
-        Long bytes = leak.retainedBytesByDeviceClass().get(scope.deviceClass());
-        return draft(scope, leak)
+        Long bytes = leak.retainedBytesByDeviceClass().get(slice.deviceClass());
+        return draft(slice, leak)
                 .about(group.signature())
                 .concerns(sessions)
                 .summary(
@@ -60,16 +60,16 @@ class LeakRules implements Rules {
                         bytes == null ? "" : ", retaining " + Words.mib(bytes) + " on average",
                         history(leak))
                 .evidence("sessions", sessions)
-                .evidence("installs", leak.installsByDeviceClass().get(scope.deviceClass()))
+                .evidence("installs", leak.installsByDeviceClass().get(slice.deviceClass()))
                 .evidence("retainedBytes", bytes)
-                .link(scope.report("leaks/" + group.signature()))
+                .link(slice.report("leaks/" + group.signature()))
                 .remedy(group.advice() + (group.ticket() == null ? "" : " Its ticket is " + group.ticket()));
     }
 
-    private static Finding.Draft draft(Scope scope, RankedLeak leak) {
+    private static Finding.Draft draft(FleetSlice slice, RankedLeak leak) {
         String name = CodeNames.simpleName(leak.group().leakingClass());
         if (hasRegressed(leak)) {
-            return scope.finding("regressed_leak", Severity.HIGH, "Regressed leak: " + name);
+            return slice.finding(FindingKind.REGRESSED_LEAK, Severity.HIGH, "Regressed leak: " + name);
         }
         Severity severity = switch (leak.severity()) {
             case HIGH -> Severity.HIGH;
@@ -77,8 +77,8 @@ class LeakRules implements Rules {
             case LOW -> Severity.LOW;
         };
         return leak.isNew()
-                ? scope.finding("new_leak", severity, "New leak: " + name)
-                : scope.finding("leak", severity, "Leak: " + name);
+                ? slice.finding(FindingKind.NEW_LEAK, severity, "New leak: " + name)
+                : slice.finding(FindingKind.LEAK, severity, "Leak: " + name);
     }
 
     private static String history(RankedLeak leak) {

@@ -19,18 +19,18 @@ import org.springframework.stereotype.Component;
  * keep to the part of the window whose sessions are still stored.
  */
 @Component
-class PeakRules implements Rules {
+class PeakRules implements RuleSet {
     private static final long COMMON_LIMIT = 256 * DeviceClass.MIB;
     private static final int MIN_AFFECTED = 10;
     private static final double MANY = 0.05;
     private static final double VERY_MANY = 0.25;
 
     /** A class's sessions whose peak is above the upper edge of a bucket of utilization. */
-    private record Above(Scope scope, int bucket, long sessions, long outOf) {
-        static Above of(Scope scope, long bytes, long limit) {
-            Tally peaks = scope.summary().of(Measure.PEAK);
+    private record Above(FleetSlice slice, int bucket, long sessions, long outOf) {
+        static Above of(FleetSlice slice, long bytes, long limit) {
+            Tally peaks = slice.summary().of(Measure.PEAK);
             int bucket = Buckets.ofUtilization(bytes, limit);
-            return new Above(scope, bucket, peaks.countOver(bucket), peaks.total());
+            return new Above(slice, bucket, peaks.countOver(bucket), peaks.total());
         }
 
         double share() {
@@ -38,15 +38,15 @@ class PeakRules implements Rules {
         }
 
         boolean areMany() {
-            return outOf >= Scope.MIN_SESSIONS && sessions >= MIN_AFFECTED && share() >= MANY;
+            return outOf >= FleetSlice.MIN_SESSIONS && sessions >= MIN_AFFECTED && share() >= MANY;
         }
 
-        Finding.Draft finding(String kind, Severity severity, String title, String mark) {
-            return scope.finding(kind, severity, title)
+        Finding.Draft finding(FindingKind kind, Severity severity, String title, String mark) {
+            return slice.finding(kind, severity, title)
                     .concerns(sessions)
                     .summary("%,d of %,d sessions (%s) peak above %s.", sessions, outOf, Words.percent(share()), mark)
                     .evidence("sessions", outOf)
-                    .link(scope.report("sessions") + "&counted=true&peakOver=" + Buckets.utilization(bucket));
+                    .link(slice.report("sessions") + "&counted=true&peakOver=" + Buckets.utilization(bucket));
         }
     }
 
@@ -59,24 +59,27 @@ class PeakRules implements Rules {
     }
 
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
         Query stored = query.during(query.window().since(cutoffs.rawStart()));
         return rollups
-                .read(stored, List.of(Measure.PEAK), (key, summary) -> find(new Scope(stored, key.value(Dimension.DEVICE_CLASS), summary)))
+                .read(
+                        stored,
+                        List.of(Measure.PEAK),
+                        (key, summary) -> find(new FleetSlice(stored, key.value(Dimension.DEVICE_CLASS), summary)))
                 .stream()
                 .flatMap(group -> group.figures().stream())
                 .toList();
     }
 
-    private static List<Finding> find(Scope scope) {
-        Long limit = scope.limitBytes();
+    private static List<Finding> find(FleetSlice slice) {
+        Long limit = slice.limitBytes();
         List<Finding> found = new ArrayList<>();
         if (limit != null) {
-            Above mark = Above.of(scope, 80, 100);
+            Above mark = Above.of(slice, 80, 100);
             if (mark.areMany()) {
                 found.add(nearLimit(mark));
             }
-            Above common = Above.of(scope, COMMON_LIMIT, Math.max(limit, COMMON_LIMIT));
+            Above common = Above.of(slice, COMMON_LIMIT, Math.max(limit, COMMON_LIMIT));
             if (limit > COMMON_LIMIT && common.areMany()) {
                 found.add(outgrown(common));
             }
@@ -86,7 +89,11 @@ class PeakRules implements Rules {
 
     private static Finding nearLimit(Above above) {
         Severity severity = above.share() >= VERY_MANY ? Severity.HIGH : Severity.MEDIUM;
-        return above.finding("near_limit", severity, "Many sessions peak above 80% of the limit", "80% of the limit")
+        return above.finding(
+                        FindingKind.NEAR_LIMIT,
+                        severity,
+                        "Many sessions peak above 80% of the limit",
+                        "80% of the limit")
                 .evidence("sessionsOver80", above.sessions())
                 .evidence("shareOver80", above.share())
                 .remedy(
@@ -94,7 +101,7 @@ class PeakRules implements Rules {
     }
 
     private static Finding outgrown(Above above) {
-        return above.finding("outgrows_256m", Severity.LOW, "Many sessions would not fit in 256M", "256 MiB")
+        return above.finding(FindingKind.OUTGROWS_256M, Severity.LOW, "Many sessions would not fit in 256M", "256 MiB")
                 .evidence("sessionsOver256M", above.sessions())
                 .evidence("shareOver256M", above.share())
                 .remedy(

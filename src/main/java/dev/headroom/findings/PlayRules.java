@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Anonymous memory that is near or over one of Google Play's limits. */
 @Component
-class PlayRules implements Rules {
+class PlayRules implements RuleSet {
     private final PlayLimits limits;
 
     PlayRules(PlayLimits limits) {
@@ -24,9 +24,9 @@ class PlayRules implements Rules {
     }
 
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
-        Scope fleet = Scope.fleet(classes, query);
-        if (fleet.sessions() < Scope.MIN_SESSIONS || !Rollups.has(Measure.ANON, query)) {
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
+        FleetSlice fleet = FleetSlice.fleet(classes, query);
+        if (fleet.sessions() < FleetSlice.MIN_SESSIONS || !Rollups.has(Measure.ANON, query)) {
             return List.of();
         }
         List<Standing> close = limits.standings(query.groupedBy()).stream()
@@ -42,7 +42,7 @@ class PlayRules implements Rules {
         List<String> others = close.stream().skip(1).map(PlayRules::name).toList();
         return List.of(
                 fleet.finding(
-                                "play_limit",
+                                FindingKind.PLAY_LIMIT,
                                 over ? Severity.HIGH : Severity.MEDIUM,
                                 "Memory is " + (over ? "over" : "near") + " Google Play's limit")
                         .summary(

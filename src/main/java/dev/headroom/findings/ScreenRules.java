@@ -13,18 +13,17 @@ import dev.headroom.screens.Screen;
 import dev.headroom.screens.Screens;
 import dev.headroom.telemetry.DeviceClass;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.Optional;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** Screens that keep memory on every visit. That is a fault of the code, so all device classes are judged together. */
 @Component
-class ScreenRules implements Rules {
-    private static final String KEEPS_MEMORY = "screen_keeps_memory";
-    private static final Set<String> SYMPTOMS = Set.of(OomRules.OOM_SCREEN, FloorRules.RISING_FLOOR);
+class ScreenRules implements RuleSet {
+    private static final Set<FindingKind> SYMPTOMS = Set.of(FindingKind.OOM_SCREEN, FindingKind.RISING_FLOOR);
 
     private static final long MUCH = 4 * DeviceClass.MIB;
 
@@ -40,9 +39,9 @@ class ScreenRules implements Rules {
     }
 
     @Override
-    public List<Finding> find(Query query, List<Scope> classes) {
-        Scope fleet = Scope.fleet(classes, query);
-        if (fleet.sessions() < Scope.MIN_SESSIONS) {
+    public List<Finding> find(Query query, List<FleetSlice> classes) {
+        FleetSlice fleet = FleetSlice.fleet(classes, query);
+        if (fleet.sessions() < FleetSlice.MIN_SESSIONS) {
             return List.of();
         }
         List<Finding> found = new ArrayList<>(keepers(fleet, ""));
@@ -62,7 +61,9 @@ class ScreenRules implements Rules {
      */
     static List<Finding> pointToCulprit(List<Finding> ranked) {
         Finding keeper = ranked.stream()
-                .filter(finding -> finding.kind().equals(KEEPS_MEMORY) && finding.severity() == Severity.HIGH && finding.evidence().containsKey("keptBytesPerVisit"))
+                .filter(finding -> finding.kind() == FindingKind.SCREEN_KEEPS_MEMORY
+                        && finding.severity() == Severity.HIGH
+                        && finding.evidence().containsKey("keptBytesPerVisit"))
                 .findFirst()
                 .orElse(null);
         if (keeper == null) {
@@ -81,30 +82,30 @@ class ScreenRules implements Rules {
         return List.copyOf(ordered);
     }
 
-    private Optional<String> versionInEarlyRollout(Scope fleet) {
+    private Optional<String> versionInEarlyRollout(FleetSlice fleet) {
         return rates.rates(fleet.query().groupedBy(Dimension.APP_VERSION)).stream()
-                .filter(version -> version.figures().sessions() >= Scope.MIN_SESSIONS)
+                .filter(version -> version.figures().sessions() >= FleetSlice.MIN_SESSIONS)
                 .max(Comparator.comparing(version -> version.value(Dimension.APP_VERSION), VersionOrder.OLDEST_FIRST))
                 .filter(newest -> newest.figures().sessions() < EARLY_ROLLOUT * fleet.sessions())
                 .map(newest -> newest.value(Dimension.APP_VERSION));
     }
 
-    private List<Finding> keepers(Scope scope, String inVersion) {
-        return screens.ranking(scope.query().groupedBy()).screens().stream()
+    private List<Finding> keepers(FleetSlice slice, String inVersion) {
+        return screens.ranking(slice.query().groupedBy()).screens().stream()
                 .map(Group::figures)
                 .filter(screen -> screen.keeps().onEveryVisit())
-                .map(screen -> finding(scope, screen, inVersion))
+                .map(screen -> finding(slice, screen, inVersion))
                 .toList();
     }
 
-    private static Finding finding(Scope scope, Screen screen, String inVersion) {
+    private static Finding finding(FleetSlice slice, Screen screen, String inVersion) {
         boolean inHeap = screen.keeps() == Screen.Keeps.HEAP;
         long kept = requireNonNull(screen.keptBytes());
         long low = requireNonNull(inHeap ? screen.keptBytesLow() : screen.keptAnonBytesLow());
         long high = requireNonNull(inHeap ? screen.keptBytesHigh() : screen.keptAnonBytesHigh());
         String name = inHeap ? "keptBytes" : "keptAnonBytes";
-        return scope.finding(
-                        KEEPS_MEMORY,
+        return slice.finding(
+                        FindingKind.SCREEN_KEEPS_MEMORY,
                         kept >= MUCH ? Severity.HIGH : Severity.MEDIUM,
                         "The screen " + screen.screen() + " keeps memory on every visit" + inVersion)
                 .about(screen.screen())
@@ -124,7 +125,7 @@ class ScreenRules implements Rules {
                 .evidence("visits", screen.visits())
                 .evidence("deathsOn", screen.deathsOn())
                 .evidence("deathsAfter", screen.deathsAfter())
-                .link(scope.report("screens"))
+                .link(slice.report("screens"))
                 .remedy(
                         inHeap
                                 ? "Open and close it a few times with LeakCanary on. If that finds nothing, compare a heap dump from before the visits with one from after: a list or cache without a bound keeps memory too."

@@ -30,8 +30,14 @@ final class ReportGauges {
         InstallRate users = rate.users();
         if (users != null) {
             scrape.gauge("installs", "Distinct installs that started a session in the window", users.installs());
-            scrape.gauge("install.death.ratio", "The share of installs with a fatal OOM or a kill for memory", users.installDeathRate());
-            scrape.gauge("worst.install.ratio", "The share of OOMs and kills that one install holds", users.worstInstallShare());
+            scrape.gauge(
+                    "install.death.ratio",
+                    "The share of installs with a fatal OOM or a kill for memory",
+                    users.installDeathRate());
+            scrape.gauge(
+                    "worst.install.ratio",
+                    "The share of OOMs and kills that one install holds",
+                    users.worstInstallShare());
         }
     }
 

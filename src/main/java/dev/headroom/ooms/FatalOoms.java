@@ -28,7 +28,8 @@ public class FatalOoms {
             group by 1, 2, 3, 4""";
 
     /** So many of a group's OOMs were of one kind on one screen. */
-    public record Alike(GroupKey group, OomKind kind, @Nullable String screen, long ooms) {}
+    public record Alike(
+            GroupKey group, OomKind kind, @Nullable String screen, long ooms) {}
 
     private final JdbcClient jdbc;
 
@@ -41,15 +42,19 @@ public class FatalOoms {
         return sql.statement(FIRST_OF_EACH_DAY.formatted(
                         sql.group("s.started_at"), SessionSql.INSTALL, ITS_DEATH, sql.where("s.started_at")))
                 .query((row, i) -> new Alike(
-                        sql.key(row), OomKind.of(row.getString("oom_kind")), row.getString("screen"), row.getLong("ooms")))
+                        sql.key(row),
+                        OomKind.of(row.getString("oom_kind")),
+                        row.getString("screen"),
+                        row.getLong("ooms")))
                 .list();
     }
 
     /** By the session's key. A session whose OOM names no screen is left out. */
     public Map<UUID, String> screens(Collection<UUID> sessionKeys) {
         Map<UUID, String> screens = new HashMap<>();
-        jdbc.sql("select s.key, min(o.screen) from sessions s join ooms o on " + ITS_DEATH
-                        + " where s.key = any(:keys) and o.session_key = any(:keys) and o.screen is not null group by 1")
+        jdbc.sql(
+                        "select s.key, min(o.screen) from sessions s join ooms o on " + ITS_DEATH
+                                + " where s.key = any(:keys) and o.session_key = any(:keys) and o.screen is not null group by 1")
                 .param("keys", sessionKeys.toArray(UUID[]::new))
                 .query((RowCallbackHandler) row -> screens.put(row.getObject(1, UUID.class), row.getString(2)));
         return screens;

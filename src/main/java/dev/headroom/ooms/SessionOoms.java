@@ -22,9 +22,6 @@ import org.springframework.stereotype.Component;
 /** The OOMs of single sessions. */
 @Component
 public class SessionOoms {
-    /** Joins a row of sessions called {@code s} to the OOM that it died of, called {@code o}, if there is one. */
-    public static final String JOIN_FATAL = "left join ooms o on o.session_key = s.key and o.at = s.oom_at and o.fatal";
-
     private record Stored(Oom withoutStack, @Nullable UUID stackDigest) {}
 
     private final JdbcClient jdbc;

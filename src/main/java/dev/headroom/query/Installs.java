@@ -29,7 +29,12 @@ public final class Installs {
      * @param kills the killed sessions whose rows were found, with or without an install id
      * @param worstId the install that died most often, {@code worstDeaths} times
      */
-    public record Dead(long installs, long withOom, long kills, long worstDeaths, @Nullable String worstId) {
+    public record Dead(
+            long installs,
+            long withOom,
+            long kills,
+            long worstDeaths,
+            @Nullable String worstId) {
         public static final Dead NONE = new Dead(0, 0, 0, 0, null);
     }
 

@@ -40,7 +40,8 @@ public final class SampledSessions {
         return draw(sql, "and (s.oom_kind is not null or s.memory_kill)", shares);
     }
 
-    private static Map<GroupKey, List<StoredSession>> draw(SessionSql sql, String condition, Map<GroupKey, Double> shares) {
+    private static Map<GroupKey, List<StoredSession>> draw(
+            SessionSql sql, String condition, Map<GroupKey, Double> shares) {
         Map<GroupKey, List<StoredSession>> samples = new HashMap<>();
         if (shares.isEmpty()) {
             return samples;
@@ -48,8 +49,16 @@ public final class SampledSessions {
         List<GroupKey> groups = List.copyOf(shares.keySet());
         sql.statement(SAMPLE.formatted(sql.group("s.started_at"), sql.where("s.started_at"), condition, MAX_ROWS))
                 .param("highestBound", bound(Collections.max(shares.values())))
-                .param("bounds", groups.stream().map(group -> bound(requireNonNull(shares.get(group)))).toArray(UUID[]::new))
-                .param("groups", groups.stream().map(group -> String.join("\t", group.values())).toArray(String[]::new))
+                .param(
+                        "bounds",
+                        groups.stream()
+                                .map(group -> bound(requireNonNull(shares.get(group))))
+                                .toArray(UUID[]::new))
+                .param(
+                        "groups",
+                        groups.stream()
+                                .map(group -> String.join("\t", group.values()))
+                                .toArray(String[]::new))
                 .query((RowCallbackHandler) row -> samples.computeIfAbsent(sql.key(row), added -> new ArrayList<>())
                         .add(Sessions.fromRow(row)));
         return samples;

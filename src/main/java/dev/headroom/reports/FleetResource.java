@@ -26,7 +26,8 @@ class FleetResource {
     private final OomShares oomShares;
     private final Clock clock;
 
-    FleetResource(OomRates oomRates, MemoryReports memory, GcReports gc, Exits exits, OomShares oomShares, Clock clock) {
+    FleetResource(
+            OomRates oomRates, MemoryReports memory, GcReports gc, Exits exits, OomShares oomShares, Clock clock) {
         this.oomRates = oomRates;
         this.memory = memory;
         this.gc = gc;

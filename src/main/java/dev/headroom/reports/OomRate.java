@@ -56,7 +56,17 @@ public record OomRate(
     }
 
     OomRate with(InstallRate installs) {
-        return new OomRate(sessions, oomSessions, rate, rateLow, rateHigh, byKind, killedSessions, killReportingSessions,
-                killRate, suspectedKillSessions, installs);
+        return new OomRate(
+                sessions,
+                oomSessions,
+                rate,
+                rateLow,
+                rateHigh,
+                byKind,
+                killedSessions,
+                killReportingSessions,
+                killRate,
+                suspectedKillSessions,
+                installs);
     }
 }

@@ -6,14 +6,11 @@ import dev.headroom.query.GroupKey;
 import dev.headroom.query.Installs;
 import dev.headroom.query.Query;
 import dev.headroom.rollup.InstallCounts;
-import dev.headroom.query.SessionSql;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.telemetry.Session;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
 /** The {@code oom-rate} report. */

@@ -32,12 +32,21 @@ public class OomShares {
      * @param snapshots those that name a screen, of which there are {@code screensSeen}
      */
     public record Shares(
-            long ooms, List<OfKind> kinds, long oomsOnScreens, long snapshots, int screensSeen, List<OnScreen> screens) {}
+            long ooms,
+            List<OfKind> kinds,
+            long oomsOnScreens,
+            long snapshots,
+            int screensSeen,
+            List<OnScreen> screens) {}
 
     public record OfKind(String kind, long ooms, double share) {}
 
     /** {@code snapshotShare} is how much the screen is shown, and is null where no snapshot tells. */
-    public record OnScreen(String screen, long ooms, double share, @Nullable Double snapshotShare) {}
+    public record OnScreen(
+            String screen,
+            long ooms,
+            double share,
+            @Nullable Double snapshotShare) {}
 
     private final Rollups rollups;
     private final FatalOoms fatalOoms;
@@ -50,16 +59,22 @@ public class OomShares {
     /** A group without an OOM is left out. */
     public List<Group<Shares>> shares(Query query) {
         Map<GroupKey, Map<String, Long>> snapshots = Rollups.has(Measure.SCREENS, query)
-                ? rollups.read(query, List.of(Measure.SCREENS), (key, summary) -> summary.of(Measure.SCREENS).counts()).stream()
+                ? rollups
+                        .read(
+                                query,
+                                List.of(Measure.SCREENS),
+                                (key, summary) -> summary.of(Measure.SCREENS).counts())
+                        .stream()
                         .collect(Collectors.toMap(Group::key, Group::figures))
                 : Map.of();
         return fatalOoms.oncePerInstallAndDay(rollups.sessionRows(query)).stream()
                 .collect(groupingBy(FatalOoms.Alike::group))
                 .entrySet()
                 .stream()
-                .map(own -> new Group<>(own.getKey(), figures(own.getValue(), snapshots.getOrDefault(own.getKey(), Map.of()))))
-                .sorted(Comparator.comparing(
-                        group -> group.key().at() + GroupKey.sortText(String.join("\t", group.key().values()))))
+                .map(own -> new Group<>(
+                        own.getKey(), figures(own.getValue(), snapshots.getOrDefault(own.getKey(), Map.of()))))
+                .sorted(Comparator.comparing(group -> group.key().at()
+                        + GroupKey.sortText(String.join("\t", group.key().values()))))
                 .toList();
     }
 

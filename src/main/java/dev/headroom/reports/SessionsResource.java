@@ -8,11 +8,11 @@ import dev.headroom.http.Text;
 import dev.headroom.leaks.LeakReach;
 import dev.headroom.leaks.LeakTraces;
 import dev.headroom.ooms.SessionOoms;
+import dev.headroom.query.Group;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSearch;
 import dev.headroom.query.SessionSql;
-import dev.headroom.query.Group;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.store.EventReader;
@@ -145,7 +145,12 @@ class SessionsResource {
     }
 
     private long sessionsWithPeak(Query query) {
-        return rollups.read(query.groupedBy().every(null), List.of(Measure.PEAK), (key, summary) -> summary.of(Measure.PEAK).total()).stream()
+        return rollups
+                .read(
+                        query.groupedBy().every(null),
+                        List.of(Measure.PEAK),
+                        (key, summary) -> summary.of(Measure.PEAK).total())
+                .stream()
                 .mapToLong(Group::figures)
                 .sum();
     }

@@ -76,15 +76,19 @@ public class Rollups {
         if (!query.window().from().isBefore(whole)) {
             return true;
         }
-        var expired = new Window(query.window().from(), Collections.min(List.of(whole, query.window().to())));
-        return read(Query.of(query.app(), expired), List.of(Measure.SESSIONS), (key, summary) -> true).isEmpty();
+        var expired = new Window(
+                query.window().from(),
+                Collections.min(List.of(whole, query.window().to())));
+        return read(Query.of(query.app(), expired), List.of(Measure.SESSIONS), (key, summary) -> true)
+                .isEmpty();
     }
 
     /** No layout has every combination of dimensions, but the sessions' own rows do, for as long as they are kept. */
     private void countRows(Query query, List<Measure> measures, Grouping<?> grouping) {
         if (!hasAllRows(query)) {
-            throw Refusal.badRequest("The dimensions " + query.dimensions() + " are known together only for the sessions since "
-                    + cutoffs.rawStart() + ". Start then, or name fewer.");
+            throw Refusal.badRequest(
+                    "The dimensions " + query.dimensions() + " are known together only for the sessions since "
+                            + cutoffs.rawStart() + ". Start then, or name fewer.");
         }
         boolean peaks = measures.contains(Measure.PEAK) || measures.contains(Measure.ANON_PEAK);
         AlikeSessions.forEach(

@@ -50,7 +50,13 @@ public class HeapFloors {
     private final TransactionTemplate transaction;
     private final Clock clock;
 
-    HeapFloors(Rollups rollups, OomRates rates, Sessions sessions, EventReader events, TransactionTemplate transaction, Clock clock) {
+    HeapFloors(
+            Rollups rollups,
+            OomRates rates,
+            Sessions sessions,
+            EventReader events,
+            TransactionTemplate transaction,
+            Clock clock) {
         this.rollups = rollups;
         this.rates = rates;
         this.sessions = sessions;
@@ -62,9 +68,13 @@ public class HeapFloors {
     /** Sessions without a known limit are left out. */
     public List<Group<HeapFloor>> byDeviceClass(Query query) {
         List<StoredSession> sample = sessions.findAll(LongSessions.newest(
-                rollups.sessionRows(lastDays(query)), Duration.ofMinutes(SessionFloor.MIN_MINUTES), SESSIONS_PER_CLASS, clock.instant()));
+                rollups.sessionRows(lastDays(query)),
+                Duration.ofMinutes(SessionFloor.MIN_MINUTES),
+                SESSIONS_PER_CLASS,
+                clock.instant()));
         Map<UUID, SessionFloor> floors = new HashMap<>();
-        sample.forEach(stored -> floors.put(stored.key(), new SessionFloor(stored.session().startedAt())));
+        sample.forEach(stored ->
+                floors.put(stored.key(), new SessionFloor(stored.session().startedAt())));
         transaction.executeWithoutResult(status -> events.forEachBatch(
                 sample, (key, batch) -> requireNonNull(floors.get(key)).add(batch)));
 
@@ -79,7 +89,8 @@ public class HeapFloors {
         }
         return byClass.entrySet().stream()
                 .map(own -> new Group<>(
-                        new GroupKey(null, List.of(Dimension.DEVICE_CLASS), List.of(own.getKey())), figures(own.getValue())))
+                        new GroupKey(null, List.of(Dimension.DEVICE_CLASS), List.of(own.getKey())),
+                        figures(own.getValue())))
                 .toList();
     }
 
@@ -90,7 +101,8 @@ public class HeapFloors {
         for (int i = days.size() - 1; i > 0; i--) {
             searched += days.get(i).figures().sessions();
             if (searched >= SESSIONS_SEARCHED) {
-                return query.during(new Window(requireNonNull(days.get(i).key().at()), query.window().to()));
+                return query.during(new Window(
+                        requireNonNull(days.get(i).key().at()), query.window().to()));
             }
         }
         return query;
@@ -110,7 +122,8 @@ public class HeapFloors {
         Judged typical = rising.get(rising.size() / 2);
         double slope = typical.trend().bytesPerMinute();
         // Over a few minutes, garbage can pass for a slope. It can't pass for the largest gain.
-        Judged clearest = Collections.max(rising, Comparator.comparingDouble(session -> session.trend().gainBytes()));
+        Judged clearest = Collections.max(
+                rising, Comparator.comparingDouble(session -> session.trend().gainBytes()));
         return new HeapFloor(
                 judged.size(),
                 rising.size(),

@@ -24,7 +24,12 @@ final class Journey {
 
     private static final double MINUTE = TimeUnit.MINUTES.toMillis(1);
 
-    private record Reading(long at, boolean cached, @Nullable String screen, long heapBytes, @Nullable Long anonBytes) {}
+    private record Reading(
+            long at,
+            boolean cached,
+            @Nullable String screen,
+            long heapBytes,
+            @Nullable Long anonBytes) {}
 
     private final List<Reading> readings = new ArrayList<>();
 
@@ -33,7 +38,8 @@ final class Journey {
         for (HeapSnapshot snapshot : batch) {
             boolean cached = snapshot.state() == ProcessState.CACHED;
             if (cached || !Boolean.FALSE.equals(snapshot.foreground())) {
-                readings.add(new Reading(snapshot.at(), cached, snapshot.screen(), snapshot.usedBytes(), snapshot.anonBytes()));
+                readings.add(new Reading(
+                        snapshot.at(), cached, snapshot.screen(), snapshot.usedBytes(), snapshot.anonBytes()));
             }
         }
         if (readings.size() > 2 * MAX_READINGS) {
@@ -79,7 +85,8 @@ final class Journey {
 
     private void keepEarliest() {
         readings.sort(Comparator.comparingLong(Reading::at));
-        readings.subList(Math.min(MAX_READINGS, readings.size()), readings.size()).clear();
+        readings.subList(Math.min(MAX_READINGS, readings.size()), readings.size())
+                .clear();
     }
 
     /** A visit that is being read. */
@@ -103,7 +110,8 @@ final class Journey {
                 readings.clear();
                 afterPause = true;
             }
-            // The first reading may be taken at the change of screen, and show the screen before. So it is the peak only
+            // The first reading may be taken at the change of screen, and show the screen before. So it is the peak
+            // only
             // until there is a second.
             peakBytes = seen++ <= 1 ? reading.heapBytes() : Math.max(peakBytes, reading.heapBytes());
             readings.add(reading);
@@ -118,8 +126,18 @@ final class Journey {
                 heap = lower(heap, reading.heapBytes());
                 anon = lower(anon, reading.anonBytes());
             }
-            long length = later.isEmpty() ? 0 : later.get(later.size() - 1).at() - later.get(0).at();
-            return new Visit(screen, seen == 1, afterPause, (runningMillis - length / 2.0) / MINUTE, later.size(), heap, anon, peakBytes);
+            long length = later.isEmpty()
+                    ? 0
+                    : later.get(later.size() - 1).at() - later.get(0).at();
+            return new Visit(
+                    screen,
+                    seen == 1,
+                    afterPause,
+                    (runningMillis - length / 2.0) / MINUTE,
+                    later.size(),
+                    heap,
+                    anon,
+                    peakBytes);
         }
 
         private static @Nullable Long lower(@Nullable Long lowest, @Nullable Long bytes) {

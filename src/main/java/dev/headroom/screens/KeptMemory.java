@@ -142,7 +142,13 @@ final class KeptMemory {
         return new Cluster(stretches);
     }
 
-    private Row row(long level, Visit visit, double minutesInStretch, boolean first, @Nullable Visit before, IntIntHashMap keptSoFar) {
+    private Row row(
+            long level,
+            Visit visit,
+            double minutesInStretch,
+            boolean first,
+            @Nullable Visit before,
+            IntIntHashMap keptSoFar) {
         int most = SHARED_TERMS + EFFECTS + keptSoFar.size();
         var terms = new IntArrayList(most);
         var values = new DoubleArrayList(most);

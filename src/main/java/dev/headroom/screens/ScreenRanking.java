@@ -1,7 +1,5 @@
 package dev.headroom.screens;
 
-import static java.util.Objects.requireNonNull;
-
 import com.carrotsearch.hppc.LongArrayList;
 import dev.headroom.screens.Screen.Keeps;
 import dev.headroom.telemetry.DeviceClass;
@@ -13,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the figures of each screen from one group's samples, and decides which screens keep memory. */
 final class ScreenRanking {
-    static final Comparator<Screen> WORST_FIRST = Comparator.comparing((Screen screen) -> !screen.keeps().onEveryVisit())
+    static final Comparator<Screen> WORST_FIRST = Comparator.comparing(
+                    (Screen screen) -> !screen.keeps().onEveryVisit())
             .thenComparing(screen -> screen.keeps() == Keeps.TOO_FEW)
             .thenComparing(Screen::keptBytes, Comparator.nullsLast(Comparator.reverseOrder()))
             .thenComparing(Comparator.comparingLong(Screen::visits).reversed())
@@ -37,8 +35,10 @@ final class ScreenRanking {
 
     private static final long LEAST_BYTES = DeviceClass.MIB / 2;
 
-    // A visit that falls between two readings is not seen, and what it kept is charged to the screens around it. The more
-    // visits have only one reading, the more have none. Where all have, a screen could be charged with this much of what
+    // A visit that falls between two readings is not seen, and what it kept is charged to the screens around it. The
+    // more
+    // visits have only one reading, the more have none. Where all have, a screen could be charged with this much of
+    // what
     // another keeps on every visit, or on its first. Both were set on simulated sessions.
     private static final double SPILL_OF_EVERY_VISIT = 0.5;
     private static final double SPILL_OF_FIRST_VISIT = 0.1;
@@ -73,7 +73,11 @@ final class ScreenRanking {
                 .limit(MAX_LISTED)
                 .toList();
         judged = listed.subList(0, Math.min(MAX_JUDGED, listed.size()));
-        shareSeenOnce = sessions.stream().flatMap(List::stream).mapToInt(visit -> visit.seenOnce() ? 1 : 0).average().orElse(0);
+        shareSeenOnce = sessions.stream()
+                .flatMap(List::stream)
+                .mapToInt(visit -> visit.seenOnce() ? 1 : 0)
+                .average()
+                .orElse(0);
         heap = new KeptMemory(judged, sessions, Visit::heapLevel);
         anon = new KeptMemory(judged, sessions, Visit::anonLevel);
     }
@@ -84,7 +88,9 @@ final class ScreenRanking {
         return listed.stream()
                 .map(name -> figures(
                         name,
-                        keepHeap.contains(name) ? Keeps.HEAP : keepAnon.contains(name) ? Keeps.NATIVE : withoutLeak(name),
+                        keepHeap.contains(name)
+                                ? Keeps.HEAP
+                                : keepAnon.contains(name) ? Keeps.NATIVE : withoutLeak(name),
                         sample))
                 .toList();
     }
@@ -176,7 +182,10 @@ final class ScreenRanking {
     }
 
     private static Set<String> names(List<Visit> visits) {
-        return visits.stream().map(Visit::screen).filter(Objects::nonNull).collect(Collectors.toCollection(HashSet::new));
+        return visits.stream()
+                .map(Visit::screen)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     /** By nearest rank. */

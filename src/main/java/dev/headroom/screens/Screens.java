@@ -9,7 +9,6 @@ import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Query;
 import dev.headroom.query.SampledSessions;
-import dev.headroom.query.Window;
 import dev.headroom.reports.OomRate;
 import dev.headroom.reports.OomRates;
 import dev.headroom.rollup.Measure;
@@ -20,7 +19,6 @@ import dev.headroom.store.StoredSession;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +60,11 @@ public class Screens {
      * @param groupsLeftOut those with the fewest sessions, where there are too many to sample
      */
     public record Ranking(
-            Instant from, Instant to, List<Group<ScreenSample>> samples, int groupsLeftOut, List<Group<Screen>> screens) {}
+            Instant from,
+            Instant to,
+            List<Group<ScreenSample>> samples,
+            int groupsLeftOut,
+            List<Group<Screen>> screens) {}
 
     private final OomRates rates;
     private final Rollups rollups;
@@ -71,7 +73,13 @@ public class Screens {
     private final Cutoffs cutoffs;
     private final TransactionTemplate transaction;
 
-    Screens(OomRates rates, Rollups rollups, EventReader events, FatalOoms fatalOoms, Cutoffs cutoffs, TransactionTemplate transaction) {
+    Screens(
+            OomRates rates,
+            Rollups rollups,
+            EventReader events,
+            FatalOoms fatalOoms,
+            Cutoffs cutoffs,
+            TransactionTemplate transaction) {
         this.rates = rates;
         this.rollups = rollups;
         this.events = events;
@@ -100,9 +108,12 @@ public class Screens {
                     .map(session -> requireNonNull(visits.get(session.key())))
                     .toList();
             List<ScreenRanking.Death> dead = deaths(drawn.dead().getOrDefault(group.key(), List.of()), visits);
-            var sample = new ScreenSample(group.figures().sessions(), sessions.size(), deaths(group.figures()), dead.size());
+            var sample =
+                    new ScreenSample(group.figures().sessions(), sessions.size(), deaths(group.figures()), dead.size());
             samples.add(new Group<>(group.key(), sample));
-            new ScreenRanking(sessions, dead).screens(sample).forEach(screen -> screens.add(new Group<>(group.key(), screen)));
+            new ScreenRanking(sessions, dead)
+                    .screens(sample)
+                    .forEach(screen -> screens.add(new Group<>(group.key(), screen)));
         }
         screens.sort(Comparator.comparing(Group::figures, ScreenRanking.WORST_FIRST));
         return new Ranking(query.window().from(), query.window().to(), samples, all.size() - groups.size(), screens);
@@ -124,12 +135,17 @@ public class Screens {
 
     private Drawn draw(Query query, List<Group<OomRate>> groups) {
         Traffic traffic = traffic(query);
-        double wanted = Math.max(FEWEST_SESSIONS, Math.min(SESSIONS, (double) READINGS * traffic.sessions() / traffic.readings()));
+        double wanted = Math.max(
+                FEWEST_SESSIONS, Math.min(SESSIONS, (double) READINGS * traffic.sessions() / traffic.readings()));
         double highestShare = Math.min(1, (double) SESSIONS_SEARCHED / traffic.sessions());
         Map<GroupKey, Double> ofSessions = new HashMap<>();
         Map<GroupKey, Double> ofDead = new HashMap<>();
         for (Group<OomRate> group : groups) {
-            ofSessions.put(group.key(), Math.min(highestShare, wanted / groups.size() / group.figures().sessions()));
+            ofSessions.put(
+                    group.key(),
+                    Math.min(
+                            highestShare,
+                            wanted / groups.size() / group.figures().sessions()));
             if (deaths(group.figures()) > 0) {
                 ofDead.put(group.key(), Math.min(1, (double) DEATHS / groups.size() / deaths(group.figures())));
             }
@@ -167,7 +183,8 @@ public class Screens {
                 List<StoredSession> some = byArrival.subList(from, Math.min(byArrival.size(), from + READ_AT_ONCE));
                 Map<UUID, Journey> journeys = new HashMap<>();
                 some.forEach(session -> journeys.put(session.key(), new Journey()));
-                events.forEachBatch(some, (key, batch) -> requireNonNull(journeys.get(key)).add(batch.heapSnapshots()));
+                events.forEachBatch(
+                        some, (key, batch) -> requireNonNull(journeys.get(key)).add(batch.heapSnapshots()));
                 journeys.forEach((key, journey) -> visits.put(key, journey.visits()));
             }
         });
@@ -176,7 +193,8 @@ public class Screens {
 
     /** A kill names no screen, and an OOM need not. Those were on the last screen that a reading names. */
     private List<ScreenRanking.Death> deaths(List<StoredSession> dead, Map<UUID, List<Visit>> visits) {
-        Map<UUID, String> named = fatalOoms.screens(dead.stream().map(StoredSession::key).toList());
+        Map<UUID, String> named =
+                fatalOoms.screens(dead.stream().map(StoredSession::key).toList());
         return dead.stream()
                 .map(session -> {
                     List<Visit> own = requireNonNull(visits.get(session.key()));

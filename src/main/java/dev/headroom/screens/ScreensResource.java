@@ -34,7 +34,9 @@ class ScreensResource {
         this.clock = clock;
     }
 
-    @Operation(summary = "Screens by the memory that a visit leaves behind, from a sample. Without groupBy, over the whole fleet")
+    @Operation(
+            summary =
+                    "Screens by the memory that a visit leaves behind, from a sample. Without groupBy, over the whole fleet")
     @GetMapping("/screens")
     @Report
     ScreenList screens(App app, HttpServletRequest request) {

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 class DumpRulesTest {
-    private final Scope scope = new Scope(
+    private final FleetSlice slice = new FleetSlice(
             Query.of(
                     TestServer.shared().bean(Apps.class).create("dump.rules" + UUID.randomUUID()),
                     Window.last(Duration.ofDays(1), Instant.now())),
@@ -61,26 +61,26 @@ class DumpRulesTest {
 
     @Test
     void aCacheOverAnEighthOfTheLimit() {
-        assertThat(DumpRules.cache(scope, cache(2, 33, 0)))
+        assertThat(DumpRules.cache(slice, cache(2, 33, 0)))
                 .map(Finding::severity)
                 .contains(Finding.Severity.MEDIUM);
-        assertThat(DumpRules.cache(scope, cache(2, 64, 60)))
+        assertThat(DumpRules.cache(slice, cache(2, 64, 60)))
                 .map(Finding::severity)
                 .contains(Finding.Severity.LOW);
-        assertThat(DumpRules.cache(scope, cache(2, 32, 0))).isEmpty();
-        assertThat(DumpRules.cache(scope, cache(1, 100, 0))).isEmpty();
+        assertThat(DumpRules.cache(slice, cache(2, 32, 0))).isEmpty();
+        assertThat(DumpRules.cache(slice, cache(1, 100, 0))).isEmpty();
     }
 
     @Test
     void largeObjectsOrBitmapsThatDominateAHeapThatMatters() {
-        List<BiFunction<Scope, DumpComposition, Optional<Finding>>> rules =
+        List<BiFunction<FleetSlice, DumpComposition, Optional<Finding>>> rules =
                 List.of(DumpRules::largeObjects, DumpRules::bitmaps);
         for (var rule : rules) {
-            assertThat(rule.apply(scope, dumps(2, 128, 0.7)).orElseThrow().evidence())
+            assertThat(rule.apply(slice, dumps(2, 128, 0.7)).orElseThrow().evidence())
                     .containsEntry("share", 0.7);
-            assertThat(rule.apply(scope, dumps(2, 128, 0.4))).isEmpty();
-            assertThat(rule.apply(scope, dumps(2, 20, 0.7))).isEmpty();
-            assertThat(rule.apply(scope, dumps(1, 128, 0.7))).isEmpty();
+            assertThat(rule.apply(slice, dumps(2, 128, 0.4))).isEmpty();
+            assertThat(rule.apply(slice, dumps(2, 20, 0.7))).isEmpty();
+            assertThat(rule.apply(slice, dumps(1, 128, 0.7))).isEmpty();
         }
     }
 

@@ -35,8 +35,7 @@ class FindingsTest {
 
         JsonNode finding = only("near_limit", "256M");
         assertThat(finding.at("/evidence/shareOver80").asDouble()).isEqualTo(0.25);
-        assertThat(finding.get("summary").asString())
-                .isEqualTo("10 of 40 sessions (25%) peak above 80% of the limit.");
+        assertThat(finding.get("summary").asString()).isEqualTo("10 of 40 sessions (25%) peak above 80% of the limit.");
         assertThat(follow(finding).get("sessions")).hasSize(10);
         assertThat(only("outgrows_256m", "512M").at("/evidence/shareOver256M").asDouble())
                 .isEqualTo(0.2);
@@ -184,8 +183,7 @@ class FindingsTest {
 
         assertThat(findings.findValuesAsString("kind"))
                 .containsExactly("near_limit", "dominant_oom_kind", "explicit_gc");
-        assertThat(follow(findings.get(0)).get("total").asLong())
-                .isEqualTo(30);
+        assertThat(follow(findings.get(0)).get("total").asLong()).isEqualTo(30);
     }
 
     /** The one finding of a kind, which must be on this class and have a link that works. */

@@ -71,7 +71,8 @@ class InstallRateTest {
         fleet.add(5, 0, batch -> batch.startedAt(Fleet.START + Fleet.DAY));
 
         assertThat(total("").propertyNames()).contains("diedInstalls").doesNotContain("installs", "installDeathRate");
-        assertThat(total("&from=" + (Fleet.START + Fleet.DAY)).get("installs").asInt()).isEqualTo(5);
+        assertThat(total("&from=" + (Fleet.START + Fleet.DAY)).get("installs").asInt())
+                .isEqualTo(5);
     }
 
     private JsonNode total(String filters) {

@@ -24,13 +24,16 @@ class ScreenRankingTest {
         List<Screen> screens = rank(new SimulatedJourneys(25, 0, 5 * paceSteps, readsOnChange), 500, seed);
 
         assertThat(keepers(screens)).containsExactly("Chat");
-        assertThat(screens.get(0).keptBytesPerVisit()).isCloseTo(25 * MIB, within(7 * MIB));
+        // Where visits fall between readings, the screen before takes part of the blame.
+        long slack = readsOnChange || paceSteps <= 3 ? 4 : 11;
+        assertThat(screens.get(0).keptBytesPerVisit()).isCloseTo(25 * MIB, within(slack * MIB));
     }
 
     @Property(tries = 20, seed = "14")
     void withoutItNoScreenIsNamed(
             @ForAll long seed, @ForAll @IntRange(min = 2, max = 12) int paceSteps, @ForAll boolean readsOnChange) {
-        assertThat(keepers(rank(new SimulatedJourneys(0, 0, 5 * paceSteps, readsOnChange), 500, seed))).isEmpty();
+        assertThat(keepers(rank(new SimulatedJourneys(0, 0, 5 * paceSteps, readsOnChange), 500, seed)))
+                .isEmpty();
     }
 
     @Test
@@ -41,7 +44,8 @@ class ScreenRankingTest {
             for (int i = 0; i < 64; i++) {
                 String screen = List.of("Feed", "Chat", "Gallery", "Cart").get(i / 4 % 4);
                 long mib = 50 + 20 * ((i + 12) / 16) + (screen.equals("Gallery") ? 60 : 0) + random.nextInt(10);
-                readings.add(new HeapSnapshot(15_000L * i, mib * MIB, null, null, screen, null, null, null, null, null, null, null));
+                readings.add(new HeapSnapshot(
+                        15_000L * i, mib * MIB, null, null, screen, null, null, null, null, null, null, null));
             }
             return readings;
         });
@@ -53,7 +57,8 @@ class ScreenRankingTest {
 
     @Test
     void aFewSessionsNameNobody() {
-        assertThat(rank(new SimulatedJourneys(40, 0, 10, true), 6, 1)).allMatch(screen -> screen.keeps() == Keeps.TOO_FEW);
+        assertThat(rank(new SimulatedJourneys(40, 0, 10, true), 6, 1))
+                .allMatch(screen -> screen.keeps() == Keeps.TOO_FEW);
     }
 
     static List<Screen> rank(SimulatedJourneys app, int sessions, long seed) {
@@ -76,6 +81,9 @@ class ScreenRankingTest {
     }
 
     static List<String> keepers(List<Screen> screens) {
-        return screens.stream().filter(screen -> screen.keeps().onEveryVisit()).map(Screen::screen).toList();
+        return screens.stream()
+                .filter(screen -> screen.keeps().onEveryVisit())
+                .map(Screen::screen)
+                .toList();
     }
 }

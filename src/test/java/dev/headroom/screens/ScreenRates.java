@@ -34,15 +34,23 @@ public final class ScreenRates {
         for (int i = 0; i < fleets; i++) {
             List<Screen> screens = ScreenRankingTest.rank(app, SESSIONS, random.nextLong());
             List<String> keepers = ScreenRankingTest.keepers(screens);
-            Screen chat = screens.stream().filter(screen -> screen.screen().equals("Chat")).findAny().orElseThrow();
+            Screen chat = screens.stream()
+                    .filter(screen -> screen.screen().equals("Chat"))
+                    .findAny()
+                    .orElseThrow();
             named += keepers.contains("Chat") ? 1 : 0;
             wrong += keepers.stream().anyMatch(name -> !name.equals("Chat")) ? 1 : 0;
             held += chat.keptBytesLow() <= app.keptMib() * MIB && app.keptMib() * MIB <= chat.keptBytesHigh() ? 1 : 0;
             sum += chat.keptBytesPerVisit();
-           
         }
         System.out.printf(
                 "| Every %d s%s | %.0f | %d | %d | %.1f | %d |%n",
-                app.paceSeconds(), app.readsOnChange() ? ", and at each change" : "", app.keptMib(), named, wrong, sum / fleets / MIB, held);
+                app.paceSeconds(),
+                app.readsOnChange() ? ", and at each change" : "",
+                app.keptMib(),
+                named,
+                wrong,
+                sum / fleets / MIB,
+                held);
     }
 }

@@ -29,10 +29,13 @@ class ScreensTest {
         assertThat(keepers(answer)).as("seed %d", seed).containsExactly("Chat");
         assertThat(chat.get("keptBytesPerVisit").asLong()).as("seed %d", seed).isCloseTo(50 * MIB, within(8 * MIB));
         assertThat(answer.at("/samples/0/visitsExact").asBoolean()).isTrue();
-        assertThat(chat.get("visits").asLong()).isEqualTo(runs.stream().mapToLong(run -> visits(run, "Chat")).sum());
+        assertThat(chat.get("visits").asLong())
+                .isEqualTo(runs.stream().mapToLong(run -> visits(run, "Chat")).sum());
         assertThat(answer.findValuesAsString("screen")).doesNotContain("Launcher");
         assertThat(screen(answer, "Gallery").get("deathsOn").asLong())
-                .isEqualTo(runs.stream().filter(run -> "Gallery".equals(run.diedOn())).count());
+                .isEqualTo(runs.stream()
+                        .filter(run -> "Gallery".equals(run.diedOn()))
+                        .count());
         assertThat(chat.get("deathsAfter").asLong())
                 .isEqualTo(runs.stream()
                         .filter(run -> run.diedOn() != null && !run.diedOn().equals("Chat") && visits(run, "Chat") > 0)
@@ -40,7 +43,8 @@ class ScreensTest {
         assertThat(screen(answer, "Gallery").get("medianPeakBytes").asLong())
                 .isGreaterThan(screen(answer, "Settings").get("medianPeakBytes").asLong());
 
-        List<JsonNode> findings = fleet.get("findings").get("findings").valueStream().toList();
+        List<JsonNode> findings =
+                fleet.get("findings").get("findings").valueStream().toList();
         JsonNode victim = findings.stream()
                 .filter(finding -> finding.path("subject").asString("").equals("Gallery"))
                 .findAny()
@@ -55,8 +59,12 @@ class ScreensTest {
     @Test
     void versionsAreCompared_andAnEarlyRolloutIsJudgedAlone() {
         new SimulatedJourneys(0, 0, 30, false).addTo(fleet, "1.9", 400, random);
-        assertThat(fleet.get("findings").findValuesAsString("kind")).as("seed %d", seed).doesNotContain("screen_keeps_memory");
-        assertThat(screen(fleet.get("screens"), "Map").get("keeps").asString()).as("seed %d", seed).isEqualTo("first_visit");
+        assertThat(fleet.get("findings").findValuesAsString("kind"))
+                .as("seed %d", seed)
+                .doesNotContain("screen_keeps_memory");
+        assertThat(screen(fleet.get("screens"), "Map").get("keeps").asString())
+                .as("seed %d", seed)
+                .isEqualTo("first_visit");
 
         new SimulatedJourneys(0, 30, 30, true).addTo(fleet, "1.10", 100, random);
 
@@ -73,7 +81,10 @@ class ScreensTest {
     void aLargeGroupIsSampled_andSaysSo() {
         for (int version = 0; version < 11; version++) {
             String name = "1." + version;
-            fleet.add(version == 0 ? 600 : version, 0, batch -> batch.version(name).event("heapSnapshots", "usedBytes", MIB, "screen", "Feed"));
+            fleet.add(
+                    version == 0 ? 600 : version,
+                    0,
+                    batch -> batch.version(name).event("heapSnapshots", "usedBytes", MIB, "screen", "Feed"));
         }
 
         JsonNode answer = fleet.get("screens?groupBy=appVersion");
@@ -88,14 +99,17 @@ class ScreensTest {
     @Test
     void anEmptyWindowHasNone_andASeriesIsRefused() {
         assertThat(fleet.get("screens").get("screens")).isEmpty();
-        assertThat(fleet.get("screens?from=2020-01-01&to=2020-02-01").get("screens")).isEmpty();
-        assertThat(fleet.app.api().get(fleet.app.path("screens?interval=day")).problem(400)).contains("interval");
+        assertThat(fleet.get("screens?from=2020-01-01&to=2020-02-01").get("screens"))
+                .isEmpty();
+        assertThat(fleet.app.api().get(fleet.app.path("screens?interval=day")).problem(400))
+                .contains("interval");
     }
 
     private static List<String> keepers(JsonNode answer) {
         return answer.get("screens")
                 .valueStream()
-                .filter(screen -> List.of("heap", "native").contains(screen.get("keeps").asString()))
+                .filter(screen ->
+                        List.of("heap", "native").contains(screen.get("keeps").asString()))
                 .map(screen -> screen.get("screen").asString())
                 .toList();
     }

@@ -20,7 +20,8 @@ class SessionFloorTest {
             @ForAll @IntRange(min = 12, max = 120) int minutes,
             @ForAll @DoubleRange(min = 0.5, max = 200) double period,
             @ForAll @DoubleRange(max = 1) double phase) {
-        SessionFloor.Trend trend = trend(minutes, age -> Math.min(120, 40 + 40 * age) + 30 * ((age / period + phase) % 1));
+        SessionFloor.Trend trend =
+                trend(minutes, age -> Math.min(120, 40 + 40 * age) + 30 * ((age / period + phase) % 1));
 
         assertThat(trend.bytesPerMinute()).isLessThan(0.35 * MIB);
     }

@@ -53,7 +53,18 @@ public record SimulatedJourneys(double keptMib, double keptNativeMib, int paceSe
                 }
                 HeapSnapshot s = run.readings.get(next);
                 own.get(own.size() - 1)
-                        .event("heapSnapshots", "at", s.at(), "usedBytes", s.usedBytes(), "anonBytes", s.anonBytes(), "state", s.state().toString(), "screen", s.screen());
+                        .event(
+                                "heapSnapshots",
+                                "at",
+                                s.at(),
+                                "usedBytes",
+                                s.usedBytes(),
+                                "anonBytes",
+                                s.anonBytes(),
+                                "state",
+                                s.state().toString(),
+                                "screen",
+                                s.screen());
             }
             if (run.diedOn != null) {
                 long at = run.readings.get(run.readings.size() - 1).at() + 1;

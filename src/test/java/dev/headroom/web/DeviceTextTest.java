@@ -23,7 +23,7 @@ class DeviceTextTest extends InBrowser {
         for (String page : TABS) {
             open(app(), page);
             assertSound();
-            if (List.of("overview", "ooms", "gc", "leaks", "releases", "sessions")
+            if (List.of("overview", "ooms", "screens", "gc", "leaks", "releases", "sessions")
                     .contains(page)) {
                 assertThat(content()).as(page).contains(HOSTILE);
             }

@@ -13,7 +13,17 @@ import org.junit.jupiter.api.BeforeEach;
 /** Each test starts with the admin token, and fails on anything in the console that it did not expect. */
 abstract class InBrowser {
     static final List<String> TABS = List.of(
-            "overview", "ooms", "gc", "play-limits", "leaks", "releases", "sessions", "heap-dumps", "upload", "setup");
+            "overview",
+            "ooms",
+            "screens",
+            "gc",
+            "play-limits",
+            "leaks",
+            "releases",
+            "sessions",
+            "heap-dumps",
+            "upload",
+            "setup");
 
     Browser browser;
     TestServer server;

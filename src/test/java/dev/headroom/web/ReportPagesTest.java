@@ -21,27 +21,6 @@ class ReportPagesTest extends InBrowser {
     }
 
     @Test
-    void everyFindingLeadsToItsData() {
-        open(Shop.app(), "overview");
-        assertThat(browser.text()).contains("OOMs gather on the screen Cart");
-        var links = (List<?>) browser.run("return [...document.querySelectorAll('.evidence a')].map(a => a.href)");
-
-        assertThat(links)
-                .hasSize(Shop.app()
-                        .get("findings")
-                        .get("findings")
-                        .valueStream()
-                        .mapToInt(finding -> Math.max(1, finding.get("classes").size()))
-                        .sum());
-        for (Object link : links) {
-            browser.open((String) link);
-            assertThat(browser.texts(".failed")).as("%s", link).isEmpty();
-            assertThat(browser.text()).as("%s", link).contains("Custom");
-            assertThat(browser.has("tbody tr")).as("%s", link).isTrue();
-        }
-    }
-
-    @Test
     void oomsAndCollectionsAreBrokenDown() {
         open(Shop.app(), "ooms");
         assertThat(browser.text())

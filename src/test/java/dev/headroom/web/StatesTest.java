@@ -14,13 +14,22 @@ class StatesTest extends InBrowser {
     void everyReportOfAnAppWithoutDataSaysSo() {
         TestApp app = server.newApp();
         Map.of(
-                        "overview", "No sessions here",
-                        "ooms", "No OutOfMemoryError",
-                        "gc", "No collections",
-                        "leaks", "No leaks here",
-                        "releases", "Nothing to compare yet",
-                        "sessions", "No sessions here",
-                        "heap-dumps", "No heap dumps here")
+                        "overview",
+                        "No sessions here",
+                        "ooms",
+                        "No OutOfMemoryError",
+                        "screens",
+                        "No visits",
+                        "gc",
+                        "No collections",
+                        "leaks",
+                        "No leaks here",
+                        "releases",
+                        "Nothing to compare yet",
+                        "sessions",
+                        "No sessions here",
+                        "heap-dumps",
+                        "No heap dumps here")
                 .forEach((page, message) -> {
                     open(app, page);
                     assertThat(browser.texts(".state:not(.failed) strong")).contains(message);

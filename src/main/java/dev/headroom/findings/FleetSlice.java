@@ -15,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /** One device class within a query, or all of them, and its rollups. */
-record Scope(Query query, String deviceClass, Summary summary) {
+record FleetSlice(Query query, String deviceClass, Summary summary) {
     /** With fewer sessions, one odd device could make a finding. */
     static final int MIN_SESSIONS = 30;
 
     private static final String FLEET = "";
 
     /** All of some classes together. Of their rollups it has only the counts of sessions. */
-    static Scope fleet(List<Scope> classes, Query query) {
+    static FleetSlice fleet(List<FleetSlice> classes, Query query) {
         var summary = new Summary();
-        classes.forEach(scope -> summary.of(Measure.SESSIONS).add(scope.summary.of(Measure.SESSIONS)));
-        return new Scope(query, FLEET, summary);
+        classes.forEach(slice -> summary.of(Measure.SESSIONS).add(slice.summary.of(Measure.SESSIONS)));
+        return new FleetSlice(query, FLEET, summary);
     }
 
     boolean isFleet() {
@@ -33,16 +33,16 @@ record Scope(Query query, String deviceClass, Summary summary) {
     }
 
     /** With one more filter, which its links then carry. The rollups stay those of the whole. */
-    Scope where(Dimension dimension, String value) {
-        return new Scope(query.where(dimension, List.of(value)), deviceClass, summary);
+    FleetSlice where(Dimension dimension, String value) {
+        return new FleetSlice(query.where(dimension, List.of(value)), deviceClass, summary);
     }
 
     /** A class that has only heap dumps has no rollups. */
-    static Scope among(List<Scope> classes, Query query, String deviceClass) {
+    static FleetSlice among(List<FleetSlice> classes, Query query, String deviceClass) {
         return classes.stream()
-                .filter(scope -> scope.deviceClass.equals(deviceClass))
+                .filter(slice -> slice.deviceClass.equals(deviceClass))
                 .findAny()
-                .orElseGet(() -> new Scope(query, deviceClass, new Summary()));
+                .orElseGet(() -> new FleetSlice(query, deviceClass, new Summary()));
     }
 
     long sessions() {
@@ -57,7 +57,7 @@ record Scope(Query query, String deviceClass, Summary summary) {
                 : null;
     }
 
-    Finding.Draft finding(String kind, Finding.Severity severity, String title) {
+    Finding.Draft finding(FindingKind kind, Finding.Severity severity, String title) {
         return new Finding.Draft(this, kind, severity, title);
     }
 
