@@ -22,7 +22,7 @@ class Findings {
 
     static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
-            .thenComparing(Finding::kind)
+            .thenComparing(finding -> finding.kind().toString())
             .thenComparing(finding -> GroupKey.sortText(requireNonNullElse(finding.deviceClass(), "")));
 
     private final Rollups rollups;

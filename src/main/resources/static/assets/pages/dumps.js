@@ -55,6 +55,7 @@ function classCard(view, group) {
         h('small', holder.className),
       ]),
       column('Retains', (holder) => bar(holder.retainedBytes / top, bytes(holder.retainedBytes))),
+      numeric('Native', (holder) => bytes(holder.nativeBytes)),
       numeric('Of the limit', (holder) => percent(holder.shareOfLimit)),
       numeric('Dumps', (holder) => count(holder.dumps)),
     ];
@@ -66,7 +67,7 @@ function classCard(view, group) {
     tiles(
       ['Reachable', [bytes(group.reachableBytes), ofLimit(group.reachableShareOfLimit)]],
       ['Caches', [bytes(group.cacheBytes), ofLimit(group.cacheShareOfLimit)]],
-      ['Bitmaps', [bytes(group.bitmapBytes), h('small', `${bytes(group.bitmapNativeBytes)} of it native`)]],
+      ['Bitmaps', [bytes(group.bitmapBytes), h('small', `${percent(group.bitmapShare)} of the heap, ${bytes(group.bitmapNativeBytes)} native, ${bytes(group.duplicateBitmapBytes)} duplicated`)]],
       [
         'Large objects',
         group.largeObjectShare == null ? MISSING : [percent(group.largeObjectShare), h('small', 'of the heap')],

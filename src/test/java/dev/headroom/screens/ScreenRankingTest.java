@@ -43,7 +43,7 @@ class ScreenRankingTest {
             List<HeapSnapshot> readings = new ArrayList<>();
             for (int i = 0; i < 64; i++) {
                 String screen = List.of("Feed", "Chat", "Gallery", "Cart").get(i / 4 % 4);
-                long mib = 50 + 20 * ((i + 12) / 16) + (screen.equals("Gallery") ? 60 : 0) + random.nextInt(10);
+                long mib = 50L + 20L * ((i + 12) / 16) + (screen.equals("Gallery") ? 60 : 0) + random.nextInt(10);
                 readings.add(new HeapSnapshot(
                         15_000L * i, mib * MIB, null, null, screen, null, null, null, null, null, null, null));
             }

@@ -28,7 +28,7 @@ class ReportPagesTest extends InBrowser {
                 .containsPattern("A192\\s+80\\s+25.0%");
 
         browser.follow("GC");
-        assertThat(browser.text()).contains("30 ms", "Alloc 100%");
+        assertThat(browser.text()).contains("30 ms", "Alloc 80 (100%)");
     }
 
     @Test
