@@ -20,11 +20,11 @@ final class Gate {
 
     private final Map<String, RateRatio> classes = new LinkedHashMap<>();
     private final RateRatio overall;
-    private final Counts unmatched;
+    private final DeathCounts unmatched;
     private final List<String> worseClasses;
 
-    Gate(Trial trial) {
-        Map<String, List<Cell>> cells = trial.comparable();
+    Gate(DeathTable trial) {
+        Map<String, List<PairedCounts>> cells = trial.comparable();
         cells.forEach((name, own) -> classes.put(name, new RateRatio(own, trial.dispersion(List.of(name)))));
         overall =
                 new RateRatio(cells.values().stream().flatMap(List::stream).toList(), trial.dispersion(cells.keySet()));
@@ -53,7 +53,7 @@ final class Gate {
 
     /** A tolerance of 0.2 lets a candidate pass that is, with confidence, no more than 20% worse. */
     Decision decide(double tolerance) {
-        Cell total = overall.total();
+        PairedCounts total = overall.total();
         if (!total.hasBoth()) {
             return new Decision(
                     Verdict.INCONCLUSIVE,
@@ -89,7 +89,7 @@ final class Gate {
     }
 
     private Decision tooEarly(double tolerance) {
-        Cell total = overall.total();
+        PairedCounts total = overall.total();
         long sessions = total.candidate().sessions();
         double more = Math.ceil(sessions * Math.max(0.1, overall.growthToDecide(1 + tolerance) - 1));
         long rounded = BigDecimal.valueOf(more).round(new MathContext(2)).longValue();
@@ -105,7 +105,7 @@ final class Gate {
 
     /** Whether the deaths that no comparison covers are clearly more than the baseline's rate would allow. */
     private boolean unmatchedDieTooOften(double tolerance) {
-        Counts baseline = overall.total().baseline();
+        DeathCounts baseline = overall.total().baseline();
         double allowed = (1 + tolerance) * unmatched.sessions() * baseline.oomSessions() / baseline.sessions();
         // One death in a stray stratum is always a surprise, and never a reason.
         return unmatched.oomSessions() > 2
@@ -114,7 +114,7 @@ final class Gate {
     }
 
     private static String describe(RateRatio ratio) {
-        Cell total = ratio.total();
+        PairedCounts total = ratio.total();
         return total.baseline().oomSessions() == 0
                 ? Words.format(
                         "%,d of its %,d sessions died of an OOM, and none of the baseline's %,d",

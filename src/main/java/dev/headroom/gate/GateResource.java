@@ -25,11 +25,11 @@ class GateResource {
     private static final int MAX_SETTLE_HOURS = 720;
     private static final double DEFAULT_TOLERANCE = 0.2;
 
-    private final Releases releases;
+    private final ReleaseComparisons releases;
 
     private final Clock clock;
 
-    GateResource(Releases releases, Clock clock) {
+    GateResource(ReleaseComparisons releases, Clock clock) {
         this.releases = releases;
 
         this.clock = clock;
@@ -60,6 +60,6 @@ class GateResource {
         if (query.filters().containsKey(Dimension.APP_VERSION)) {
             throw Refusal.badRequest("baseline and candidate choose the versions. Leave out appVersion.");
         }
-        return releases.compare(query, new Releases.Question(baseline, candidate, settleHours, tolerance), now);
+        return releases.compare(query, new ReleaseComparisons.Question(baseline, candidate, settleHours, tolerance), now);
     }
 }

@@ -22,18 +22,18 @@ final class RateRatio {
 
     private static final double LOG_RANGE = 40;
 
-    private final List<Cell> cells;
+    private final List<PairedCounts> cells;
     private final double dispersion;
-    private final Cell total;
+    private final PairedCounts total;
 
     /** Each cell has both versions. {@code dispersion} deaths count as one independent death. */
-    RateRatio(List<Cell> cells, double dispersion) {
+    RateRatio(List<PairedCounts> cells, double dispersion) {
         this.cells = cells.stream().filter(cell -> cell.deaths() > 0).toList();
         this.dispersion = dispersion;
-        total = Cell.sum(cells);
+        total = PairedCounts.sum(cells);
     }
 
-    Cell total() {
+    PairedCounts total() {
         return total;
     }
 
@@ -117,7 +117,7 @@ final class RateRatio {
     private double sum(double log, DoubleUnaryOperator ofOdds) {
         double ratio = Math.exp(log);
         double sum = 0;
-        for (Cell cell : cells) {
+        for (PairedCounts cell : cells) {
             sum += cell.deaths()
                     * ofOdds.applyAsDouble(ratio
                             * cell.candidate().sessions()

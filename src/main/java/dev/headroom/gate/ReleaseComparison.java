@@ -49,7 +49,7 @@ record ReleaseComparison(
             long oomSessions,
             long repeatOoms,
             @Nullable Double rate) {
-        static Compared of(Counts counts) {
+        static Compared of(DeathCounts counts) {
             return new Compared(
                     counts.sessions(),
                     counts.oomSessions(),

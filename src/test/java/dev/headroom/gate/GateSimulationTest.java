@@ -41,11 +41,11 @@ class GateSimulationTest {
         int runs = 4000;
         int failed = 0;
         for (int run = 0; run < runs; run++) {
-            var trial = new Trial();
+            var trial = new DeathTable();
             for (int i = 1; i <= 8; i++) {
-                var stratum = new Trial.Stratum(64 * i + "M", "main", "sdk", "true");
-                trial.add(stratum, 0, false, new Counts(400_000, SimulatedRollout.poisson(random, 4000), 0));
-                trial.add(stratum, 0, true, new Counts(100_000, SimulatedRollout.poisson(random, 1000), 0));
+                var stratum = new DeathTable.Stratum(64 * i + "M", "main", "sdk", "true");
+                trial.add(stratum, 0, false, new DeathCounts(400_000, SimulatedRollout.poisson(random, 4000), 0));
+                trial.add(stratum, 0, true, new DeathCounts(100_000, SimulatedRollout.poisson(random, 1000), 0));
             }
             failed += new Gate(trial).decide(0.2).verdict() == Verdict.FAIL ? 1 : 0;
         }
@@ -66,7 +66,7 @@ class GateSimulationTest {
             if (more != null) {
                 double growth =
                         1 + (double) more / gate.overall().total().candidate().sessions();
-                Trial later = new SimulatedRollout((int) (20_000 * growth), 0.5, 1)
+                DeathTable later = new SimulatedRollout((int) (20_000 * growth), 0.5, 1)
                         .week(random)
                         .trial();
                 asked++;
@@ -102,7 +102,7 @@ class GateSimulationTest {
     }
 
     /** The same test without strata, settling or the cap on installs. */
-    private static Verdict ofTotals(Cell totals) {
+    private static Verdict ofTotals(PairedCounts totals) {
         var ratio = new RateRatio(List.of(totals), 1);
         Double high = ratio.high();
         return ratio.low() > 1 ? Verdict.FAIL : high != null && high <= 1.2 ? Verdict.PASS : Verdict.INCONCLUSIVE;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
-    private final Trial trial = new Trial();
+    private final DeathTable trial = new DeathTable();
 
     @Test
     void oneWorseClassFailsAReleaseThatIsBetterOverall() {
@@ -60,7 +60,7 @@ class GateTest {
         add("512M", 0, 0, 0, 1000, 10);
         assertThat(decide().verdict()).isEqualTo(Verdict.PASS);
 
-        trial.add(new Trial.Stratum("256M", "camera", "sdk", "true"), 0, true, new Counts(1000, 500, 0));
+        trial.add(new DeathTable.Stratum("256M", "camera", "sdk", "true"), 0, true, new DeathCounts(1000, 500, 0));
         assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
         assertThat(decide().reason()).contains("510 of its other 2,000 sessions died");
     }
@@ -100,8 +100,8 @@ class GateTest {
 
     private void add(
             String deviceClass, int day, long baseline, long baselineDeaths, long candidate, long candidateDeaths) {
-        var stratum = new Trial.Stratum(deviceClass, "main", "sdk", "true");
-        trial.add(stratum, day, false, new Counts(baseline, baselineDeaths, 0));
-        trial.add(stratum, day, true, new Counts(candidate, candidateDeaths, 0));
+        var stratum = new DeathTable.Stratum(deviceClass, "main", "sdk", "true");
+        trial.add(stratum, day, false, new DeathCounts(baseline, baselineDeaths, 0));
+        trial.add(stratum, day, true, new DeathCounts(candidate, candidateDeaths, 0));
     }
 }

@@ -37,7 +37,7 @@ class RateRatioTest {
 
     @Property(seed = "2", tries = 500)
     void manyCellsGiveTheExactTail(@ForAll long seed) {
-        List<Cell> cells = randomCells(new SplittableRandom(seed), 6);
+        List<PairedCounts> cells = randomCells(new SplittableRandom(seed), 6);
         double exact = exactChance(cells);
 
         assertThat(new RateRatio(cells, 1).chanceIfEqual()).isCloseTo(exact, within(exact < 0.1 ? 0.2 * exact : 0.06));
@@ -46,12 +46,12 @@ class RateRatioTest {
     @Property(seed = "3", tries = 500)
     void anyCountsGiveFiniteOrderedFigures_whichSwapWithTheVersions(@ForAll long seed) {
         var random = new SplittableRandom(seed);
-        List<Cell> cells = randomCells(random, random.nextBoolean() ? 2 : 100_000);
+        List<PairedCounts> cells = randomCells(random, random.nextBoolean() ? 2 : 100_000);
         double dispersion = 1 + 20 * Math.pow(random.nextDouble(), 4);
         var ratio = new RateRatio(cells, dispersion);
         var swapped = new RateRatio(
                 cells.stream()
-                        .map(cell -> new Cell(cell.candidate(), cell.baseline()))
+                        .map(cell -> new PairedCounts(cell.candidate(), cell.baseline()))
                         .toList(),
                 dispersion);
 
@@ -73,12 +73,12 @@ class RateRatioTest {
         assertThat(ratio.high()).isCloseTo(0.131, within(0.005));
     }
 
-    static Cell cell(long baselineSessions, long baselineDeaths, long candidateSessions, long candidateDeaths) {
-        return new Cell(
-                new Counts(baselineSessions, baselineDeaths, 0), new Counts(candidateSessions, candidateDeaths, 0));
+    static PairedCounts cell(long baselineSessions, long baselineDeaths, long candidateSessions, long candidateDeaths) {
+        return new PairedCounts(
+                new DeathCounts(baselineSessions, baselineDeaths, 0), new DeathCounts(candidateSessions, candidateDeaths, 0));
     }
 
-    private static List<Cell> randomCells(SplittableRandom random, int deathsBelow) {
+    private static List<PairedCounts> randomCells(SplittableRandom random, int deathsBelow) {
         return Stream.generate(() -> cell(
                         (long) (deathsBelow * Math.pow(100, random.nextDouble())),
                         random.nextInt(deathsBelow),
@@ -89,11 +89,11 @@ class RateRatioTest {
     }
 
     /** By convolution, one death at a time. */
-    private static double exactChance(List<Cell> cells) {
-        Cell total = Cell.sum(cells);
+    private static double exactChance(List<PairedCounts> cells) {
+        PairedCounts total = PairedCounts.sum(cells);
         double[] chances = new double[(int) total.deaths() + 1];
         chances[0] = 1;
-        for (Cell cell : cells) {
+        for (PairedCounts cell : cells) {
             double share = (double) cell.candidate().sessions() / cell.sessions();
             for (long death = 0; death < cell.deaths(); death++) {
                 for (int i = chances.length - 1; i >= 0; i--) {

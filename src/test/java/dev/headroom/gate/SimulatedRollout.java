@@ -28,12 +28,12 @@ final class SimulatedRollout {
             new Phones("512M", 0.28, 0.002, 1.3));
 
     /** What the gate sees, and the plain totals. */
-    record Week(Trial trial, Cell totals) {}
+    record Week(DeathTable trial, PairedCounts totals) {}
 
     private record Expected(double sessions, double deaths) {}
 
     /** One version on one class and day. */
-    private record Slice(Trial.Stratum stratum, int day, boolean candidate, Expected settled, Expected young) {}
+    private record Slice(DeathTable.Stratum stratum, int day, boolean candidate, Expected settled, Expected young) {}
 
     private final List<Slice> slices = new ArrayList<>();
 
@@ -54,7 +54,7 @@ final class SimulatedRollout {
                         died[young] += count * phones.oomRate() * DAY_RISK[day] * (candidate ? ratio : 1) * reported;
                     }
                     slices.add(new Slice(
-                            new Trial.Stratum(phones.deviceClass(), "main", "sdk", "true"),
+                            new DeathTable.Stratum(phones.deviceClass(), "main", "sdk", "true"),
                             day,
                             candidate,
                             new Expected(started[0], died[0]),
@@ -65,8 +65,8 @@ final class SimulatedRollout {
     }
 
     Week week(SplittableRandom random) {
-        var trial = new Trial();
-        Cell totals = Cell.EMPTY;
+        var trial = new DeathTable();
+        PairedCounts totals = PairedCounts.EMPTY;
         for (Slice slice : slices) {
             long deaths = poisson(random, slice.settled().deaths());
             long sessions = deaths
@@ -79,23 +79,23 @@ final class SimulatedRollout {
                     loopDays += loop(random, trial, slice);
                 }
             }
-            trial.add(slice.stratum(), slice.day(), slice.candidate(), new Counts(sessions - loops, deaths - loops, 0));
+            trial.add(slice.stratum(), slice.day(), slice.candidate(), new DeathCounts(sessions - loops, deaths - loops, 0));
             trial.addClusters(slice.stratum().deviceClass(), slice.candidate(), deaths - loops, deaths - loops);
             long repeats = loopDays * LOOP_DEATHS - loops;
-            var all = new Counts(
+            var all = new DeathCounts(
                     sessions + repeats + Math.round(slice.young().sessions()),
                     deaths + repeats + poisson(random, slice.young().deaths()),
                     0);
-            totals = totals.plus(slice.candidate() ? new Cell(Counts.NONE, all) : new Cell(all, Counts.NONE));
+            totals = totals.plus(slice.candidate() ? new PairedCounts(DeathCounts.NONE, all) : new PairedCounts(all, DeathCounts.NONE));
         }
         return new Week(trial, totals);
     }
 
     /** Adds one looping install, and returns on how many days it died. */
-    private static int loop(SplittableRandom random, Trial trial, Slice slice) {
+    private static int loop(SplittableRandom random, DeathTable trial, Slice slice) {
         int days = 0;
         do {
-            trial.add(slice.stratum(), slice.day() + days++, slice.candidate(), new Counts(1, 1, LOOP_DEATHS - 1));
+            trial.add(slice.stratum(), slice.day() + days++, slice.candidate(), new DeathCounts(1, 1, LOOP_DEATHS - 1));
         } while (slice.day() + days < DAYS && random.nextDouble() < LOOPS_NEXT_DAY);
         trial.addClusters(slice.stratum().deviceClass(), slice.candidate(), days, (long) days * days);
         return days;

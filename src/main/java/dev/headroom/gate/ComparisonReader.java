@@ -17,17 +17,17 @@ import java.util.Map;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
-/** Reads a {@link Trial}: sessions from the rollups, and deaths from their rows, which know the install. */
+/** Reads a {@link DeathTable}: sessions from the rollups, and deaths from their rows, which know the install. */
 @Component
-class Trials {
+class ComparisonReader {
     /** {@code anonymousOoms} have no install id, so a crash loop among them can't be seen. */
-    record Loaded(Trial trial, long anonymousOoms) {}
+    record Loaded(DeathTable trial, long anonymousOoms) {}
 
     private record Deaths(long first, long repeats, long installDays, long anonymous) {}
 
     private final Rollups rollups;
 
-    Trials(Rollups rollups) {
+    ComparisonReader(Rollups rollups) {
         this.rollups = rollups;
     }
 
@@ -47,12 +47,12 @@ class Trials {
                         (key, summary) -> summary.of(Measure.SESSIONS).count(SessionCounts.ALL))
                 .forEach(group -> sessions.put(group.key(), group.figures()));
         Map<GroupKey, Deaths> deaths = deaths(query);
-        var trial = new Trial();
+        var trial = new DeathTable();
         long anonymous = 0;
         for (Map.Entry<GroupKey, Long> entry : sessions.entrySet()) {
             GroupKey key = entry.getKey();
             Deaths died = deaths.getOrDefault(key, new Deaths(0, 0, 0, 0));
-            var stratum = new Trial.Stratum(
+            var stratum = new DeathTable.Stratum(
                     key.value(Dimension.DEVICE_CLASS),
                     key.value(Dimension.PROCESS),
                     key.value(Dimension.ORIGIN),
@@ -63,7 +63,7 @@ class Trials {
                     requireNonNull(key.at()).toEpochMilli(),
                     isCandidate,
                     // The rows can be seconds ahead of the rollups.
-                    new Counts(
+                    new DeathCounts(
                             Math.max(entry.getValue() - died.repeats(), died.first()), died.first(), died.repeats()));
             trial.addClusters(stratum.deviceClass(), isCandidate, died.first(), died.installDays());
             anonymous += died.anonymous();

@@ -28,18 +28,18 @@ import org.springframework.stereotype.Component;
 
 /** Puts a release comparison together. */
 @Component
-class Releases {
+class ReleaseComparisons {
     private static final int VERSIONS_NAMED = 8;
 
     /** What to compare, and how strictly. */
     record Question(String baseline, String candidate, int settleHours, double tolerance) {}
 
-    private final Trials trials;
+    private final ComparisonReader trials;
     private final OomRates rates;
     private final MemoryReports memory;
     private final Leaks leaks;
 
-    Releases(Trials trials, OomRates rates, MemoryReports memory, Leaks leaks) {
+    ReleaseComparisons(ComparisonReader trials, OomRates rates, MemoryReports memory, Leaks leaks) {
         this.trials = trials;
         this.rates = rates;
         this.memory = memory;
@@ -51,12 +51,12 @@ class Releases {
         Instant cut = settledBefore(window, asked.settleHours(), now);
         Query settled = query.where(Dimension.APP_VERSION, List.of(asked.baseline(), asked.candidate()))
                 .during(new Window(window.from(), cut));
-        Trials.Loaded loaded = trials.read(settled, asked.candidate());
-        Trial trial = loaded.trial();
+        ComparisonReader.Loaded loaded = trials.read(settled, asked.candidate());
+        DeathTable trial = loaded.trial();
         var gate = new Gate(trial);
         Map<String, Long> young = sessionsByVersion(query.during(new Window(cut, window.to())));
-        Cell compared = gate.overall().total();
-        Cell all = trial.total();
+        PairedCounts compared = gate.overall().total();
+        PairedCounts all = trial.total();
         Version baseline = version(asked.baseline(), compared.baseline(), all.baseline(), young);
         Version candidate = version(asked.candidate(), compared.candidate(), all.candidate(), young);
         Gate.Decision decision = all.hasBoth()
@@ -93,7 +93,7 @@ class Releases {
         return cut.isBefore(window.from()) ? window.from() : cut;
     }
 
-    private static Version version(String name, Counts compared, Counts all, Map<String, Long> young) {
+    private static Version version(String name, DeathCounts compared, DeathCounts all, Map<String, Long> young) {
         return new Version(
                 name, Compared.of(compared), young.getOrDefault(name, 0L), all.sessions() - compared.sessions());
     }
@@ -166,7 +166,7 @@ class Releases {
                 query.where(Dimension.APP_VERSION, List.of(asked.baseline())));
     }
 
-    private static List<String> notes(Trials.Loaded loaded, Cell compared) {
+    private static List<String> notes(ComparisonReader.Loaded loaded, PairedCounts compared) {
         List<String> notes = new ArrayList<>();
         if (compared.hasBoth() && !loaded.trial().sharesDays()) {
             notes.add(

@@ -7,10 +7,10 @@ package dev.headroom.gate;
  * @param oomSessions at most one for each install and day
  * @param repeatOoms an install's further deaths that day. They are no sessions either, or a crash loop would lower the rate
  */
-record Counts(long sessions, long oomSessions, long repeatOoms) {
-    static final Counts NONE = new Counts(0, 0, 0);
+record DeathCounts(long sessions, long oomSessions, long repeatOoms) {
+    static final DeathCounts NONE = new DeathCounts(0, 0, 0);
 
-    Counts plus(Counts other) {
-        return new Counts(sessions + other.sessions, oomSessions + other.oomSessions, repeatOoms + other.repeatOoms);
+    DeathCounts plus(DeathCounts other) {
+        return new DeathCounts(sessions + other.sessions, oomSessions + other.oomSessions, repeatOoms + other.repeatOoms);
     }
 }

@@ -13,14 +13,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Two versions' sessions, by stratum and day, and which of them can be compared. */
-final class Trial {
+final class DeathTable {
     /** Sessions whose risk is alike, whatever their version. */
     record Stratum(String deviceClass, String process, String origin, String foreground) {}
 
     /** Below this share of what all days could tell, the shared days are a few stragglers. */
     private static final double LEAST_OVERLAP = 0.05;
 
-    private final Map<Stratum, Map<Long, Cell>> strata = new LinkedHashMap<>();
+    private final Map<Stratum, Map<Long, PairedCounts>> strata = new LinkedHashMap<>();
     private final Map<String, Clusters> baselineClusters = new HashMap<>();
     private final Map<String, Clusters> candidateClusters = new HashMap<>();
 
@@ -30,9 +30,9 @@ final class Trial {
         }
     }
 
-    void add(Stratum stratum, long day, boolean candidate, Counts counts) {
+    void add(Stratum stratum, long day, boolean candidate, DeathCounts counts) {
         strata.computeIfAbsent(stratum, added -> new TreeMap<>())
-                .merge(day, candidate ? new Cell(Counts.NONE, counts) : new Cell(counts, Counts.NONE), Cell::plus);
+                .merge(day, candidate ? new PairedCounts(DeathCounts.NONE, counts) : new PairedCounts(counts, DeathCounts.NONE), PairedCounts::plus);
     }
 
     /** Notes some counted deaths, and the sum over them of the days on which their install died in that version. */
@@ -57,44 +57,44 @@ final class Trial {
     }
 
     /** Everything, compared or not. */
-    Cell total() {
-        return Cell.sum(wholeStrata().toList());
+    PairedCounts total() {
+        return PairedCounts.sum(wholeStrata().toList());
     }
 
     /** Whether the versions ran side by side for long enough to be compared day by day. */
     boolean sharesDays() {
         double byDay = strata.values().stream()
                 .flatMap(days -> days.values().stream())
-                .mapToDouble(Cell::weight)
+                .mapToDouble(PairedCounts::weight)
                 .sum();
-        return byDay > LEAST_OVERLAP * wholeStrata().mapToDouble(Cell::weight).sum();
+        return byDay > LEAST_OVERLAP * wholeStrata().mapToDouble(PairedCounts::weight).sum();
     }
 
     /** The cells that have both versions, by device class. A class with none has an empty list. */
-    NavigableMap<String, List<Cell>> comparable() {
+    NavigableMap<String, List<PairedCounts>> comparable() {
         boolean byDay = sharesDays();
-        NavigableMap<String, List<Cell>> classes = new TreeMap<>(Comparator.comparing(GroupKey::sortText));
+        NavigableMap<String, List<PairedCounts>> classes = new TreeMap<>(Comparator.comparing(GroupKey::sortText));
         strata.forEach((stratum, days) -> classes.computeIfAbsent(stratum.deviceClass(), added -> new ArrayList<>())
                 .addAll(comparable(days.values(), byDay)));
         return classes;
     }
 
     /** The candidate's sessions in strata that give no comparison at all, such as a new process. */
-    Counts unmatched() {
+    DeathCounts unmatched() {
         boolean byDay = sharesDays();
         return strata.values().stream()
                 .filter(days -> comparable(days.values(), byDay).isEmpty())
-                .map(days -> Cell.sum(days.values()).candidate())
-                .reduce(Counts.NONE, Counts::plus);
+                .map(days -> PairedCounts.sum(days.values()).candidate())
+                .reduce(DeathCounts.NONE, DeathCounts::plus);
     }
 
-    private static List<Cell> comparable(Collection<Cell> days, boolean byDay) {
-        return (byDay ? days.stream() : Stream.of(Cell.sum(days)))
-                .filter(Cell::hasBoth)
+    private static List<PairedCounts> comparable(Collection<PairedCounts> days, boolean byDay) {
+        return (byDay ? days.stream() : Stream.of(PairedCounts.sum(days)))
+                .filter(PairedCounts::hasBoth)
                 .toList();
     }
 
-    private Stream<Cell> wholeStrata() {
-        return strata.values().stream().map(days -> Cell.sum(days.values()));
+    private Stream<PairedCounts> wholeStrata() {
+        return strata.values().stream().map(days -> PairedCounts.sum(days.values()));
     }
 }

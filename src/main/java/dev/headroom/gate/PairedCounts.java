@@ -3,15 +3,15 @@ package dev.headroom.gate;
 import java.util.Collection;
 
 /** Both versions, among sessions that are alike. */
-record Cell(Counts baseline, Counts candidate) {
-    static final Cell EMPTY = new Cell(Counts.NONE, Counts.NONE);
+record PairedCounts(DeathCounts baseline, DeathCounts candidate) {
+    static final PairedCounts EMPTY = new PairedCounts(DeathCounts.NONE, DeathCounts.NONE);
 
-    static Cell sum(Collection<Cell> cells) {
-        return cells.stream().reduce(EMPTY, Cell::plus);
+    static PairedCounts sum(Collection<PairedCounts> cells) {
+        return cells.stream().reduce(EMPTY, PairedCounts::plus);
     }
 
-    Cell plus(Cell other) {
-        return new Cell(baseline.plus(other.baseline), candidate.plus(other.candidate));
+    PairedCounts plus(PairedCounts other) {
+        return new PairedCounts(baseline.plus(other.baseline), candidate.plus(other.candidate));
     }
 
     boolean hasBoth() {
