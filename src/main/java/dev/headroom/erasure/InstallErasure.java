@@ -3,6 +3,7 @@ package dev.headroom.erasure;
 import dev.headroom.apps.App;
 import dev.headroom.dumps.DumpErasure;
 import dev.headroom.dumps.DumpErasure.ErasedDumps;
+import dev.headroom.store.ErasedSessions;
 import dev.headroom.store.SessionEraser;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.UUID;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Deletes what one install has sent. Rollups and leak groups name no install, and stay. */
+/** Deletes what one install has sent. Rollups, leak groups and {@link ErasedSessions} name no install, and stay. */
 @Component
 class InstallErasure {
     /** What was deleted. */
@@ -19,12 +20,17 @@ class InstallErasure {
 
     private final TransactionTemplate transaction;
     private final SessionEraser eraser;
+    private final ErasedSessions erasedSessions;
     private final DumpErasure dumpErasure;
 
-    InstallErasure(TransactionTemplate transaction, SessionEraser eraser, DumpErasure dumpErasure) {
-
+    InstallErasure(
+            TransactionTemplate transaction,
+            SessionEraser eraser,
+            ErasedSessions erasedSessions,
+            DumpErasure dumpErasure) {
         this.transaction = transaction;
         this.eraser = eraser;
+        this.erasedSessions = erasedSessions;
         this.dumpErasure = dumpErasure;
     }
 
@@ -32,9 +38,10 @@ class InstallErasure {
     Erased erase(App app, String installId) {
         long sessions = 0;
         long dumps = 0;
+        UUID standIn = UUID.randomUUID();
         while (true) {
             List<UUID> keys = eraser.someOfInstall(app, installId);
-            Erased some = transaction.execute(status -> eraseSome(keys));
+            Erased some = transaction.execute(status -> eraseSome(keys, standIn));
             sessions += some.sessions();
             dumps += some.heapDumps();
             if (keys.size() < SessionEraser.AT_ONCE) {
@@ -44,10 +51,11 @@ class InstallErasure {
     }
 
     /** Its session may be all that ties a dump to the install so far, so both go in one transaction. */
-    private Erased eraseSome(List<UUID> keys) {
+    private Erased eraseSome(List<UUID> keys, UUID standIn) {
         ErasedDumps dumps = dumpErasure.ofSessions(keys);
         Set<UUID> all = new HashSet<>(keys);
         all.addAll(dumps.leakSessions());
+        erasedSessions.keep(all, standIn);
         Set<UUID> erased = eraser.erase(all);
         return new Erased(keys.stream().filter(erased::contains).count(), dumps.count());
     }

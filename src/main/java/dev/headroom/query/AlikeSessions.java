@@ -35,8 +35,10 @@ public record AlikeSessions(
      */
     public static void forEach(SessionSql sql, boolean withPeaks, Consumer<AlikeSessions> action) {
         String columns = ENDING + (withPeaks ? PEAKS : "");
-        sql.statement("select %s, count(*) as sessions, %s from sessions s where %s group by 1, 2, %s order by 1"
-                        .formatted(sql.group("s.started_at"), columns, sql.where("s.started_at"), columns))
+        String alike = SessionSql.ofLiveAndErased(
+                table -> "select %s, count(*) as sessions, %s from %s s where %s group by 1, 2, %s"
+                        .formatted(sql.group("s.started_at"), columns, table, sql.where("s.started_at"), columns));
+        sql.statement(alike + " order by 1")
                 .query((RowCallbackHandler) row -> action.accept(read(sql.key(row), row, withPeaks)));
     }
 

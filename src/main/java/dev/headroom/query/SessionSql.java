@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -37,6 +38,14 @@ public final class SessionSql {
         parameters.put("app", query.app().number());
         parameters.put("from", Rows.timestamp(query.window().from()));
         parameters.put("to", Rows.timestamp(query.window().to()));
+    }
+
+    /**
+     * A select, made once for the table of sessions and once for the anonymous rows that erased ones leave. Together
+     * they are the sessions that the rollups count. Each half stands alone, since Citus distributes only the first.
+     */
+    static String ofLiveAndErased(UnaryOperator<String> selectFrom) {
+        return "(" + selectFrom.apply("sessions") + ") union all (" + selectFrom.apply("erased_sessions") + ")";
     }
 
     /** Leaves out debug builds, unless the query names an environment. */

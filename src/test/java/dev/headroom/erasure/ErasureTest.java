@@ -40,8 +40,14 @@ class ErasureTest {
     private static final Set<String> QUEUES = Set.of("rollup_queue", "grouping_queue");
 
     /** What an install's batches add to, and what stays when it is deleted. */
-    private static final Set<String> ANONYMOUS =
-            Set.of("rollups", "dimension_values", "waiting_values", "text_leases", "leak_groups", "leak_versions");
+    private static final Set<String> ANONYMOUS = Set.of(
+            "erased_sessions",
+            "rollups",
+            "dimension_values",
+            "waiting_values",
+            "text_leases",
+            "leak_groups",
+            "leak_versions");
 
     /** What no install writes. */
     private static final Set<String> OF_THE_OPERATOR = Set.of("apps", "credentials", "mappings", "mapping_sections");
@@ -122,6 +128,8 @@ class ErasureTest {
         TestApp app = server.newApp();
         App row = server.bean(Apps.class).get(app.id());
         fill(app, "stays");
+        app.store(session("erased", "erased"));
+        deleteInstall(app, "erased").ok();
         var pastACap = new TestBatch();
         IntStream.rangeClosed(0, Cap.GC_CAUSE.values)
                 .forEach(i -> pastACap.event("gcEvents", "cause", "c" + i, "pauseMicros", 1));
