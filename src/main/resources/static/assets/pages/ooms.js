@@ -2,7 +2,7 @@
 import { intervalOf, rateLegend, rateTrend } from '../charts/trends.js';
 import { h } from '../core/dom.js';
 import { MISSING, bytes, count, percent, plural, rate, words } from '../core/format.js';
-import { highest, naturally, ranked } from '../core/lists.js';
+import { highest, ranked } from '../core/lists.js';
 import { bar, rateInterval } from '../parts/bars.js';
 import { card, column, columns, disclosure, facts, numeric, table, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
@@ -37,7 +37,7 @@ export const ooms = {
       card(
         'By model',
         'Highest with confidence first.',
-        loaded(view, () => rates(view, 'model', 'Model', (a, b) => b.rateLow - a.rateLow)),
+        loaded(view, () => rates(view, 'model', 'Model', worstFirst)),
       ),
     ),
   ],
@@ -48,7 +48,9 @@ const everyKind = (view) => (name, params) => view.report(name, { kind: null, ..
 
 const oomRate = (view, params) => everyKind(view)('oom-rate', params);
 
-const newestFirst = (a, b) => naturally(b.appVersion, a.appVersion);
+/** The service lists versions from the oldest. */
+const newestFirst = (groups) => groups.toReversed();
+const worstFirst = (groups) => groups.toSorted((a, b) => b.rateLow - a.rateLow);
 
 async function trends(view) {
   const totals = await oomRate(view);
@@ -114,7 +116,7 @@ async function groups(view) {
   ];
 }
 
-async function rates(view, dimension, heading, order) {
+async function rates(view, dimension, heading, ordered) {
   const { groups } = await oomRate(view, { groupBy: dimension });
   if (!groups.length) return h('p.muted', 'No sessions.');
   const top = Math.min(
@@ -129,5 +131,5 @@ async function rates(view, dimension, heading, order) {
     numeric('OOM rate', (group) => rate(group.rate)),
     column('95% interval', (group) => rateInterval(group, top)),
   ];
-  return table(layout, groups.toSorted(order), 8);
+  return table(layout, ordered(groups), 8);
 }

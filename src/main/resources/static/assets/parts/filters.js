@@ -64,10 +64,11 @@ const FILTERS = {
 export const FLEET_FILTERS = ['range', 'deviceClass', 'appVersion'];
 
 /** The versions and device classes that the app has had, in ascending order. */
-export async function fleetOf(view) {
+async function fleetOf(view) {
   const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: 'appVersion,deviceClass,environment' });
-  const values = (dimension) => distinct(groups.map((group) => group[dimension])).sort(naturally);
-  return { versions: values('appVersion'), classes: values('deviceClass') };
+  const values = (dimension) => distinct(groups.map((group) => group[dimension]));
+  // The service sorts by version first, so only the classes are out of order.
+  return { versions: values('appVersion'), classes: values('deviceClass').sort(naturally) };
 }
 
 export function filterBar(view, names, onChange) {
