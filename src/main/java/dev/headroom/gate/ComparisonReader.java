@@ -2,98 +2,201 @@ package dev.headroom.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.database.Cutoffs;
 import dev.headroom.query.Dimension;
+import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Query;
-import dev.headroom.query.SessionSql;
+import dev.headroom.query.RepeatedDeaths;
+import dev.headroom.query.SampledPeaks;
+import dev.headroom.query.Window;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.SessionCounts;
+import dev.headroom.rollup.Tally;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.jdbc.core.RowCallbackHandler;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
-/** Reads a {@link DeathTable}: sessions from the rollups, and deaths from their rows, which know the install. */
+/**
+ * Reads what the gate judges. Sessions and deaths are counted by the rollups, which outlast the sessions' rows. The rows
+ * add what only they know: which deaths and peaks are those of one install.
+ */
 @Component
 class ComparisonReader {
-    /** {@code anonymousOoms} have no install id, so a crash loop among them can't be seen. */
-    record Loaded(DeathTable trial, long anonymousOoms) {}
+    /** Peaks are read for about this many sessions of a side, which fix their ratio to within a few percent. */
+    static final int PEAKS_A_SIDE = 20_000;
 
-    private record Deaths(long first, long repeats, long installDays, long anonymous) {}
+    /**
+     * @param anonymousDeaths have no install id, so a crash loop among them can't be seen
+     * @param peaksFrom sessions that started earlier have expired, and their peaks with them
+     * @param peaksSampled whether a side had too many sessions to read all their peaks
+     */
+    record Tables(
+            DeathTable ooms,
+            DeathTable kills,
+            PeakTable heapPeaks,
+            PeakTable anonPeaks,
+            long anonymousDeaths,
+            Instant peaksFrom,
+            boolean peaksSampled) {}
+
+    private record Counted(long sessions, long ooms, long killReporting, long kills) {
+        static Counted of(Tally sessions) {
+            return new Counted(
+                    sessions.count(SessionCounts.ALL),
+                    SessionCounts.byOomKind(sessions).values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum(),
+                    sessions.count(SessionCounts.KILL_REPORTING),
+                    sessions.count(SessionCounts.KILLED));
+        }
+    }
 
     private final Rollups rollups;
+    private final Cutoffs cutoffs;
 
-    ComparisonReader(Rollups rollups) {
+    ComparisonReader(Rollups rollups, Cutoffs cutoffs) {
         this.rollups = rollups;
+        this.cutoffs = cutoffs;
     }
 
-    /** The query must be filtered to the two versions. */
-    Loaded read(Query versions, String candidate) {
-        Query query = versions.groupedBy(
-                        Dimension.APP_VERSION,
-                        Dimension.DEVICE_CLASS,
-                        Dimension.PROCESS,
-                        Dimension.ORIGIN,
-                        Dimension.FOREGROUND)
+    /** The query must be filtered to the two sides. */
+    Tables read(Query sides, Question asked) {
+        Query query = sides.groupedBy(
+                        asked.by(), Dimension.DEVICE_CLASS, Dimension.PROCESS, Dimension.ORIGIN, Dimension.FOREGROUND)
                 .every(ChronoUnit.DAYS);
-        Map<GroupKey, Long> sessions = new LinkedHashMap<>();
-        rollups.read(
-                        query,
-                        List.of(Measure.SESSIONS),
-                        (key, summary) -> summary.of(Measure.SESSIONS).count(SessionCounts.ALL))
-                .forEach(group -> sessions.put(group.key(), group.figures()));
-        Map<GroupKey, Deaths> deaths = deaths(query);
-        var trial = new DeathTable();
+        List<Group<Counted>> counted = rollups.read(
+                query, List.of(Measure.SESSIONS), (key, summary) -> Counted.of(summary.of(Measure.SESSIONS)));
+        Map<GroupKey, RepeatedDeaths> oomRows = RepeatedDeaths.ofOoms(rollups.sessionRows(query), asked.by());
+        Map<GroupKey, RepeatedDeaths> killRows = RepeatedDeaths.ofKills(rollups.sessionRows(query), asked.by());
+        Set<Stratum> knownToReport = knownToReportKills(counted);
+        var ooms = new DeathTable();
+        var kills = new DeathTable();
         long anonymous = 0;
-        for (Map.Entry<GroupKey, Long> entry : sessions.entrySet()) {
-            GroupKey key = entry.getKey();
-            Deaths died = deaths.getOrDefault(key, new Deaths(0, 0, 0, 0));
-            var stratum = new DeathTable.Stratum(
-                    key.value(Dimension.DEVICE_CLASS),
-                    key.value(Dimension.PROCESS),
-                    key.value(Dimension.ORIGIN),
-                    key.value(Dimension.FOREGROUND));
-            boolean isCandidate = key.value(Dimension.APP_VERSION).equals(candidate);
-            trial.add(
-                    stratum,
-                    requireNonNull(key.at()).toEpochMilli(),
-                    isCandidate,
-                    // The rows can be seconds ahead of the rollups.
-                    new DeathCounts(
-                            Math.max(entry.getValue() - died.repeats(), died.first()), died.first(), died.repeats()));
-            trial.addClusters(stratum.deviceClass(), isCandidate, died.first(), died.installDays());
-            anonymous += died.anonymous();
+        for (Group<Counted> group : counted) {
+            GroupKey key = group.key();
+            Counted figures = group.figures();
+            RepeatedDeaths died = oomRows.getOrDefault(key, RepeatedDeaths.NONE);
+            RepeatedDeaths killed = killRows.getOrDefault(key, RepeatedDeaths.NONE);
+            Side side = asked.side(key.value(asked.by()));
+            add(ooms, key, side, figures.sessions(), figures.ooms(), died);
+            long watched = knownToReport.contains(stratum(key)) ? figures.killReporting() : figures.sessions();
+            // The sessions of a loop of OOMs would water down the rate of kills.
+            add(
+                    kills,
+                    key,
+                    side,
+                    watched - Math.round((double) died.repeats() * watched / Math.max(1, figures.sessions())),
+                    figures.kills(),
+                    killed);
+            anonymous += died.anonymous() + killed.anonymous();
         }
-        return new Loaded(trial, anonymous);
+
+        Window window = peakWindow(query.window(), counted, ooms.sharesDays(), asked);
+        Map<String, Double> shares = sampleShares(counted, window, asked);
+        List<PeakTable.Peak> heap = new ArrayList<>();
+        List<PeakTable.Peak> anon = new ArrayList<>();
+        Map<GroupKey, Stratum> strata = new HashMap<>();
+        SampledPeaks.forEach(rollups.sessionRows(query.during(window)), asked.by(), shares, session -> {
+            GroupKey key = session.group();
+            Stratum stratum = strata.computeIfAbsent(key, ComparisonReader::stratum);
+            Side side = asked.side(key.value(asked.by()));
+            if (session.heapBytes() != null) {
+                heap.add(new PeakTable.Peak(stratum, day(key), side, session.install(), session.heapBytes()));
+            }
+            if (session.anonBytes() != null) {
+                anon.add(new PeakTable.Peak(stratum, day(key), side, session.install(), session.anonBytes()));
+            }
+        });
+        return new Tables(
+                ooms,
+                kills,
+                new PeakTable(heap, ooms.sharesDays()),
+                new PeakTable(anon, ooms.sharesDays()),
+                anonymous,
+                cutoffs.rawStart(),
+                shares.values().stream().anyMatch(share -> share < 1));
     }
 
-    private Map<GroupKey, Deaths> deaths(Query query) {
-        SessionSql sql = rollups.sessionRows(query);
-        Map<GroupKey, Deaths> deaths = new HashMap<>();
-        sql.statement("""
-                select group_at, group_values, count(*) filter (where first) as first, sum(deaths - first::int) as repeats,
-                       sum(days) filter (where first) as install_days, sum(anonymous) as anonymous
-                from (
-                    select *, count(*) filter (where first) over (partition by install, version) as days
-                    from (
-                        select *, group_at is distinct from lag(group_at) over (partition by install, version order by started_at, group_values) as first
-                        from (
-                            select %s, %s collate "C" as install, s.app_version collate "C" as version, min(s.started_at) as started_at,
-                                   count(*) as deaths, count(*) filter (where s.install_id is null) as anonymous
-                            from sessions s where %s and s.oom_kind is not null
-                            group by 1, 2, 3, 4) died) ordered) clustered
-                group by 1, 2""".formatted(sql.group("s.started_at"), SessionSql.INSTALL, sql.where("s.started_at")))
-                .query((RowCallbackHandler) row -> deaths.put(
-                        sql.key(row),
-                        new Deaths(
-                                row.getLong("first"),
-                                row.getLong("repeats"),
-                                row.getLong("install_days"),
-                                row.getLong("anonymous"))));
-        return deaths;
+    private static void add(
+            DeathTable table, GroupKey key, Side side, long sessions, long deaths, RepeatedDeaths rows) {
+        // The rows can be seconds ahead of the rollups. They can also have expired, and such a death stands alone.
+        long firsts = Math.max(rows.firsts(), deaths - rows.repeats());
+        table.add(
+                stratum(key),
+                day(key),
+                side,
+                new DeathCounts(Math.max(sessions - rows.repeats(), firsts), firsts, rows.repeats()),
+                rows.installDays() + firsts - rows.firsts());
+    }
+
+    /**
+     * Kills are set against the sessions whose device would report one. A device that names no API level is known to do
+     * so only once it has, and in a stratum of such devices both sides' rates would be 100%. Those strata are left out
+     * here, and all their sessions count.
+     */
+    private static Set<Stratum> knownToReportKills(List<Group<Counted>> counted) {
+        return counted.stream()
+                .collect(Collectors.groupingBy(
+                        group -> stratum(group.key()), Collectors.mapping(Group::figures, Collectors.toList())))
+                .entrySet()
+                .stream()
+                .filter(stratum -> stratum.getValue().stream().allMatch(figures -> figures.kills() == 0)
+                        || stratum.getValue().stream()
+                                .anyMatch(figures -> figures.killReporting() > figures.kills() + figures.ooms()))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    /**
+     * Past raw retention only the sessions with an OOM or a leak are left, whose peaks are not typical. And where days
+     * are compared one by one, those before the later side's first tell nothing, and need not be read.
+     */
+    private Window peakWindow(Window window, List<Group<Counted>> counted, boolean byDay, Question asked) {
+        List<Instant> starts = new ArrayList<>(List.of(window.from(), cutoffs.rawStart()));
+        if (byDay) {
+            for (String value : asked.both()) {
+                counted.stream()
+                        .filter(group -> group.value(asked.by()).equals(value))
+                        .findFirst()
+                        .ifPresent(
+                                group -> starts.add(requireNonNull(group.key().at())));
+            }
+        }
+        Instant from = Collections.max(starts);
+        return new Window(from.isAfter(window.to()) ? window.to() : from, window.to());
+    }
+
+    private static Map<String, Double> sampleShares(List<Group<Counted>> counted, Window window, Question asked) {
+        long firstDay = window.from().truncatedTo(ChronoUnit.DAYS).toEpochMilli();
+        Map<String, Double> shares = new HashMap<>();
+        for (String value : asked.both()) {
+            double sessions = counted.stream()
+                    .filter(group -> group.value(asked.by()).equals(value) && day(group.key()) >= firstDay)
+                    .mapToLong(group -> group.figures().sessions())
+                    .sum();
+            shares.put(value, Math.min(1, PEAKS_A_SIDE / sessions));
+        }
+        return shares;
+    }
+
+    private static Stratum stratum(GroupKey key) {
+        return new Stratum(
+                key.value(Dimension.DEVICE_CLASS),
+                key.value(Dimension.PROCESS),
+                key.value(Dimension.ORIGIN),
+                key.value(Dimension.FOREGROUND));
+    }
+
+    private static long day(GroupKey key) {
+        return requireNonNull(key.at()).toEpochMilli();
     }
 }

@@ -1,16 +1,21 @@
 package dev.headroom.gate;
 
 /**
- * One version's sessions and deaths.
+ * One release's sessions, and how many of them died in one way.
  *
  * @param sessions without the repeats
- * @param oomSessions at most one for each install and day
- * @param repeatOoms an install's further deaths that day. They are no sessions either, or a crash loop would lower the rate
+ * @param deaths at most one for each install and day
+ * @param repeats an install's further deaths that day. They are no sessions either, or a crash loop would lower the rate
  */
-record DeathCounts(long sessions, long oomSessions, long repeatOoms) {
+record DeathCounts(long sessions, long deaths, long repeats) {
     static final DeathCounts NONE = new DeathCounts(0, 0, 0);
 
     DeathCounts plus(DeathCounts other) {
-        return new DeathCounts(sessions + other.sessions, oomSessions + other.oomSessions, repeatOoms + other.repeatOoms);
+        return new DeathCounts(sessions + other.sessions, deaths + other.deaths, repeats + other.repeats);
+    }
+
+    /** 0 without sessions. */
+    double rate() {
+        return sessions == 0 ? 0 : (double) deaths / sessions;
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.gate;
 
 import dev.headroom.query.GroupKey;
+import dev.headroom.reports.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -8,93 +9,184 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Two versions' sessions, by stratum and day, and which of them can be compared. */
-final class DeathTable {
-    /** Sessions whose risk is alike, whatever their version. */
-    record Stratum(String deviceClass, String process, String origin, String foreground) {}
-
+/** Both releases' sessions and deaths of one kind, by stratum and day, and which of them can be compared. */
+final class DeathTable implements Evidence {
     /** Below this share of what all days could tell, the shared days are a few stragglers. */
     private static final double LEAST_OVERLAP = 0.05;
 
+    /** One or two deaths in a stray stratum are always a surprise, and never a reason. */
+    private static final int FEWEST_STRAY_DEATHS = 3;
+
+    private record ClassAndSide(String deviceClass, Side side) {}
+
     private final Map<Stratum, Map<Long, PairedCounts>> strata = new LinkedHashMap<>();
-    private final Map<String, Clusters> baselineClusters = new HashMap<>();
-    private final Map<String, Clusters> candidateClusters = new HashMap<>();
 
-    private record Clusters(double deaths, double squares) {
-        Clusters plus(Clusters other) {
-            return new Clusters(deaths + other.deaths, squares + other.squares);
-        }
+    /** The sum over installs of the square of their counted deaths. */
+    private final Map<ClassAndSide, Long> squaredDeaths = new HashMap<>();
+
+    /** The pairs that have both sides, by device class. Null until it is needed. */
+    private @Nullable Map<String, List<PairedCounts>> comparable;
+
+    /** {@code installDays} is the sum, over the deaths, of the days on which their install died in this release. */
+    void add(Stratum stratum, long day, Side side, DeathCounts counts, long installDays) {
+        var pair = side == Side.BASELINE
+                ? new PairedCounts(counts, DeathCounts.NONE)
+                : new PairedCounts(DeathCounts.NONE, counts);
+        strata.computeIfAbsent(stratum, added -> new TreeMap<>()).merge(day, pair, PairedCounts::plus);
+        squaredDeaths.merge(new ClassAndSide(stratum.deviceClass(), side), installDays, Long::sum);
+        comparable = null;
     }
 
-    void add(Stratum stratum, long day, boolean candidate, DeathCounts counts) {
-        strata.computeIfAbsent(stratum, added -> new TreeMap<>())
-                .merge(day, candidate ? new PairedCounts(DeathCounts.NONE, counts) : new PairedCounts(counts, DeathCounts.NONE), PairedCounts::plus);
+    /** Every class that either side has, smallest first. */
+    Set<String> allClasses() {
+        return comparable().keySet();
     }
 
-    /** Notes some counted deaths, and the sum over them of the days on which their install died in that version. */
-    void addClusters(String deviceClass, boolean candidate, long deaths, long installDays) {
-        (candidate ? candidateClusters : baselineClusters)
-                .merge(deviceClass, new Clusters(deaths, installDays), Clusters::plus);
+    @Override
+    public Set<String> deviceClasses() {
+        return allClasses().stream()
+                .filter(name -> !pairs(List.of(name)).isEmpty())
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public RateRatio ratio(Collection<String> deviceClasses, Thresholds thresholds) {
+        // A side with few deaths can't show how its installs recur, so the greater of the two factors is taken.
+        double dispersion =
+                Math.max(dispersion(deviceClasses, Side.BASELINE), dispersion(deviceClasses, Side.CANDIDATE));
+        return new RateRatio(
+                pairs(deviceClasses).stream().map(PairedCounts::split).toList(),
+                dispersion,
+                Math.log1p(thresholds.tolerance()));
+    }
+
+    @Override
+    public Reading reading(Collection<String> deviceClasses, Side side) {
+        DeathCounts counts = compared(deviceClasses).of(side);
+        return new Reading(counts.sessions(), counts.deaths(), counts.sessions() == 0 ? null : counts.rate(), null);
+    }
+
+    /** It needs no baseline, so all the candidate's sessions in these classes count. */
+    @Override
+    public boolean isBelowFloor(Collection<String> deviceClasses, Thresholds thresholds) {
+        DeathCounts candidate = total(deviceClasses).candidate();
+        double dispersion = dispersion(deviceClasses, Side.CANDIDATE);
+        return SequentialTest.surelyFewer(
+                candidate.deaths() / dispersion,
+                thresholds.floor() * candidate.sessions() / dispersion,
+                Check.WRONG_PASS);
     }
 
     /**
-     * An install that dies day after day is one witness, not seven: the variance grows by this factor. It is the greater
-     * of the two versions' factors, since a mean would hide one such install in a small candidate.
+     * The candidate may die where the baseline has no sessions, as in a new process, or on the days after a rollout has
+     * ended. Those deaths are set against the baseline's rate in their stratum, or else its overall rate.
      */
-    double dispersion(Collection<String> deviceClasses) {
-        return Math.max(dispersion(baselineClusters, deviceClasses), dispersion(candidateClusters, deviceClasses));
+    @Override
+    public Optional<String> objection(Thresholds thresholds) {
+        boolean byDay = sharesDays();
+        double overallRate = total(allClasses()).baseline().rate();
+        DeathCounts unmatched = DeathCounts.NONE;
+        double allowed = 0;
+        for (Map<Long, PairedCounts> days : strata.values()) {
+            DeathCounts baseline = PairedCounts.sum(days.values()).baseline();
+            double rate = baseline.deaths() == 0 ? overallRate : baseline.rate();
+            for (PairedCounts pair : pairs(days, byDay)) {
+                if (!pair.hasBoth()) {
+                    unmatched = unmatched.plus(pair.candidate());
+                    allowed += pair.candidate().sessions()
+                            * Math.max(thresholds.floor(), (1 + thresholds.tolerance()) * rate);
+                }
+            }
+        }
+        double dispersion = dispersion(allClasses(), Side.CANDIDATE);
+        if (unmatched.deaths() < FEWEST_STRAY_DEATHS
+                || !SequentialTest.surelyMore(
+                        unmatched.deaths() / dispersion, allowed / dispersion, Check.WRONG_PASS)) {
+            return Optional.empty();
+        }
+        return Optional.of(Words.format(
+                "%,d of its other %,d sessions died, on a day or in a device class, process, origin or foreground state without baseline sessions to compare",
+                unmatched.deaths(), unmatched.sessions()));
     }
 
-    private static double dispersion(Map<String, Clusters> clusters, Collection<String> deviceClasses) {
-        Clusters all = deviceClasses.stream()
-                .map(deviceClass -> clusters.getOrDefault(deviceClass, new Clusters(0, 0)))
-                .reduce(new Clusters(0, 0), Clusters::plus);
-        return all.deaths() == 0 ? 1 : all.squares() / all.deaths();
+    /** Everything in some classes, compared or not. */
+    PairedCounts total(Collection<String> deviceClasses) {
+        return strata.entrySet().stream()
+                .filter(stratum -> deviceClasses.contains(stratum.getKey().deviceClass()))
+                .flatMap(stratum -> stratum.getValue().values().stream())
+                .reduce(PairedCounts.EMPTY, PairedCounts::plus);
     }
 
-    /** Everything, compared or not. */
-    PairedCounts total() {
-        return PairedCounts.sum(wholeStrata().toList());
+    PairedCounts compared(Collection<String> deviceClasses) {
+        return PairedCounts.sum(pairs(deviceClasses));
     }
 
-    /** Whether the versions ran side by side for long enough to be compared day by day. */
+    /** The rate that the baseline would have, were its sessions spread over strata and days like the candidate's. */
+    @Nullable
+    Double baselineRateOnCandidateMix() {
+        long sessions = compared(allClasses()).candidate().sessions();
+        double deaths = pairs(allClasses()).stream()
+                .mapToDouble(pair -> pair.baseline().rate() * pair.candidate().sessions())
+                .sum();
+        return sessions == 0 ? null : deaths / sessions;
+    }
+
+    /** Whether the releases ran side by side for long enough to be compared day by day. */
     boolean sharesDays() {
-        double byDay = strata.values().stream()
-                .flatMap(days -> days.values().stream())
+        return weight(true) > LEAST_OVERLAP * weight(false);
+    }
+
+    /**
+     * An install that dies day after day is one witness, not seven. If each install brings k deaths at once, their
+     * variance is that of independent ones times Σk² / Σk.
+     */
+    private double dispersion(Collection<String> deviceClasses, Side side) {
+        long deaths = total(deviceClasses).of(side).deaths();
+        long squares = deviceClasses.stream()
+                .mapToLong(name -> squaredDeaths.getOrDefault(new ClassAndSide(name, side), 0L))
+                .sum();
+        return deaths == 0 ? 1 : (double) squares / deaths;
+    }
+
+    private double weight(boolean byDay) {
+        return strata.values().stream()
+                .flatMap(days -> pairs(days, byDay).stream())
                 .mapToDouble(PairedCounts::weight)
                 .sum();
-        return byDay > LEAST_OVERLAP * wholeStrata().mapToDouble(PairedCounts::weight).sum();
     }
 
-    /** The cells that have both versions, by device class. A class with none has an empty list. */
-    NavigableMap<String, List<PairedCounts>> comparable() {
-        boolean byDay = sharesDays();
-        NavigableMap<String, List<PairedCounts>> classes = new TreeMap<>(Comparator.comparing(GroupKey::sortText));
-        strata.forEach((stratum, days) -> classes.computeIfAbsent(stratum.deviceClass(), added -> new ArrayList<>())
-                .addAll(comparable(days.values(), byDay)));
-        return classes;
-    }
-
-    /** The candidate's sessions in strata that give no comparison at all, such as a new process. */
-    DeathCounts unmatched() {
-        boolean byDay = sharesDays();
-        return strata.values().stream()
-                .filter(days -> comparable(days.values(), byDay).isEmpty())
-                .map(days -> PairedCounts.sum(days.values()).candidate())
-                .reduce(DeathCounts.NONE, DeathCounts::plus);
-    }
-
-    private static List<PairedCounts> comparable(Collection<PairedCounts> days, boolean byDay) {
-        return (byDay ? days.stream() : Stream.of(PairedCounts.sum(days)))
-                .filter(PairedCounts::hasBoth)
+    private List<PairedCounts> pairs(Collection<String> deviceClasses) {
+        return deviceClasses.stream()
+                .flatMap(name -> comparable().getOrDefault(name, List.of()).stream())
                 .toList();
     }
 
-    private Stream<PairedCounts> wholeStrata() {
-        return strata.values().stream().map(days -> PairedCounts.sum(days.values()));
+    private Map<String, List<PairedCounts>> comparable() {
+        if (comparable == null) {
+            boolean byDay = sharesDays();
+            Map<String, List<PairedCounts>> classes = new HashMap<>();
+            strata.forEach((stratum, days) -> pairs(days, byDay).forEach(pair -> {
+                List<PairedCounts> own = classes.computeIfAbsent(stratum.deviceClass(), added -> new ArrayList<>());
+                if (pair.hasBoth()) {
+                    own.add(pair);
+                }
+            }));
+            Map<String, List<PairedCounts>> sorted = new LinkedHashMap<>();
+            classes.entrySet().stream()
+                    .sorted(Map.Entry.comparingByKey(Comparator.comparing(GroupKey::sortText)))
+                    .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
+            comparable = sorted;
+        }
+        return comparable;
+    }
+
+    private static Collection<PairedCounts> pairs(Map<Long, PairedCounts> days, boolean byDay) {
+        return byDay ? days.values() : List.of(PairedCounts.sum(days.values()));
     }
 }

@@ -1,128 +1,119 @@
 package dev.headroom.gate;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headroom.reports.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.commons.statistics.distribution.PoissonDistribution;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The release gate's calculation, apart from any database. */
+/**
+ * The release gate's calculation, apart from any database. Any check can fail a release. A pass needs the check of OOMs
+ * to pass, and no other to look worse than the tolerance: waiting for all four would never let an app pass whose
+ * devices report no kills.
+ */
 final class Gate {
-    /** A verdict in words. {@code moreSessionsNeeded} counts the candidate's. */
-    record Decision(
-            Verdict verdict, String reason, @Nullable Long moreSessionsNeeded) {}
+    // How many standard errors an estimate must lie from the tolerance for a pass, and from equality for a failure, as
+    // SequentialTest works out near those effects. Each has 0.84 added, for four chances in five of getting there.
+    private static final double DEVIATES_TO_PASS = 2.65 + 0.84;
+    private static final double DEVIATES_TO_FAIL = 3.75 + 0.84;
 
-    private final Map<String, RateRatio> classes = new LinkedHashMap<>();
-    private final RateRatio overall;
-    private final DeathCounts unmatched;
-    private final List<String> worseClasses;
+    /** The log of the likelihood ratio at which a rate is found to be below the floor, with a little to spare. */
+    private static final double EVIDENCE_FOR_FLOOR = 4;
 
-    Gate(DeathTable trial) {
-        Map<String, List<PairedCounts>> cells = trial.comparable();
-        cells.forEach((name, own) -> classes.put(name, new RateRatio(own, trial.dispersion(List.of(name)))));
-        overall =
-                new RateRatio(cells.values().stream().flatMap(List::stream).toList(), trial.dispersion(cells.keySet()));
-        unmatched = trial.unmatched();
-        // An equal release may fail 5% of the time: half of that overall, and half shared by the classes with deaths.
-        long tested = classes.values().stream()
-                .filter(ratio -> ratio.total().deaths() > 0)
-                .count();
-        worseClasses = classes.entrySet().stream()
-                .filter(entry -> entry.getValue().chanceIfEqual() * Math.max(1, tested) < RateRatio.TAIL)
-                .map(Map.Entry::getKey)
+    /** Shrinks a log ratio towards 0 as if by some 16 deaths shared equally, so that a few promise no early answer. */
+    private static final double PRIOR_INFORMATION = 4;
+
+    /** In the order of {@link CheckName}. */
+    final List<Check> checks;
+
+    private final DeathTable ooms;
+    private final Check oomCheck;
+    private final Thresholds thresholds;
+
+    Gate(DeathTable ooms, DeathTable kills, PeakTable heapPeaks, PeakTable anonPeaks, Thresholds thresholds) {
+        this.ooms = ooms;
+        this.thresholds = thresholds;
+        oomCheck = new Check(CheckName.OOM, ooms, thresholds);
+        checks = List.of(
+                oomCheck,
+                new Check(CheckName.KILLS, kills, thresholds),
+                new Check(CheckName.HEAP_PEAK, heapPeaks, thresholds),
+                new Check(CheckName.ANON_PEAK, anonPeaks, thresholds));
+    }
+
+    Verdict verdict() {
+        if (checks.stream().anyMatch(check -> check.verdict() == Verdict.FAIL)) {
+            return Verdict.FAIL;
+        }
+        return checks.stream().anyMatch(Check::looksWorse) ? Verdict.INCONCLUSIVE : oomCheck.verdict();
+    }
+
+    String reason() {
+        if (!oomCheck.hasData()) {
+            return "The two have no device class, process, origin and foreground state in common, so there is nothing to compare.";
+        }
+        Predicate<Check> decides = verdict() == Verdict.FAIL
+                ? check -> check.verdict() == Verdict.FAIL
+                : check -> check.name == CheckName.OOM || check.looksWorse();
+        List<String> sentences = new ArrayList<>(
+                checks.stream().filter(decides).map(Check::reason).toList());
+        Long more = moreSessionsNeeded();
+        if (more != null) {
+            sentences.add(Words.format(
+                    "About %,d more candidate sessions should decide the OOM rate, if the baseline's grow in step.",
+                    more));
+        }
+        List<Check> open = checks.stream()
+                .filter(decides.negate())
+                .filter(check -> check.verdict() == Verdict.INCONCLUSIVE)
                 .toList();
+        name("Undecided", open.stream().filter(Check::hasData), sentences);
+        name("No data", open.stream().filter(check -> !check.hasData()), sentences);
+        return String.join(" ", sentences);
     }
 
-    RateRatio overall() {
-        return overall;
-    }
-
-    Map<String, RateRatio> classes() {
-        return classes;
-    }
-
-    boolean isWorse(String deviceClass) {
-        return worseClasses.contains(deviceClass);
-    }
-
-    /** A tolerance of 0.2 lets a candidate pass that is, with confidence, no more than 20% worse. */
-    Decision decide(double tolerance) {
-        PairedCounts total = overall.total();
-        if (!total.hasBoth()) {
-            return new Decision(
-                    Verdict.INCONCLUSIVE,
-                    "The versions have no device class, process, origin and foreground state in common, so there is nothing to compare.",
-                    null);
+    /** Roughly how many more candidate sessions would decide the check of OOMs, where the verdict waits for that. */
+    @Nullable
+    Long moreSessionsNeeded() {
+        if (verdict() == Verdict.FAIL || !oomCheck.needsMoreSessions()) {
+            return null;
         }
-        if (overall.chanceIfEqual() < RateRatio.TAIL) {
-            String where = worseClasses.isEmpty() ? "" : " It is clearly worse on " + Words.list(worseClasses) + ".";
-            return new Decision(Verdict.FAIL, "The candidate is worse: " + describe(overall) + "." + where, null);
+        DeathCounts candidate = ooms.compared(ooms.deviceClasses()).candidate();
+        double growth = Math.min(growthToDecideRatio(), growthToReachFloor(candidate));
+        if (Double.isInfinite(growth)) {
+            return null;
         }
-        if (!worseClasses.isEmpty()) {
-            String each = worseClasses.stream()
-                    .map(name -> "on " + name + ", " + describe(requireNonNull(classes.get(name))))
-                    .collect(Collectors.joining("; "));
-            return new Decision(Verdict.FAIL, "The candidate is not clearly worse overall, but " + each + ".", null);
-        }
-        Double high = overall.high();
-        if (high == null || high > 1 + tolerance) {
-            return tooEarly(tolerance);
-        }
-        if (unmatchedDieTooOften(tolerance)) {
-            return new Decision(
-                    Verdict.INCONCLUSIVE,
-                    Words.format(
-                            "Where both versions ran, the candidate is no more than %s worse. But %,d of its other %,d sessions died, in a device class, process, origin or foreground state without baseline sessions to compare.",
-                            Words.percent(tolerance), unmatched.oomSessions(), unmatched.sessions()),
-                    null);
-        }
-        return new Decision(
-                Verdict.PASS,
-                "The candidate is no more than " + Words.percent(tolerance) + " worse: " + describe(overall) + ".",
-                null);
+        double more = Math.ceil(candidate.sessions() * Math.max(0.1, growth - 1));
+        return BigDecimal.valueOf(more).round(new MathContext(2)).longValue();
     }
 
-    private Decision tooEarly(double tolerance) {
-        PairedCounts total = overall.total();
-        long sessions = total.candidate().sessions();
-        double more = Math.ceil(sessions * Math.max(0.1, overall.growthToDecide(1 + tolerance) - 1));
-        long rounded = BigDecimal.valueOf(more).round(new MathContext(2)).longValue();
-        String reason = total.deaths() == 0
-                ? Words.format(
-                        "Neither version has had an OOM, in %,d baseline and %,d candidate sessions, so there is no ratio to judge. That takes at least %,d more candidate sessions.",
-                        total.baseline().sessions(), sessions, rounded)
-                : Words.format(
-                        "The candidate may be no worse, or over %s worse: %s. About %,d more candidate sessions should decide it, if the baseline's grow in step.",
-                        Words.percent(tolerance), describe(overall), rounded);
-        return new Decision(Verdict.INCONCLUSIVE, reason, rounded);
+    /** A standard error shrinks with the square root of the sessions. Infinite where nobody has died. */
+    private double growthToDecideRatio() {
+        RateRatio ratio = ooms.ratio(ooms.deviceClasses(), thresholds);
+        double logRatio = ratio.surplus(1) / (ratio.information() + PRIOR_INFORMATION);
+        double errorToDecide = Math.max(
+                logRatio / DEVIATES_TO_FAIL, (Math.log1p(thresholds.tolerance()) - logRatio) / DEVIATES_TO_PASS);
+        return 1 / (ratio.information() * errorToDecide * errorToDecide);
     }
 
-    /** Whether the deaths that no comparison covers are clearly more than the baseline's rate would allow. */
-    private boolean unmatchedDieTooOften(double tolerance) {
-        DeathCounts baseline = overall.total().baseline();
-        double allowed = (1 + tolerance) * unmatched.sessions() * baseline.oomSessions() / baseline.sessions();
-        // One death in a stray stratum is always a surprise, and never a reason.
-        return unmatched.oomSessions() > 2
-                && PoissonDistribution.of(allowed).survivalProbability(Math.toIntExact(unmatched.oomSessions() - 1))
-                        < RateRatio.TAIL;
+    /** Evidence against the floor grows with each session by the Poisson divergence of the candidate's rate from it. */
+    private double growthToReachFloor(DeathCounts candidate) {
+        double rate = candidate.rate();
+        double floor = thresholds.floor();
+        if (rate >= floor) {
+            return Double.POSITIVE_INFINITY;
+        }
+        double divergence = floor - rate + (rate == 0 ? 0 : rate * Math.log(rate / floor));
+        return EVIDENCE_FOR_FLOOR / (divergence * candidate.sessions());
     }
 
-    private static String describe(RateRatio ratio) {
-        PairedCounts total = ratio.total();
-        return total.baseline().oomSessions() == 0
-                ? Words.format(
-                        "%,d of its %,d sessions died of an OOM, and none of the baseline's %,d",
-                        total.candidate().oomSessions(),
-                        total.candidate().sessions(),
-                        total.baseline().sessions())
-                : Words.format(
-                        "its OOM rate is %.2f times the baseline's (95%% interval %.2f to %.2f)",
-                        ratio.estimate(), ratio.low(), ratio.high());
+    private static void name(String label, Stream<Check> checks, List<String> sentences) {
+        List<String> names = checks.map(check -> check.name.inWords).toList();
+        if (!names.isEmpty()) {
+            sentences.add(label + ": " + Words.list(names) + ".");
+        }
     }
 }

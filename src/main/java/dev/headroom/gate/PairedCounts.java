@@ -2,32 +2,32 @@ package dev.headroom.gate;
 
 import java.util.Collection;
 
-/** Both versions, among sessions that are alike. */
+/** Both releases' counts, among sessions that are alike. */
 record PairedCounts(DeathCounts baseline, DeathCounts candidate) {
     static final PairedCounts EMPTY = new PairedCounts(DeathCounts.NONE, DeathCounts.NONE);
 
-    static PairedCounts sum(Collection<PairedCounts> cells) {
-        return cells.stream().reduce(EMPTY, PairedCounts::plus);
+    static PairedCounts sum(Collection<PairedCounts> pairs) {
+        return pairs.stream().reduce(EMPTY, PairedCounts::plus);
     }
 
     PairedCounts plus(PairedCounts other) {
         return new PairedCounts(baseline.plus(other.baseline), candidate.plus(other.candidate));
     }
 
+    DeathCounts of(Side side) {
+        return side == Side.BASELINE ? baseline : candidate;
+    }
+
     boolean hasBoth() {
         return baseline.sessions() > 0 && candidate.sessions() > 0;
     }
 
-    long deaths() {
-        return baseline.oomSessions() + candidate.oomSessions();
-    }
-
-    long sessions() {
-        return baseline.sessions() + candidate.sessions();
-    }
-
-    /** How much its sessions can tell about a ratio. The smaller side decides. */
+    /** How much its sessions can tell about a ratio, whose variance is the sum of the two sides': the smaller decides. */
     double weight() {
-        return hasBoth() ? (double) baseline.sessions() * candidate.sessions() / sessions() : 0;
+        return hasBoth() ? 1 / (1.0 / baseline.sessions() + 1.0 / candidate.sessions()) : 0;
+    }
+
+    RateRatio.Split split() {
+        return new RateRatio.Split(baseline.sessions(), baseline.deaths(), candidate.sessions(), candidate.deaths());
     }
 }

@@ -1,133 +1,103 @@
 package dev.headroom.gate;
 
 import java.util.List;
-import java.util.function.DoubleUnaryOperator;
-import org.apache.commons.numbers.rootfinder.BrentSolver;
-import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The candidate's OOM rate over the baseline's, common to some cells.
+ * How many times as often something happens in the candidate's sessions as in the baseline's, over groups of sessions
+ * that each have a rate of their own.
  *
- * <p>Given how many died in a cell, the candidate's share of those deaths is binomial, and depends only on the ratio
- * and on the two session counts. So each cell's own rate drops out. The tail of the sum over cells comes from the
- * saddlepoint approximation with a continuity correction. Unlike Mantel-Haenszel's normal interval, it holds for a
- * handful of deaths, for none on one side, and for a candidate with 1% of the sessions.
+ * <p>Given that an event happened in some group, the chance that it was the candidate's depends only on the ratio and on
+ * the group's two session counts. So the groups' own rates drop out, and the likelihood is that of a series of coin
+ * tosses. It needs no normal approximation, and holds for a handful of events or for none on one side.
  */
-final class RateRatio {
-    static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
+final class RateRatio extends Ratio {
+    /** Harm is looked for first at four times the rate, since only a large effect can be found among few sessions. */
+    static final double AIM_AT_HARM = Math.log(4);
 
-    /** Each side of the 95% interval. */
-    static final double TAIL = 0.025;
-
-    private static final double LOG_RANGE = 40;
-
-    private final List<PairedCounts> cells;
-    private final double dispersion;
-    private final PairedCounts total;
-
-    /** Each cell has both versions. {@code dispersion} deaths count as one independent death. */
-    RateRatio(List<PairedCounts> cells, double dispersion) {
-        this.cells = cells.stream().filter(cell -> cell.deaths() > 0).toList();
-        this.dispersion = dispersion;
-        total = PairedCounts.sum(cells);
-    }
-
-    PairedCounts total() {
-        return total;
-    }
-
-    /** The conditional maximum likelihood estimate. Null where the baseline has no death to divide by. */
-    @Nullable
-    Double estimate() {
-        if (total.baseline().oomSessions() == 0) {
-            return null;
+    /** One group, with sessions on both sides. Counts may be fractions, where sessions are weighted. */
+    record Split(double baselineSessions, double baselineEvents, double candidateSessions, double candidateEvents) {
+        double events() {
+            return baselineEvents + candidateEvents;
         }
-        long deaths = total.candidate().oomSessions();
-        return deaths == 0 ? 0 : Math.exp(solve(log -> mean(log) - deaths / dispersion));
+
+        /** The chance that an event is the candidate's. */
+        double candidateChance(double ratio) {
+            return ratio * candidateSessions / (baselineSessions + ratio * candidateSessions);
+        }
     }
 
-    double low() {
-        return total.candidate().oomSessions() == 0 ? 0 : bound(-0.5, 1 - TAIL);
-    }
-
-    /** Null where there is no upper bound. */
-    @Nullable
-    Double high() {
-        return total.baseline().oomSessions() == 0 ? null : bound(0.5, TAIL);
-    }
-
-    /** The chance that an equal release would have this many of the deaths, or more. */
-    double chanceIfEqual() {
-        return total.candidate().oomSessions() == 0
-                ? 1
-                : NORMAL.survivalProbability(deviate(-0.5).applyAsDouble(0));
-    }
+    private final List<Split> splits;
+    private final double eventsPerWitness;
+    private final double aimBelow;
 
     /**
-     * By what factor the sessions must grow for four chances in five of leaving 1 or {@code limit} outside the
-     * interval. Where nobody has died, it supposes that the next session does.
+     * @param dispersion by what factor the variance grows because one install has several events
+     * @param aimBelow how far below the ratio that {@link #surelyBelow} is asked about a healthy release lies, as a log
      */
-    double growthToDecide(double limit) {
-        double information = cells.isEmpty() ? total.weight() / total.sessions() : variance(0);
-        // Four units of information at "no change" keep a few deaths from promising an early answer.
-        double log = (total.candidate().oomSessions() / dispersion - mean(0)) / (information + 4);
-        double distance = Math.max(log, Math.log(limit) - log);
-        double deviates = NORMAL.inverseSurvivalProbability(TAIL) + NORMAL.inverseCumulativeProbability(0.8);
-        return Math.pow(deviates / distance, 2) / information;
-    }
-
-    private double bound(double correction, double probability) {
-        DoubleUnaryOperator deviate = deviate(correction);
-        double target = NORMAL.inverseCumulativeProbability(probability);
-        return Math.exp(solve(log -> target - deviate.applyAsDouble(log)));
-    }
-
-    /** For a log ratio, how many standard normal deviates the candidate's deaths lie above it: Barndorff-Nielsen's r*. */
-    private DoubleUnaryOperator deviate(double correction) {
-        // Half an independent death, or half a real one where a side has less than that.
-        long side = (correction < 0 ? total.candidate() : total.baseline()).oomSessions();
-        double deaths = total.candidate().oomSessions() / dispersion + correction * Math.min(1, side / dispersion);
-        double best = solve(log -> mean(log) - deaths);
-        double peak = deaths * best - cumulant(best);
-        double spread = Math.sqrt(variance(best));
-        return log -> {
-            double drop = Math.max(0, peak - (deaths * log - cumulant(log)));
-            double root = Math.copySign(Math.sqrt(2 * drop), best - log);
-            // The adjustment is 0/0 at the middle, where no decision is made.
-            return Math.abs(root) < 0.05
-                    ? root
-                    : root + Math.log(2 * Math.sinh((best - log) / 2) * spread / root) / root;
-        };
-    }
-
-    private double cumulant(double log) {
-        return sum(log, Math::log1p);
-    }
-
-    private double mean(double log) {
-        return sum(log, odds -> odds / (1 + odds));
-    }
-
-    private double variance(double log) {
-        return sum(log, odds -> odds / ((1 + odds) * (1 + odds)));
-    }
-
-    /** Over all deaths, a function of the odds that the death is the candidate's. */
-    private double sum(double log, DoubleUnaryOperator ofOdds) {
-        double ratio = Math.exp(log);
-        double sum = 0;
-        for (PairedCounts cell : cells) {
-            sum += cell.deaths()
-                    * ofOdds.applyAsDouble(ratio
-                            * cell.candidate().sessions()
-                            / cell.baseline().sessions());
+    RateRatio(List<Split> splits, double dispersion, double aimBelow) {
+        this.splits = splits.stream().filter(split -> split.events() > 0).toList();
+        this.aimBelow = aimBelow;
+        double events = 0;
+        double sessions = 0;
+        for (Split split : splits) {
+            events += split.events();
+            sessions += split.baselineSessions() + split.candidateSessions();
         }
-        return sum / dispersion;
+        // A session has at most one event, so common events vary less than coin tosses do, by one minus their rate.
+        // That is so near the middle. Where one side has no event at all it is half as much, which is what is taken.
+        eventsPerWitness = dispersion * (sessions == 0 ? 1 : 1 - events / sessions / 2);
     }
 
-    /** The log ratio at which a rising function is zero. */
-    private static double solve(DoubleUnaryOperator rising) {
-        return new BrentSolver(1e-12, 1e-12, 0).findRoot(rising, -LOG_RANGE, LOG_RANGE);
+    @Override
+    boolean looksAbove(double ratio) {
+        return surplus(ratio) > 0;
+    }
+
+    @Override
+    boolean surelyAbove(double ratio, double errorRate) {
+        return looksAbove(ratio)
+                && SequentialTest.refutes(distance -> logLikelihoodRatio(ratio, distance), AIM_AT_HARM, errorRate);
+    }
+
+    @Override
+    boolean surelyBelow(double ratio, double errorRate) {
+        return !looksAbove(ratio)
+                && SequentialTest.refutes(distance -> logLikelihoodRatio(ratio, -distance), aimBelow, errorRate);
+    }
+
+    @Override
+    @Nullable
+    Double estimate() {
+        return splits.isEmpty() ? null : super.estimate();
+    }
+
+    /** One over the variance of the log of the estimate, if the two are equal. */
+    double information() {
+        double sum = 0;
+        for (Split split : splits) {
+            sum += split.events() * split.candidateChance(1) * (1 - split.candidateChance(1));
+        }
+        return sum / eventsPerWitness;
+    }
+
+    /** How many more independent events the candidate has than a ratio would give it. */
+    double surplus(double ratio) {
+        double sum = 0;
+        for (Split split : splits) {
+            sum += split.candidateEvents() - split.events() * split.candidateChance(ratio);
+        }
+        return sum / eventsPerWitness;
+    }
+
+    /** How much likelier the events are if the log of the ratio is greater by a distance. */
+    private double logLikelihoodRatio(double ratio, double distance) {
+        double growth = Math.expm1(distance);
+        double sum = 0;
+        for (Split split : splits) {
+            sum += split.candidateEvents() * distance
+                    - split.events() * Math.log1p(growth * split.candidateChance(ratio));
+        }
+        return sum / eventsPerWitness;
     }
 }

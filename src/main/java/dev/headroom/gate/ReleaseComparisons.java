@@ -2,10 +2,13 @@ package dev.headroom.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.gate.ReleaseComparison.CheckFigures;
+import dev.headroom.gate.ReleaseComparison.CheckResult;
+import dev.headroom.gate.ReleaseComparison.ClassCheck;
+import dev.headroom.gate.ReleaseComparison.ClassSide;
 import dev.headroom.gate.ReleaseComparison.Compared;
 import dev.headroom.gate.ReleaseComparison.DeviceGroup;
-import dev.headroom.gate.ReleaseComparison.Ratio;
-import dev.headroom.gate.ReleaseComparison.Side;
+import dev.headroom.gate.ReleaseComparison.OomRatio;
 import dev.headroom.gate.ReleaseComparison.Version;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
@@ -18,7 +21,6 @@ import dev.headroom.reports.RankedLeak;
 import dev.headroom.reports.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,18 +31,15 @@ import org.springframework.stereotype.Component;
 /** Puts a release comparison together. */
 @Component
 class ReleaseComparisons {
-    private static final int VERSIONS_NAMED = 8;
+    private static final int VALUES_NAMED = 8;
 
-    /** What to compare, and how strictly. */
-    record Question(String baseline, String candidate, int settleHours, double tolerance) {}
-
-    private final ComparisonReader trials;
+    private final ComparisonReader reader;
     private final OomRates rates;
     private final MemoryReports memory;
     private final Leaks leaks;
 
-    ReleaseComparisons(ComparisonReader trials, OomRates rates, MemoryReports memory, Leaks leaks) {
-        this.trials = trials;
+    ReleaseComparisons(ComparisonReader reader, OomRates rates, MemoryReports memory, Leaks leaks) {
+        this.reader = reader;
         this.rates = rates;
         this.memory = memory;
         this.leaks = leaks;
@@ -49,39 +48,43 @@ class ReleaseComparisons {
     ReleaseComparison compare(Query query, Question asked, Instant now) {
         Window window = query.window();
         Instant cut = settledBefore(window, asked.settleHours(), now);
-        Query settled = query.where(Dimension.APP_VERSION, List.of(asked.baseline(), asked.candidate()))
-                .during(new Window(window.from(), cut));
-        ComparisonReader.Loaded loaded = trials.read(settled, asked.candidate());
-        DeathTable trial = loaded.trial();
-        var gate = new Gate(trial);
-        Map<String, Long> young = sessionsByVersion(query.during(new Window(cut, window.to())));
-        PairedCounts compared = gate.overall().total();
-        PairedCounts all = trial.total();
-        Version baseline = version(asked.baseline(), compared.baseline(), all.baseline(), young);
-        Version candidate = version(asked.candidate(), compared.candidate(), all.candidate(), young);
-        Gate.Decision decision = all.hasBoth()
-                ? gate.decide(asked.tolerance())
-                : new Gate.Decision(
-                        Verdict.INCONCLUSIVE,
-                        whyMissing(all.candidate().sessions() == 0 ? candidate : baseline, query, cut),
-                        null);
-        List<DeviceGroup> groups = groups(gate, settled, asked);
+        Query both = query.where(asked.by(), asked.both());
+        Query settled = both.during(new Window(window.from(), cut));
+        ComparisonReader.Tables tables = reader.read(settled, asked);
+        DeathTable ooms = tables.ooms();
+        var gate = new Gate(ooms, tables.kills(), tables.heapPeaks(), tables.anonPeaks(), asked.thresholds());
+        List<CheckResult> checks = gate.checks.stream()
+                .map(check -> new CheckResult(
+                        check.name,
+                        check.verdict(),
+                        check.reason(),
+                        CheckFigures.of(check.evidence, check.evidence.deviceClasses(), asked.thresholds())))
+                .toList();
+        Map<String, Long> young = sessionsBy(asked.by(), both.during(new Window(cut, window.to())));
+        PairedCounts all = ooms.total(ooms.allClasses());
+        Side missing = all.candidate().sessions() == 0 ? Side.CANDIDATE : Side.BASELINE;
+        List<DeviceGroup> groups = groups(gate, ooms, settled, asked);
+        long debugSessions = rates.debugSessionsLeftOut(both);
         return new ReleaseComparison(
                 window.from(),
                 window.to(),
                 cut,
-                decision.verdict(),
-                decision.reason(),
-                Ratio.of(gate.overall()),
-                asked.tolerance(),
-                decision.moreSessionsNeeded(),
-                trial.sharesDays(),
-                baseline,
-                candidate,
+                asked.by().label(),
+                gate.verdict(),
+                all.hasBoth() ? gate.reason() : whyMissing(missing, asked, young, query, cut),
+                checks,
+                OomRatio.of(checks.get(0).figures()),
+                asked.thresholds(),
+                gate.moreSessionsNeeded(),
+                ooms.sharesDays(),
+                version(Side.BASELINE, asked, ooms, young),
+                version(Side.CANDIDATE, asked, ooms, young),
+                ooms.baselineRateOnCandidateMix(),
+                debugSessions,
                 peakShift(groups),
                 groups,
                 newLeaks(query, asked),
-                notes(loaded, compared));
+                ComparisonNotes.of(tables, window.from(), debugSessions));
     }
 
     /** A whole hour within the window, since the rollups know no less. */
@@ -93,54 +96,71 @@ class ReleaseComparisons {
         return cut.isBefore(window.from()) ? window.from() : cut;
     }
 
-    private static Version version(String name, DeathCounts compared, DeathCounts all, Map<String, Long> young) {
+    private static Version version(Side side, Question asked, DeathTable ooms, Map<String, Long> youngByValue) {
+        DeathCounts compared = ooms.compared(ooms.deviceClasses()).of(side);
+        DeathCounts settled = ooms.total(ooms.allClasses()).of(side);
+        long young = youngByValue.getOrDefault(asked.value(side), 0L);
+        long all = settled.sessions() + settled.repeats() + young;
         return new Version(
-                name, Compared.of(compared), young.getOrDefault(name, 0L), all.sessions() - compared.sessions());
+                asked.value(side),
+                Compared.of(compared),
+                all,
+                young,
+                all - young - compared.sessions() - compared.repeats());
     }
 
-    private Map<String, Long> sessionsByVersion(Query query) {
+    private Map<String, Long> sessionsBy(Dimension dimension, Query query) {
         Map<String, Long> sessions = new LinkedHashMap<>();
-        rates.rates(query.groupedBy(Dimension.APP_VERSION))
-                .forEach(group -> sessions.put(
-                        group.value(Dimension.APP_VERSION), group.figures().sessions()));
+        rates.rates(query.groupedBy(dimension))
+                .forEach(group ->
+                        sessions.put(group.value(dimension), group.figures().sessions()));
         return sessions;
     }
 
-    /** A version that has not reported yet looks like a misspelt one, so neither is an error, and neither passes. */
-    private String whyMissing(Version missing, Query query, Instant cut) {
-        if (missing.youngSessions() > 0) {
+    /** A release that has not reported yet looks like a misspelt one, so neither is an error, and neither passes. */
+    private String whyMissing(Side missing, Question asked, Map<String, Long> young, Query query, Instant cut) {
+        String name = asked.inWords(missing);
+        if (young.containsKey(asked.value(missing))) {
             return Words.format(
-                    "The %,d sessions of version %s are too young to judge: those that started after %s may not have died or reported yet.",
-                    missing.youngSessions(), missing.version(), cut);
+                    "The %,d sessions of %s are too young to judge: those that started after %s may not have died or reported yet.",
+                    young.get(asked.value(missing)), name, cut);
         }
-        List<String> others = sessionsByVersion(query).entrySet().stream()
+        List<String> others = sessionsBy(asked.by(), query).entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(VERSIONS_NAMED)
+                .limit(VALUES_NAMED)
                 .map(Map.Entry::getKey)
                 .toList();
-        return "Version " + missing.version() + " has no sessions in this window. "
+        return Character.toUpperCase(name.charAt(0)) + name.substring(1) + " has no sessions in this window. "
                 + (others.isEmpty() ? "Nor has any other." : "Most are from " + Words.list(others) + ".");
     }
 
-    private List<DeviceGroup> groups(Gate gate, Query settled, Question asked) {
+    private List<DeviceGroup> groups(Gate gate, DeathTable ooms, Query settled, Question asked) {
         Map<List<String>, SessionPeak> peaks = new HashMap<>();
-        memory.heapUtilization(settled.groupedBy(Dimension.DEVICE_CLASS, Dimension.APP_VERSION)).stream()
+        memory.heapUtilization(settled.groupedBy(Dimension.DEVICE_CLASS, asked.by())).stream()
                 .filter(group -> requireNonNull(group.figures().sessionPeak()).sessions() > 0)
                 .forEach(group -> peaks.put(
                         group.key().values(), requireNonNull(group.figures().sessionPeak())));
-        List<DeviceGroup> groups = new ArrayList<>();
-        gate.classes().forEach((name, ratio) -> {
-            SessionPeak before = peaks.get(List.of(name, asked.baseline()));
-            SessionPeak after = peaks.get(List.of(name, asked.candidate()));
-            groups.add(new DeviceGroup(
-                    name,
-                    gate.isWorse(name),
-                    Ratio.of(ratio),
-                    new Side(Compared.of(ratio.total().baseline()), before),
-                    new Side(Compared.of(ratio.total().candidate()), after),
-                    before == null || after == null ? null : p90(after) - p90(before)));
-        });
-        return groups;
+        return ooms.allClasses().stream()
+                .map(name -> {
+                    List<ClassCheck> checks = gate.checks.stream()
+                            .map(check -> new ClassCheck(
+                                    check.name,
+                                    check.worseClasses.contains(name),
+                                    CheckFigures.of(check.evidence, List.of(name), asked.thresholds())))
+                            .toList();
+                    PairedCounts compared = ooms.compared(List.of(name));
+                    SessionPeak before = peaks.get(List.of(name, asked.baseline()));
+                    SessionPeak after = peaks.get(List.of(name, asked.candidate()));
+                    return new DeviceGroup(
+                            name,
+                            checks.stream().anyMatch(ClassCheck::worse),
+                            OomRatio.of(checks.get(0).figures()),
+                            new ClassSide(Compared.of(compared.baseline()), before),
+                            new ClassSide(Compared.of(compared.candidate()), after),
+                            before == null || after == null ? null : p90(after) - p90(before),
+                            checks);
+                })
+                .toList();
     }
 
     private static double p90(SessionPeak peak) {
@@ -162,25 +182,7 @@ class ReleaseComparisons {
 
     private List<RankedLeak> newLeaks(Query query, Question asked) {
         return leaks.onlyInCandidate(
-                query.where(Dimension.APP_VERSION, List.of(asked.candidate())),
-                query.where(Dimension.APP_VERSION, List.of(asked.baseline())));
-    }
-
-    private static List<String> notes(ComparisonReader.Loaded loaded, PairedCounts compared) {
-        List<String> notes = new ArrayList<>();
-        if (compared.hasBoth() && !loaded.trial().sharesDays()) {
-            notes.add(
-                    "The versions share no day, or hardly any sessions on one, so different days are compared. Whatever else changed between those days counts for or against the candidate.");
-        }
-        long repeats = compared.baseline().repeatOoms() + compared.candidate().repeatOoms();
-        if (repeats > 0) {
-            notes.add(Words.format("OOMs left out because their install had already died that day: %,d.", repeats));
-        }
-        if (loaded.anonymousOoms() > 0) {
-            notes.add(Words.format(
-                    "OOMs without an install id: %,d. Each counts in full, so a crash loop among them could decide the verdict.",
-                    loaded.anonymousOoms()));
-        }
-        return notes;
+                query.where(asked.by(), List.of(asked.candidate())),
+                query.where(asked.by(), List.of(asked.baseline())));
     }
 }

@@ -1,107 +1,176 @@
 package dev.headroom.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
-    private final DeathTable trial = new DeathTable();
+    private static final PeakTable NO_PEAKS = new PeakTable(List.of(), true);
+
+    private final DeathTable ooms = new DeathTable();
+    private final DeathTable kills = new DeathTable();
 
     @Test
     void oneWorseClassFailsAReleaseThatIsBetterOverall() {
-        add("192M", 0, 2000, 20, 2000, 60);
-        add("256M", 0, 50_000, 1000, 50_000, 800);
+        add(ooms, "192M", 0, 2000, 20, 2000, 60);
+        add(ooms, "256M", 0, 50_000, 1000, 50_000, 800);
 
-        assertThat(new Gate(trial).overall().high()).isLessThan(1);
-        assertThat(decide().verdict()).isEqualTo(Verdict.FAIL);
-        assertThat(decide().reason()).contains("on 192M, its OOM rate is 3.00 times");
+        assertThat(ooms.ratio(ooms.deviceClasses(), Thresholds.DEFAULT).estimate())
+                .isLessThan(1);
+        assertThat(gate().verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(gate().reason()).contains("on 192M: 3.00 times");
     }
 
     @Test
     void aClassThatWouldFailAloneIsChanceAmongTen() {
-        add("16M", 0, 10_000, 100, 10_000, 135);
-        assertThat(decide().verdict()).isEqualTo(Verdict.FAIL);
+        add(ooms, "16M", 0, 10_000, 100, 10_000, 165);
+        assertThat(gate().verdict()).isEqualTo(Verdict.FAIL);
 
         for (int i = 2; i <= 10; i++) {
-            add(16 * i + "M", 0, 10_000, 100, 10_000, 100);
+            add(ooms, 16 * i + "M", 0, 20_000, 200, 20_000, 200);
         }
-        assertThat(decide().verdict()).isEqualTo(Verdict.PASS);
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
     }
 
     @Test
     void theToleranceDecidesBetweenPassAndInconclusive() {
-        add("256M", 0, 10_000, 100, 10_000, 100);
+        add(ooms, "256M", 0, 10_000, 100, 10_000, 100);
 
-        assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(new Gate(trial).decide(0.5).verdict()).isEqualTo(Verdict.PASS);
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(gate(new Thresholds(0.5, 0.1, 0.001)).verdict()).isEqualTo(Verdict.PASS);
+    }
+
+    @Test
+    void aFailureNeedsAnEffectThatMatters() {
+        add(ooms, "256M", 0, 100_000_000, 1_000_000, 100_000_000, 1_020_000);
+
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
+        assertThat(gate(new Thresholds(0.2, 0.01, 0.001)).verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @Test
+    void aRateThatIsSurelyBelowTheFloorPasses_butNotInAClassThatIsAboveIt() {
+        add(ooms, "256M", 0, 4000, 0, 4000, 0);
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
+        assertThat(gate().reason()).contains("surely below 0.1%");
+
+        add(ooms, "256M", 0, 1_000_000, 5, 1_000_000, 50);
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
+        assertThat(gate(new Thresholds(0.2, 0.1, 0)).verdict()).isEqualTo(Verdict.FAIL);
+
+        add(ooms, "128M", 0, 2000, 2, 2000, 40);
+        assertThat(gate().verdict()).isEqualTo(Verdict.FAIL);
+    }
+
+    @Test
+    void anotherCheckIsNamedWhileUndecided_andHoldsBackAPassOnlyWhileItLooksWorse() {
+        add(ooms, "256M", 0, 100_000, 1000, 100_000, 1000);
+        add(kills, "256M", 0, 1000, 10, 1000, 11);
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
+        assertThat(gate().reason())
+                .endsWith("Undecided: rate of memory kills. No data: heap peak and anonymous memory peak.");
+
+        add(kills, "256M", 0, 0, 0, 4, 4);
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(gate().reason()).contains("rate of memory kills looks over 20% worse");
     }
 
     @Test
     void aBadDayBeforeTheReleaseDoesNotFlatterIt() {
-        add("256M", 0, 10_000, 2000, 0, 0);
-        add("256M", 1, 10_000, 100, 10_000, 200);
+        add(ooms, "256M", 0, 10_000, 2000, 0, 0);
+        add(ooms, "256M", 1, 10_000, 100, 10_000, 200);
 
-        assertThat(new Gate(trial).overall().estimate()).isCloseTo(2, within(1e-6));
+        assertThat(ooms.ratio(ooms.deviceClasses(), Thresholds.DEFAULT).estimate())
+                .isEqualTo(2);
     }
 
     @Test
     void aFewStragglersAreNoSharedDay() {
-        add("256M", 0, 10_000, 100, 0, 0);
-        add("256M", 1, 3, 0, 10_000, 200);
+        add(ooms, "256M", 0, 10_000, 100, 0, 0);
+        add(ooms, "256M", 1, 3, 0, 10_000, 200);
 
-        assertThat(trial.sharesDays()).isFalse();
-        assertThat(decide().verdict()).isEqualTo(Verdict.FAIL);
+        assertThat(ooms.sharesDays()).isFalse();
+        assertThat(gate().verdict()).isEqualTo(Verdict.FAIL);
     }
 
     @Test
-    void deathsThatCannotBeComparedHoldBackAPass() {
-        add("256M", 0, 100_000, 1000, 100_000, 1000);
-        add("512M", 0, 0, 0, 1000, 10);
-        assertThat(decide().verdict()).isEqualTo(Verdict.PASS);
+    void deathsInAStratumWithoutTheBaselineHoldBackAPass() {
+        add(ooms, "256M", 0, 100_000, 1000, 100_000, 1000);
+        add(ooms, "512M", 0, 0, 0, 1000, 10);
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
 
-        trial.add(new DeathTable.Stratum("256M", "camera", "sdk", "true"), 0, true, new DeathCounts(1000, 500, 0));
-        assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(decide().reason()).contains("510 of its other 2,000 sessions died");
+        ooms.add(new Stratum("256M", "camera", "sdk", "true"), 0, Side.CANDIDATE, new DeathCounts(1000, 500, 0), 500);
+
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(gate().reason()).contains("510 of its other 2,000 sessions died");
+    }
+
+    @Test
+    void soDoDeathsOnADayWithoutIt() {
+        add(ooms, "256M", 0, 100_000, 1000, 100_000, 1000);
+        add(ooms, "256M", 1, 0, 0, 100_000, 1000);
+        assertThat(gate().verdict()).isEqualTo(Verdict.PASS);
+
+        add(ooms, "256M", 2, 0, 0, 100_000, 3000);
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
 
     @Test
     void versionsOnDifferentClassesHaveNothingToCompare() {
-        add("256M", 0, 1000, 10, 0, 0);
-        add("512M", 0, 0, 0, 1000, 10);
+        add(ooms, "256M", 0, 1000, 10, 0, 0);
+        add(ooms, "512M", 0, 0, 0, 10_000, 0);
 
-        assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(decide().reason()).contains("nothing to compare");
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(gate().reason()).contains("nothing to compare");
     }
 
     @Test
     void oneInstallThatDiesAllWeekCannotFailASmallCandidate() {
-        add("256M", 0, 100_000, 1000, 100, 7);
-        trial.addClusters("256M", false, 1000, 1000);
-        assertThat(decide().verdict()).isEqualTo(Verdict.FAIL);
+        add(ooms, "256M", 0, 100_000, 1000, 100, 7);
+        assertThat(gate().verdict()).isEqualTo(Verdict.FAIL);
 
-        trial.addClusters("256M", true, 7, 49);
-        assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        ooms.add(stratum("256M"), 0, Side.CANDIDATE, DeathCounts.NONE, 7 * 7 - 7);
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
 
     @Test
-    void noDeathOrOneDecidesNothing() {
-        add("256M", 0, 1000, 0, 100, 0);
-        assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
-        assertThat(decide().moreSessionsNeeded()).isGreaterThan(100_000);
+    void noDeathOrOneDecidesNothingAmongFewSessions() {
+        add(ooms, "256M", 0, 1000, 0, 100, 0);
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(gate().moreSessionsNeeded()).isBetween(3000L, 4500L);
 
-        add("256M", 0, 0, 0, 1, 1);
-        assertThat(decide().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        add(ooms, "256M", 0, 0, 0, 1, 1);
+        assertThat(gate().verdict()).isEqualTo(Verdict.INCONCLUSIVE);
     }
 
-    private Gate.Decision decide() {
-        return new Gate(trial).decide(0.2);
+    private Gate gate() {
+        return gate(Thresholds.DEFAULT);
     }
 
-    private void add(
-            String deviceClass, int day, long baseline, long baselineDeaths, long candidate, long candidateDeaths) {
-        var stratum = new DeathTable.Stratum(deviceClass, "main", "sdk", "true");
-        trial.add(stratum, day, false, new DeathCounts(baseline, baselineDeaths, 0));
-        trial.add(stratum, day, true, new DeathCounts(candidate, candidateDeaths, 0));
+    private Gate gate(Thresholds thresholds) {
+        return new Gate(ooms, kills, NO_PEAKS, NO_PEAKS, thresholds);
+    }
+
+    private static void add(
+            DeathTable table,
+            String deviceClass,
+            int day,
+            long baseline,
+            long baselineDeaths,
+            long candidate,
+            long candidateDeaths) {
+        table.add(
+                stratum(deviceClass), day, Side.BASELINE, new DeathCounts(baseline, baselineDeaths, 0), baselineDeaths);
+        table.add(
+                stratum(deviceClass),
+                day,
+                Side.CANDIDATE,
+                new DeathCounts(candidate, candidateDeaths, 0),
+                candidateDeaths);
+    }
+
+    private static Stratum stratum(String deviceClass) {
+        return new Stratum(deviceClass, "main", "sdk", "true");
     }
 }

@@ -1,110 +1,99 @@
 package dev.headroom.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import java.util.Arrays;
+import dev.headroom.gate.RateRatio.Split;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
-import org.apache.commons.statistics.interval.BinomialConfidenceInterval;
-import org.apache.commons.statistics.interval.Interval;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RateRatioTest {
-    /** For one cell, the exact interval is Clopper and Pearson's for the candidate's share of the deaths. */
-    @Property(seed = "1", tries = 500)
-    void oneCellGivesTheExactInterval(
-            @ForAll @IntRange(max = 300) int baseline,
+    private static final double MANY = 1e9;
+
+    /** No simulation: it follows every way that 300 deaths can fall, with a look after each. */
+    @ParameterizedTest
+    @ValueSource(doubles = {0.02, 0.5, 0.9})
+    void aLookAfterEveryDeathKeepsBothErrorRates_andUsesAFairPartOfThem(double candidateShare) {
+        double wrongFail = chanceOfEver(candidateShare, 1, ratio -> ratio.surelyAbove(1, Check.WRONG_FAIL));
+        double wrongPass = chanceOfEver(candidateShare, 1.2, ratio -> ratio.surelyBelow(1.2, Check.WRONG_PASS));
+
+        assertThat(wrongFail).isBetween(Check.WRONG_FAIL / 10, Check.WRONG_FAIL);
+        assertThat(wrongPass).isLessThanOrEqualTo(Check.WRONG_PASS);
+    }
+
+    @Property(seed = "1", tries = 100)
+    void oneGroupGivesTheQuotientOfItsRates(
+            @ForAll @IntRange(min = 1, max = 300) int baseline,
             @ForAll @IntRange(min = 1, max = 300) int candidate,
             @ForAll @IntRange(min = 1000, max = 100_000_000) int candidateSessions) {
-        var ratio = new RateRatio(List.of(cell(1_000_000, baseline, candidateSessions, candidate)), 1);
-        Interval share =
-                BinomialConfidenceInterval.CLOPPER_PEARSON.fromErrorRate(baseline + candidate, candidate, 0.05);
-        double tolerance = Math.min(baseline, candidate) < 5 ? 12 : 1;
-        double scale = 1_000_000.0 / candidateSessions;
-
-        assertThat(ratio.low()).isCloseTo(scale * odds(share.getLowerBound()), withinPercentage(tolerance));
-        if (baseline > 0) {
-            assertThat(ratio.high()).isCloseTo(scale * odds(share.getUpperBound()), withinPercentage(tolerance));
-            assertThat(ratio.estimate()).isCloseTo(scale * candidate / baseline, withinPercentage(1e-6));
-        }
+        assertThat(ratio(new Split(1e6, baseline, candidateSessions, candidate)).estimate())
+                .isCloseTo(1e6 / candidateSessions * candidate / baseline, withinPercentage(0.001));
     }
 
-    @Property(seed = "2", tries = 500)
-    void manyCellsGiveTheExactTail(@ForAll long seed) {
-        List<PairedCounts> cells = randomCells(new SplittableRandom(seed), 6);
-        double exact = exactChance(cells);
-
-        assertThat(new RateRatio(cells, 1).chanceIfEqual()).isCloseTo(exact, within(exact < 0.1 ? 0.2 * exact : 0.06));
-    }
-
-    @Property(seed = "3", tries = 500)
-    void anyCountsGiveFiniteOrderedFigures_whichSwapWithTheVersions(@ForAll long seed) {
+    @Property(seed = "3", tries = 200)
+    void anyCountsGiveOrderedFigures_whichAgreeWithTheTests(@ForAll long seed) {
         var random = new SplittableRandom(seed);
-        List<PairedCounts> cells = randomCells(random, random.nextBoolean() ? 2 : 100_000);
-        double dispersion = 1 + 20 * Math.pow(random.nextDouble(), 4);
-        var ratio = new RateRatio(cells, dispersion);
-        var swapped = new RateRatio(
-                cells.stream()
-                        .map(cell -> new PairedCounts(cell.candidate(), cell.baseline()))
-                        .toList(),
-                dispersion);
+        int most = random.nextBoolean() ? 2 : 100_000;
+        List<Split> splits = Stream.generate(() -> new Split(
+                        most * Math.pow(100, random.nextDouble()),
+                        random.nextInt(most),
+                        most * Math.pow(100, random.nextDouble()),
+                        random.nextInt(most)))
+                .limit(1 + random.nextInt(12))
+                .toList();
+        var ratio = new RateRatio(splits, 1 + 20 * Math.pow(random.nextDouble(), 4), Math.log(1.2));
+        Double high = ratio.high(0.05);
 
-        assertThat(ratio.low()).isFinite();
-        assertThat(ratio.growthToDecide(1.2)).isFinite().isPositive();
-        assertThat(ratio.chanceIfEqual() < RateRatio.TAIL).isEqualTo(ratio.low() > 1);
+        assertThat(ratio.surelyAbove(1, 0.01)).isEqualTo(ratio.low(0.01) > 1);
+        assertThat(ratio.surelyBelow(1.2, 0.05)).isEqualTo(high != null && high < 1.2);
         if (ratio.estimate() != null) {
-            assertThat(ratio.estimate()).isBetween(ratio.low(), ratio.high());
-            assertThat(ratio.high() * swapped.low()).isCloseTo(1, within(1e-6));
+            assertThat(ratio.estimate()).isBetween(ratio.low(0.01), high == null ? Double.MAX_VALUE : high);
         }
     }
 
     @Test
-    void aCandidateWithoutDeathsHasARatioOfZeroAndAnUpperBound() {
-        var ratio = new RateRatio(List.of(cell(1000, 30, 1000, 0)), 1);
+    void aSideWithoutDeathsLeavesOneBound() {
+        RateRatio better = ratio(new Split(1000, 30, 1000, 0));
+        RateRatio worse = ratio(new Split(1000, 0, 1000, 30));
 
-        assertThat(ratio.estimate()).isZero();
-        assertThat(ratio.low()).isZero();
-        assertThat(ratio.high()).isCloseTo(0.131, within(0.005));
+        assertThat(better.estimate()).isZero();
+        assertThat(better.low(0.01)).isZero();
+        assertThat(better.high(0.05)).isBetween(0.13, 0.4);
+        assertThat(worse.estimate()).isNull();
+        assertThat(worse.low(0.01)).isBetween(3.0, 7.0);
+        assertThat(worse.high(0.05)).isNull();
     }
 
-    static PairedCounts cell(long baselineSessions, long baselineDeaths, long candidateSessions, long candidateDeaths) {
-        return new PairedCounts(
-                new DeathCounts(baselineSessions, baselineDeaths, 0), new DeathCounts(candidateSessions, candidateDeaths, 0));
-    }
-
-    private static List<PairedCounts> randomCells(SplittableRandom random, int deathsBelow) {
-        return Stream.generate(() -> cell(
-                        (long) (deathsBelow * Math.pow(100, random.nextDouble())),
-                        random.nextInt(deathsBelow),
-                        (long) (deathsBelow * Math.pow(100, random.nextDouble())),
-                        random.nextInt(deathsBelow)))
-                .limit(1 + random.nextInt(12))
-                .toList();
-    }
-
-    /** By convolution, one death at a time. */
-    private static double exactChance(List<PairedCounts> cells) {
-        PairedCounts total = PairedCounts.sum(cells);
-        double[] chances = new double[(int) total.deaths() + 1];
-        chances[0] = 1;
-        for (PairedCounts cell : cells) {
-            double share = (double) cell.candidate().sessions() / cell.sessions();
-            for (long death = 0; death < cell.deaths(); death++) {
-                for (int i = chances.length - 1; i >= 0; i--) {
-                    chances[i] = chances[i] * (1 - share) + (i == 0 ? 0 : chances[i - 1] * share);
+    private static double chanceOfEver(double share, double trueRatio, Predicate<RateRatio> decides) {
+        int deaths = 300;
+        double candidateDies = trueRatio * share / (trueRatio * share + 1 - share);
+        // By the candidate's deaths so far, the chance of being there and still undecided.
+        double[] undecided = new double[deaths + 1];
+        undecided[0] = 1;
+        double decided = 0;
+        for (int died = 1; died <= deaths; died++) {
+            for (int own = died; own >= 0; own--) {
+                undecided[own] =
+                        undecided[own] * (1 - candidateDies) + (own == 0 ? 0 : undecided[own - 1] * candidateDies);
+                if (undecided[own] > 1e-12
+                        && decides.test(ratio(new Split(MANY * (1 - share), died - own, MANY * share, own)))) {
+                    decided += undecided[own];
+                    undecided[own] = 0;
                 }
             }
         }
-        return Arrays.stream(chances).skip(total.candidate().oomSessions()).sum();
+        return decided;
     }
 
-    private static double odds(double share) {
-        return share / (1 - share);
+    private static RateRatio ratio(Split split) {
+        return new RateRatio(List.of(split), 1, Math.log(1.2));
     }
 }

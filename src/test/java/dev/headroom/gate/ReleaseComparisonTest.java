@@ -5,8 +5,18 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.findings.Fleet;
+import dev.headroom.testing.TestBatch;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class ReleaseComparisonTest {
@@ -27,12 +37,14 @@ class ReleaseComparisonTest {
                 .isLessThan(answer.at("/baseline/rate").asDouble());
         assertThat(answer.get("verdict").asString()).isEqualTo("fail");
         assertThat(answer.get("rateRatio").asDouble()).isCloseTo(3, within(0.02));
-        assertThat(answer.get("rateRatioLow").asDouble()).isBetween(1.5, 2.5);
+        assertThat(answer.get("rateRatioLow").asDouble()).isBetween(1.1, 2.0);
         assertThat(answer.get("reason").asString()).contains("3.00 times", "clearly worse on 192M.");
         assertThat(answer.get("groups")
                         .valueStream()
                         .map(group -> group.get("deviceClass").asString() + group.get("worse")))
                 .containsExactly("192Mtrue", "512Mfalse");
+        assertThat(answer.get("notes").toString()).contains("The device mix differs", "75%", "15%");
+        assertThat(answer.get("baselineRateOnCandidateMix").asDouble()).isCloseTo(0.031, within(1e-9));
     }
 
     @Test
@@ -95,7 +107,7 @@ class ReleaseComparisonTest {
 
         assertThat(answer.get("verdict").asString()).isEqualTo("fail");
         assertThat(answer.has("rateRatio") || answer.has("rateRatioHigh")).isFalse();
-        assertThat(answer.get("rateRatioLow").asDouble()).isGreaterThan(2);
+        assertThat(answer.get("rateRatioLow").asDouble()).isGreaterThan(1.5);
         assertThat(answer.get("notes").toString()).contains("without an install id: 12");
     }
 
@@ -129,19 +141,100 @@ class ReleaseComparisonTest {
         assertThat(answer.at("/groups/0/candidate/sessionPeak/p90").asDouble()).isCloseTo(0.75, within(0.002));
         assertThat(answer.get("newLeaks").findValuesAsString("leakingClass"))
                 .containsExactly("com.example.shop.feed.FeedActivity");
-        assertThat(answer.get("reason").asString()).startsWith("Neither version has had an OOM");
+        assertThat(answer.get("reason").asString())
+                .contains("none of its 5 sessions died", "heap peak looks over 20% worse");
     }
 
     @Test
-    void aLeakIsNewIfTheBaselineDidNotReportIt_whateverOlderVersionsDid() {
+    void aLeakIsNewIfTheBaselineDidNotReportIt_thoughAnOlderVersionDid() {
         String older = SimulatedTexts.Bug.CART_SINGLETON.trace(1000);
-        String between = SimulatedTexts.Bug.FEED_LISTENER.trace(1000);
         fleet.add(1, 0, batch -> batch.version("0.9").leak(older));
-        fleet.add(1, 0, batch -> batch.version("1.5").leak(between));
-        fleet.add(1, 0, batch -> batch.version("2.0").leak(older).leak(between));
+        fleet.add(1, 0, batch -> batch);
+        fleet.add(1, 0, batch -> batch.version("2.0").leak(older));
 
         assertThat(fleet.get(COMPARE).get("newLeaks").findValuesAsString("firstVersion"))
-                .containsExactly("1.5", "0.9");
+                .containsExactly("0.9");
+    }
+
+    /** A device that names no API level is not known to report kills until it does. */
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(ints = 34)
+    void sixTimesTheKillsFail(Integer apiLevel) {
+        fleet.add(97, 0, batch -> batch.set("device.apiLevel", apiLevel));
+        fleet.add(3, 0, batch -> killed(batch).set("device.apiLevel", apiLevel));
+        fleet.add(82, 0, batch -> batch.version("2.0").set("device.apiLevel", apiLevel));
+        fleet.add(18, 0, batch -> killed(batch).version("2.0").set("device.apiLevel", apiLevel));
+
+        JsonNode answer = fleet.get(COMPARE);
+
+        assertThat(verdicts(answer))
+                .isEqualTo("fail: oom inconclusive, kills fail, heapPeak inconclusive, anonPeak inconclusive");
+        assertThat(answer.at("/checks/1/ratio").asDouble()).isEqualTo(6);
+    }
+
+    @Test
+    void aThirdMoreAnonymousMemoryFails_andDebugBuildsAreLeftOut() {
+        var random = new Random(1);
+        fleet.add(150, 0, batch -> peaking(batch, random, 1, 1));
+        fleet.add(150, 0, batch -> peaking(batch, random, 1, 1.35).version("2.0"));
+        fleet.add(30, 30, batch -> batch.version("2.0").set("app.environment", "debug"));
+
+        JsonNode answer = fleet.get(COMPARE);
+
+        assertThat(verdicts(answer))
+                .isEqualTo("fail: oom inconclusive, kills inconclusive, heapPeak pass, anonPeak fail");
+        assertThat(answer.at("/checks/3/ratio").asDouble()).isCloseTo(1.35, within(0.04));
+        assertThat(answer.get("debugSessionsLeftOut").asLong()).isEqualTo(30);
+    }
+
+    @Test
+    void junkVersionsHideNoRelease() {
+        fleet.add(100, 2, batch -> batch);
+        fleet.add(200, 0, batch -> batch.version("junk-" + UUID.randomUUID()));
+        fleet.get("oom-rate");
+        fleet.add(100, 20, batch -> batch.version("2.0"));
+
+        JsonNode answer = fleet.get(COMPARE);
+
+        assertThat(answer.get("verdict").asString()).isEqualTo("fail");
+        assertThat(answer.get("rateRatio").asDouble()).isEqualTo(10);
+        assertThat(fleet.get("releases").get("candidate").asString()).isEqualTo("2.0");
+    }
+
+    @Test
+    void erasingTheInstallsThatDiedLeavesAReleaseFailed() {
+        var installs = new AtomicInteger();
+        fleet.add(100, 2, batch -> release(batch, 1));
+        fleet.add(80, 0, batch -> release(batch, 2));
+        fleet.add(20, 20, batch -> release(batch, 2).set("device.installId", "died" + installs.getAndIncrement()));
+
+        List<JsonNode> answers = unchangedByErasing(
+                IntStream.range(0, 20).mapToObj(i -> "died" + i).toList());
+
+        assertThat(answers).map(answer -> answer.get("verdict").asString()).containsOnly("fail");
+    }
+
+    @Test
+    void erasingACrashLoopFailsNoRelease() {
+        var random = new Random(1);
+        for (int day = 0; day < 3; day++) {
+            long start = Fleet.START - day * Fleet.DAY;
+            fleet.add(50, 0, batch -> peaking(release(batch, 1).startedAt(start), random, 1, 1));
+            fleet.add(50, 0, batch -> peaking(release(batch, 2).startedAt(start), random, 1, 1));
+            fleet.add(
+                    40,
+                    40,
+                    batch -> peaking(release(batch, 2).startedAt(start), random, 2, 2)
+                            .set("device.installId", "looping"));
+        }
+
+        List<JsonNode> answers = unchangedByErasing(List.of("looping"));
+
+        assertThat(answers).map(answer -> answer.get("verdict").asString()).containsOnly("inconclusive");
+        assertThat(answers)
+                .map(answer -> answer.at("/candidate/repeatOoms").asInt())
+                .containsOnly(117);
     }
 
     @Test
@@ -166,6 +259,10 @@ class ReleaseComparisonTest {
                         "Name two versions",
                         COMPARE + "&appVersion=1.0",
                         "Leave out appVersion",
+                        COMPARE + "&by=model",
+                        "by takes appVersion, build or attribute.KEY",
+                        COMPARE + "&by=build&build=7",
+                        "Leave out build",
                         COMPARE + "&tolerance=20",
                         "tolerance takes a number",
                         COMPARE + "&interval=day",
@@ -175,5 +272,51 @@ class ReleaseComparisonTest {
                 .forEach((resource, cause) -> assertThat(
                                 fleet.app.api().get(fleet.app.path(resource)).problem(400))
                         .contains(cause));
+    }
+
+    /** The answers by version, by build and by an experiment's arm. */
+    private List<JsonNode> unchangedByErasing(List<String> installs) {
+        String window = "&from=" + (Fleet.START - 3 * Fleet.DAY) + "&to=" + (Fleet.START + Fleet.DAY);
+        List<String> questions = List.of(
+                COMPARE + window,
+                "release-comparison?by=build&baseline=100&candidate=200" + window,
+                "release-comparison?by=attribute.checkout&baseline=arm1&candidate=arm2" + window);
+        List<JsonNode> before = questions.stream().map(fleet::get).toList();
+        for (String install : installs) {
+            JsonNode erased = fleet.app
+                    .api()
+                    .admin("DELETE", fleet.app.path("installs/" + install), null)
+                    .ok();
+            assertThat(erased.get("sessions").asInt()).isPositive();
+        }
+        assertThat(questions.stream().map(fleet::get)).isEqualTo(before);
+        return before;
+    }
+
+    private static TestBatch release(TestBatch batch, int number) {
+        return batch.version(number + ".0")
+                .set("app.build", number + "00")
+                .set("session.attributes", Map.of("checkout", "arm" + number));
+    }
+
+    private static TestBatch killed(TestBatch batch) {
+        return batch.event("exits", "reason", 3, "importance", 100);
+    }
+
+    private static TestBatch peaking(TestBatch batch, Random random, double heap, double anon) {
+        return batch.event(
+                "heapSnapshots",
+                "usedBytes",
+                (long) (heap * random.nextDouble(80, 120) * TestBatch.MIB),
+                "anonBytes",
+                (long) (anon * random.nextDouble(240, 360) * TestBatch.MIB));
+    }
+
+    private static String verdicts(JsonNode answer) {
+        return answer.get("checks")
+                .valueStream()
+                .map(check -> check.get("name").asString() + " "
+                        + check.get("verdict").asString())
+                .collect(Collectors.joining(", ", answer.get("verdict").asString() + ": ", ""));
     }
 }

@@ -3,107 +3,226 @@ package dev.headroom.gate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.apache.commons.statistics.distribution.PoissonDistribution;
 
 /**
- * A made-up week in which a candidate rolls out over the last three days, with all that misleads: roomy phones update
- * first, days differ, deaths are reported late, and some installs crash in a loop for days.
+ * A made-up week in which a candidate rolls out, with all that misleads: roomy phones update first, days differ, installs
+ * recur and each has its own habits, deaths are reported late, and some installs crash in a loop for days.
  */
-final class SimulatedRollout {
-    private static final int DAYS = 7;
-    private static final int NOW = 24 * DAYS - 12;
-    private static final int RELEASE = NOW - 72;
+public final class SimulatedRollout {
+    static final int HOURS = 7 * 24;
+
     private static final int SETTLE_HOURS = 6;
+    private static final int SESSIONS_AN_INSTALL = 8;
+    private static final int ROLLOUT_HOURS = 48;
     private static final double[] DAY_RISK = {1.6, 1.3, 0.8, 1, 1.2, 0.7, 1};
     private static final double LOOPING = 0.03;
     private static final double LOOPS_NEXT_DAY = 0.7;
     private static final int LOOP_DEATHS = 40;
 
-    private record Phones(String deviceClass, double share, double oomRate, double eagerness) {}
+    /** Kills are as frequent as OOMs. {@code eagerness} is relative to the fleet's share of updated installs. */
+    private record Phones(int limitMib, double share, double deathRate, double eagerness, Stratum stratum) {
+        Phones(int limitMib, double share, double deathRate, double eagerness) {
+            this(limitMib, share, deathRate, eagerness, new Stratum(limitMib + "M", "main", "sdk", "true"));
+        }
+    }
 
     private static final List<Phones> FLEET = List.of(
-            new Phones("192M", 0.15, 0.03, 0.4),
-            new Phones("256M", 0.45, 0.01, 0.7),
-            new Phones("384M", 0.12, 0.004, 1),
-            new Phones("512M", 0.28, 0.002, 1.3));
+            new Phones(192, 0.15, 0.03, 0.5),
+            new Phones(256, 0.45, 0.01, 0.8),
+            new Phones(384, 0.12, 0.004, 1.2),
+            new Phones(512, 0.28, 0.002, 1.5));
 
-    /** What the gate sees, and the plain totals. */
-    record Week(DeathTable trial, PairedCounts totals) {}
+    /** The candidate's true figures over the baseline's. */
+    public record Effect(double ooms, double kills, double heapPeak, double anonPeak) {
+        public static final Effect NONE = new Effect(1, 1, 1, 1);
+    }
 
-    private record Expected(double sessions, double deaths) {}
+    /**
+     * What to simulate.
+     *
+     * @param adoption the share of installs that have updated after two days
+     * @param risk scales every class's rates of deaths
+     * @param withPeaks false for a fleet that is too large to rank its peaks every hour of many weeks
+     */
+    public record Plan(int sessions, double adoption, double risk, boolean withPeaks, Effect effect) {}
 
-    /** One version on one class and day. */
-    private record Slice(DeathTable.Stratum stratum, int day, boolean candidate, Expected settled, Expected young) {}
+    private record Install(int number, int phones, int updatesAt, double frailty, double heap, double anon) {}
 
-    private final List<Slice> slices = new ArrayList<>();
+    private final Plan plan;
+    private final SplittableRandom random;
+    private final Install[] installs;
+    private final Deaths ooms;
+    private final Deaths kills;
+    private final List<PeakTable.Peak> heapPeaks = new ArrayList<>();
+    private final List<PeakTable.Peak> anonPeaks = new ArrayList<>();
+    private final List<List<Runnable>> dueAtHour = new ArrayList<>();
+    private int hour;
 
-    /** {@code adoption} is the candidate's share by the end, and {@code ratio} its true OOM rate over the baseline's. */
-    SimulatedRollout(int sessions, double adoption, double ratio) {
-        for (Phones phones : FLEET) {
-            for (boolean candidate : new boolean[] {false, true}) {
-                for (int day = 0; day < DAYS; day++) {
-                    double[] started = new double[2];
-                    double[] died = new double[2];
-                    for (int hour = 24 * day; hour < Math.min(NOW, 24 * day + 24); hour++) {
-                        double updated = adoption * phones.eagerness() * Math.max(0, hour - RELEASE) / (NOW - RELEASE);
-                        double count = sessions * phones.share() / NOW * (candidate ? updated : 1 - updated);
-                        double age = NOW - hour - 0.5;
-                        double reported = 1 - 0.75 * Math.exp(-age / 2) - 0.25 * Math.exp(-age / 24);
-                        int young = age < SETTLE_HOURS ? 1 : 0;
-                        started[young] += count;
-                        died[young] += count * phones.oomRate() * DAY_RISK[day] * (candidate ? ratio : 1) * reported;
-                    }
-                    slices.add(new Slice(
-                            new DeathTable.Stratum(phones.deviceClass(), "main", "sdk", "true"),
-                            day,
-                            candidate,
-                            new Expected(started[0], died[0]),
-                            new Expected(started[1], died[1])));
-                }
+    SimulatedRollout(Plan plan, SplittableRandom random) {
+        this.plan = plan;
+        this.random = random;
+        installs = new Install[plan.sessions() / SESSIONS_AN_INSTALL];
+        for (int i = 0; i < installs.length; i++) {
+            int phones = 0;
+            for (double left = random.nextDouble(); (left -= FLEET.get(phones).share()) > 0; ) {
+                phones++;
             }
+            boolean updates =
+                    random.nextDouble() < plan.adoption() * FLEET.get(phones).eagerness();
+            installs[i] = new Install(
+                    i,
+                    phones,
+                    updates ? random.nextInt(ROLLOUT_HOURS) : HOURS,
+                    Math.exp(random.nextGaussian() - 0.5),
+                    spread(0.3),
+                    spread(0.3));
+        }
+        ooms = new Deaths();
+        kills = new Deaths();
+        for (int i = 0; i < HOURS; i++) {
+            dueAtHour.add(new ArrayList<>());
         }
     }
 
-    Week week(SplittableRandom random) {
-        var trial = new DeathTable();
-        PairedCounts totals = PairedCounts.EMPTY;
-        for (Slice slice : slices) {
-            long deaths = poisson(random, slice.settled().deaths());
-            long sessions = deaths
-                    + Math.round(slice.settled().sessions() - slice.settled().deaths());
-            long loops = 0;
-            long loopDays = 0;
-            for (long i = 0; i < deaths; i++) {
-                if (random.nextDouble() < LOOPING) {
-                    loops++;
-                    loopDays += loop(random, trial, slice);
-                }
-            }
-            trial.add(slice.stratum(), slice.day(), slice.candidate(), new DeathCounts(sessions - loops, deaths - loops, 0));
-            trial.addClusters(slice.stratum().deviceClass(), slice.candidate(), deaths - loops, deaths - loops);
-            long repeats = loopDays * LOOP_DEATHS - loops;
-            var all = new DeathCounts(
-                    sessions + repeats + Math.round(slice.young().sessions()),
-                    deaths + repeats + poisson(random, slice.young().deaths()),
-                    0);
-            totals = totals.plus(slice.candidate() ? new PairedCounts(DeathCounts.NONE, all) : new PairedCounts(all, DeathCounts.NONE));
+    /** Lets one more hour's sessions settle. */
+    void liveAnHour() {
+        for (int i = 0; i < (hour + 1L) * plan.sessions() / HOURS - (long) hour * plan.sessions() / HOURS; i++) {
+            // Installs with low numbers are used far more.
+            double use = random.nextDouble();
+            session(installs[(int) (installs.length * use * Math.sqrt(use))]);
         }
-        return new Week(trial, totals);
+        dueAtHour.get(hour++).forEach(Runnable::run);
     }
 
-    /** Adds one looping install, and returns on how many days it died. */
-    private static int loop(SplittableRandom random, DeathTable trial, Slice slice) {
-        int days = 0;
+    Gate gate() {
+        DeathTable oomTable = ooms.table();
+        boolean byDay = oomTable.sharesDays();
+        return new Gate(
+                oomTable,
+                kills.table(),
+                new PeakTable(heapPeaks, byDay),
+                new PeakTable(anonPeaks, byDay),
+                Thresholds.DEFAULT);
+    }
+
+    private void session(Install install) {
+        int day = hour / 24;
+        Side side = hour >= install.updatesAt() ? Side.CANDIDATE : Side.BASELINE;
+        Effect effect = side == Side.CANDIDATE ? plan.effect() : Effect.NONE;
+        Phones phones = FLEET.get(install.phones());
+        ooms.cell(install, day, side).sessions++;
+        kills.cell(install, day, side).sessions++;
+        double rate = plan.risk() * phones.deathRate() * DAY_RISK[day] * install.frailty();
+        if (random.nextDouble() < rate * effect.ooms()) {
+            reportLate(() -> ooms.die(install, day, side));
+            if (random.nextDouble() < LOOPING) {
+                loop(install, side);
+            }
+        } else if (random.nextDouble() < rate * effect.kills()) {
+            reportLate(() -> kills.die(install, day, side));
+        }
+        if (plan.withPeaks()) {
+            // Apps use more of a larger heap, and more on a bad day.
+            double typicalMib = 6 * Math.sqrt(phones.limitMib()) * Math.pow(DAY_RISK[day], 0.1);
+            peak(
+                    install,
+                    day,
+                    side,
+                    Math.min(phones.limitMib(), typicalMib * install.heap() * spread(0.25) * effect.heapPeak()),
+                    3 * typicalMib * install.anon() * spread(0.25) * effect.anonPeak());
+        }
+    }
+
+    private void loop(Install install, Side side) {
+        int at = hour;
         do {
-            trial.add(slice.stratum(), slice.day() + days++, slice.candidate(), new DeathCounts(1, 1, LOOP_DEATHS - 1));
-        } while (slice.day() + days < DAYS && random.nextDouble() < LOOPS_NEXT_DAY);
-        trial.addClusters(slice.stratum().deviceClass(), slice.candidate(), days, (long) days * days);
-        return days;
+            int day = at / 24;
+            dueAtHour.get(at).add(() -> {
+                for (int i = 0; i < LOOP_DEATHS; i++) {
+                    ooms.cell(install, day, side).sessions++;
+                    ooms.die(install, day, side);
+                    int limitMib = FLEET.get(install.phones()).limitMib();
+                    if (plan.withPeaks()) {
+                        peak(install, day, side, limitMib, 3 * limitMib);
+                    }
+                }
+            });
+            at += 24;
+        } while (at < HOURS && random.nextDouble() < LOOPS_NEXT_DAY);
     }
 
-    static long poisson(SplittableRandom random, double mean) {
-        return mean == 0
-                ? 0
-                : PoissonDistribution.of(mean).createSampler(random::nextLong).sample();
+    private void peak(Install install, int day, Side side, double heapMib, double anonMib) {
+        Stratum stratum = FLEET.get(install.phones()).stratum();
+        heapPeaks.add(new PeakTable.Peak(stratum, day, side, install.number(), (long) (heapMib * (1 << 20))));
+        anonPeaks.add(new PeakTable.Peak(stratum, day, side, install.number(), (long) (anonMib * (1 << 20))));
+    }
+
+    private void reportLate(Runnable report) {
+        double delay = random.nextExponential() * (random.nextInt(4) == 0 ? 24 : 2);
+        int due = hour + (int) Math.max(0, delay - SETTLE_HOURS);
+        if (due < HOURS) {
+            dueAtHour.get(due).add(report);
+        }
+    }
+
+    private static int index(Side side) {
+        return side == Side.BASELINE ? 0 : 1;
+    }
+
+    private double spread(double sigma) {
+        return Math.exp(sigma * random.nextGaussian());
+    }
+
+    /** One release on one class and day. */
+    private static final class Tallied {
+        long sessions;
+        long firsts;
+        long repeats;
+        long installDays;
+    }
+
+    /** Counts deaths of one kind as the database does. */
+    private final class Deaths {
+        private final Tallied[][][] cells = new Tallied[FLEET.size()][DAY_RISK.length][2];
+
+        /** For each side and install, a bit for each day on which it died. */
+        private final int[][] daysDied = new int[2][installs.length];
+
+        Tallied cell(Install install, int day, Side side) {
+            Tallied[] sides = cells[install.phones()][day];
+            if (sides[index(side)] == null) {
+                sides[index(side)] = new Tallied();
+            }
+            return sides[index(side)];
+        }
+
+        void die(Install install, int day, Side side) {
+            Tallied cell = cell(install, day, side);
+            int days = daysDied[index(side)][install.number()];
+            if ((days & 1 << day) != 0) {
+                cell.repeats++;
+            } else {
+                cell.firsts++;
+                // This takes the install's share from k squared to k + 1 squared.
+                cell.installDays += 2L * Integer.bitCount(days) + 1;
+                daysDied[index(side)][install.number()] |= 1 << day;
+            }
+        }
+
+        DeathTable table() {
+            var table = new DeathTable();
+            for (int phones = 0; phones < FLEET.size(); phones++) {
+                for (int day = 0; day < DAY_RISK.length; day++) {
+                    for (Side side : Side.values()) {
+                        Tallied cell = cells[phones][day][index(side)];
+                        if (cell != null) {
+                            var counts = new DeathCounts(cell.sessions - cell.repeats, cell.firsts, cell.repeats);
+                            table.add(FLEET.get(phones).stratum(), day, side, counts, cell.installDays);
+                        }
+                    }
+                }
+            }
+            return table;
+        }
     }
 }

@@ -39,12 +39,21 @@ class ReportPagesTest extends InBrowser {
         assertThat(browser.texts(".verdict h2")).containsExactly("Fail");
         assertThat(browser.text())
                 .containsPattern("192M\\s+Worse")
-                .contains("20 of 40 sessions", "to ∞", "CartActivity");
+                .contains("20 of 80 sessions", "to ∞", "CartActivity");
 
         browser.choose("baseline", "2.0");
         assertThat(browser.text()).contains("Choose two different versions");
         browser.choose("candidate", "1.0");
         assertThat(browser.texts(".verdict h2")).containsExactly("Pass");
+    }
+
+    @Test
+    void theLineForCiAsksWhatThePageAsks() {
+        open(Shop.app(), "releases?environment=production&tolerance=0.3&range=14d");
+
+        assertThat(browser.texts(".snippet pre").get(0))
+                .contains("environment=production", "tolerance=0.3", "baseline=1.0", "candidate=2.0", "from=")
+                .doesNotContain("range=");
     }
 
     @Test

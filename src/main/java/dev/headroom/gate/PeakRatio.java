@@ -1,0 +1,185 @@
+package dev.headroom.gate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The candidate's 90th percentile of session peaks over the baseline's, common to some groups of alike sessions.
+ *
+ * <p>If that ratio is r, then dividing the candidate's peaks by r gives both sides the same percentile. So each group's
+ * peaks are ranked together in that way, and its highest tenth is marked. Being marked is an event whose rate is equal
+ * on both sides exactly if r is right, which {@link RateRatio} tests. Nothing is assumed of the peaks' distribution, and
+ * a group of a few sessions still tells what it can.
+ */
+final class PeakRatio extends Ratio {
+    static final double TOP_SHARE = 0.1;
+
+    /** Peaks that are a fifth below some ratio are marked about a third as often. */
+    private static final double AIM_BELOW = Math.log(3);
+
+    /** One session's peak. Installs are numbered from 0. */
+    record Weighted(long bytes, double weight, int install) {}
+
+    /** Sessions that are alike, each side's highest first. Neither side is empty. */
+    record Alike(List<Weighted> baseline, List<Weighted> candidate) {
+        List<Weighted> of(Side side) {
+            return side == Side.BASELINE ? baseline : candidate;
+        }
+    }
+
+    private final List<Alike> groups;
+    private final Marks baseline;
+    private final Marks candidate;
+
+    PeakRatio(List<Alike> groups, int installs) {
+        this.groups = groups;
+        baseline = new Marks(Side.BASELINE, installs);
+        candidate = new Marks(Side.CANDIDATE, installs);
+    }
+
+    @Override
+    boolean looksAbove(double ratio) {
+        return marked(ratio).looksAbove(1);
+    }
+
+    @Override
+    boolean surelyAbove(double ratio, double errorRate) {
+        return marked(ratio).surelyAbove(1, errorRate);
+    }
+
+    @Override
+    boolean surelyBelow(double ratio, double errorRate) {
+        return marked(ratio).surelyBelow(1, errorRate);
+    }
+
+    @Override
+    @Nullable
+    Double estimate() {
+        return groups.isEmpty() ? null : super.estimate();
+    }
+
+    /** How often each side is among the highest tenth, once the candidate's peaks are divided by a ratio. */
+    private RateRatio marked(double ratio) {
+        baseline.clear();
+        candidate.clear();
+        List<RateRatio.Split> splits = new ArrayList<>();
+        for (int group = 0; group < groups.size(); group++) {
+            splits.add(markHighest(group, ratio));
+        }
+        // The smaller side makes most of a comparison's variance, so its dispersion weighs most.
+        double dispersion = 0;
+        double weights = 0;
+        double ofBaseline = baseline.dispersion();
+        double ofCandidate = candidate.dispersion();
+        for (RateRatio.Split split : splits) {
+            double share = split.candidateChance(1);
+            double weight = split.events() * share * (1 - share);
+            dispersion += weight * (share * ofBaseline + (1 - share) * ofCandidate);
+            weights += weight;
+        }
+        return new RateRatio(splits, splits.isEmpty() ? 1 : dispersion / weights, AIM_BELOW);
+    }
+
+    /** Goes down both sides together. Equal peaks that do not all fit into the tenth share what is left of it. */
+    private RateRatio.Split markHighest(int group, double ratio) {
+        var before = new Descent(groups.get(group).baseline(), 1, baseline);
+        var after = new Descent(groups.get(group).candidate(), ratio, candidate);
+        double room = TOP_SHARE * (baseline.groupWeights[group] + candidate.groupWeights[group]);
+        while (room > 0) {
+            double level = Math.max(before.level(), after.level());
+            double weight = before.weightAt(level) + after.weightAt(level);
+            double fraction = Math.min(1, room / weight);
+            before.mark(level, fraction);
+            after.mark(level, fraction);
+            room -= weight;
+        }
+        return new RateRatio.Split(
+                baseline.groupWeights[group], before.marked, candidate.groupWeights[group], after.marked);
+    }
+
+    /** A way down one side of a group, from its highest peak. */
+    private static final class Descent {
+        private final List<Weighted> peaks;
+        private final double divisor;
+        private final Marks marks;
+        private int next;
+        private double marked;
+
+        Descent(List<Weighted> peaks, double divisor, Marks marks) {
+            this.peaks = peaks;
+            this.divisor = divisor;
+            this.marks = marks;
+        }
+
+        double level() {
+            return levelOf(next);
+        }
+
+        double weightAt(double level) {
+            double weight = 0;
+            for (int i = next; levelOf(i) == level; i++) {
+                weight += peaks.get(i).weight();
+            }
+            return weight;
+        }
+
+        void mark(double level, double fraction) {
+            for (; level() == level; next++) {
+                Weighted peak = peaks.get(next);
+                marks.add(peak.install(), fraction * peak.weight());
+                marked += fraction * peak.weight();
+            }
+        }
+
+        private double levelOf(int position) {
+            return position < peaks.size() ? peaks.get(position).bytes() / divisor : -1;
+        }
+    }
+
+    /** How one side's marks are spread over its installs. */
+    private final class Marks {
+        private final double[] groupWeights = new double[groups.size()];
+        private final double[] sessionsOfInstall;
+        private final double[] marksOfInstall;
+
+        Marks(Side side, int installs) {
+            sessionsOfInstall = new double[installs];
+            marksOfInstall = new double[installs];
+            for (int group = 0; group < groups.size(); group++) {
+                for (Weighted peak : groups.get(group).of(side)) {
+                    groupWeights[group] += peak.weight();
+                    sessionsOfInstall[peak.install()] += peak.weight();
+                }
+            }
+        }
+
+        void clear() {
+            Arrays.fill(marksOfInstall, 0);
+        }
+
+        void add(int install, double marks) {
+            marksOfInstall[install] += marks;
+        }
+
+        /**
+         * An install that peaks high once tends to do so again, so its sessions are not independent witnesses. This sums
+         * the squares of how far each install's marks are from a tenth of its sessions, and divides by the same sum over
+         * single sessions. Measuring from a tenth, and not from the side's own share, is what keeps a few unusual
+         * installs from looking like agreement among many.
+         */
+        double dispersion() {
+            double byInstall = 0;
+            double bySession = 0;
+            for (int install = 0; install < marksOfInstall.length; install++) {
+                double marks = marksOfInstall[install];
+                double excess = marks - TOP_SHARE * sessionsOfInstall[install];
+                byInstall += excess * excess;
+                bySession += marks * (1 - TOP_SHARE) * (1 - TOP_SHARE)
+                        + (sessionsOfInstall[install] - marks) * TOP_SHARE * TOP_SHARE;
+            }
+            return byInstall > bySession ? byInstall / bySession : 1;
+        }
+    }
+}

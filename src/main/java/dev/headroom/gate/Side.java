@@ -1,0 +1,7 @@
+package dev.headroom.gate;
+
+/** One of the two releases that are compared. */
+enum Side {
+    BASELINE,
+    CANDIDATE
+}
