@@ -2,6 +2,15 @@
 groups:
   - name: headroom-fleet
     rules:
+      # Headroom has already weighed the evidence, so the rule adds no threshold of its own.
+      - alert: HeadroomIncident
+        expr: headroom_incident_deaths
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.app }}, {{ $labels.where }}: {{ $value }} sessions died of memory, well above what its history predicts"
+          description: Headroom's overview says since when, whether it follows a rollout, and links to the sessions.
+
       - alert: HeadroomOomRateHigh
         expr: |
           headroom_oom_ratio{window="24h"}

@@ -63,6 +63,21 @@ tests:
               summary: "shop 2.0: 2% of the last day's 256M sessions ran out of memory"
               description: That is well above the week's rate for all versions. Compare the releases before rolling out further.
 
+  - name: an incident is going on
+    interval: 1m
+    input_series:
+      - {series: 'headroom_incident_deaths{app="shop", where="Acme on API 34"}', values: 222x60}
+      # Over.
+      - {series: 'headroom_incident_deaths{app="shop", where="everywhere"}', values: 80x7 stale}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: HeadroomIncident
+        exp_alerts:
+          - exp_labels: {severity: critical, app: shop, where: Acme on API 34}
+            exp_annotations:
+              summary: "shop, Acme on API 34: 222 sessions died of memory, well above what its history predicts"
+              description: Headroom's overview says since when, whether it follows a rollout, and links to the sessions.
+
   - name: OOMs spike
     interval: 1m
     input_series:

@@ -39,6 +39,7 @@ class ArchitectureTest {
                     "dumps",
                     "reports",
                     "screens",
+                    "incidents",
                     "gate",
                     "findings",
                     "metrics",

@@ -5,6 +5,7 @@ import java.util.Locale;
 
 /** One for each rule. Callers rely on these names, so none ever changes. */
 public enum FindingKind {
+    INCIDENT,
     SCREEN_KEEPS_MEMORY,
     NEAR_LIMIT,
     OUTGROWS_256M,

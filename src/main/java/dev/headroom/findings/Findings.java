@@ -20,7 +20,9 @@ class Findings {
     private static final List<Measure> MEASURES =
             List.of(Measure.SESSIONS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
 
-    static final Comparator<Finding> RANK = Comparator.comparing(Finding::severity)
+    static final Comparator<Finding> RANK = Comparator.comparing(
+                    (Finding finding) -> finding.kind() != FindingKind.INCIDENT)
+            .thenComparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
             .thenComparing(finding -> finding.kind().toString())
             .thenComparing(finding -> GroupKey.sortText(requireNonNullElse(finding.deviceClass(), "")));

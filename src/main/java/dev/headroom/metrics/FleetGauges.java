@@ -31,6 +31,7 @@ class FleetGauges implements AppGauges {
     private final GcReports gc;
     private final LeakGauges leaks;
     private final ProcessGauges processes;
+    private final IncidentGauges incidents;
     private final AdmittedValues admitted;
 
     FleetGauges(
@@ -40,6 +41,7 @@ class FleetGauges implements AppGauges {
             GcReports gc,
             LeakGauges leaks,
             ProcessGauges processes,
+            IncidentGauges incidents,
             AdmittedValues admitted) {
         this.oomRates = oomRates;
         this.arrivals = arrivals;
@@ -47,6 +49,7 @@ class FleetGauges implements AppGauges {
         this.gc = gc;
         this.leaks = leaks;
         this.processes = processes;
+        this.incidents = incidents;
         this.admitted = admitted;
     }
 
@@ -73,6 +76,7 @@ class FleetGauges implements AppGauges {
         leaks.addWeek(scrape.with("window", Span.WEEK.label), week);
         leaks.addAllTime(scrape, app);
         processes.addTo(scrape, app, now);
+        incidents.addTo(scrape, app, now);
         Set<Cap> full = admitted.full(app, Window.last(Span.HOUR.length, now));
         for (Cap cap : Cap.values()) {
             scrape.with("dimension", cap.toString())

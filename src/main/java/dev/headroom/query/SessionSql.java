@@ -54,6 +54,12 @@ public final class SessionSql {
         return this;
     }
 
+    /** Leaves out debug builds, whatever the query names. */
+    public SessionSql neverDebugBuilds() {
+        scope += NO_DEBUG_BUILD;
+        return this;
+    }
+
     /** Keeps to the sessions that join rates. */
     public SessionSql joiningRates() {
         scope += " and s.counted";

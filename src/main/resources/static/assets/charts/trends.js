@@ -20,7 +20,7 @@ function steps(series, deviceClass) {
   return { times, groups: times.map((at) => byTime.get(at)), step, when: step === DAY ? day : time };
 }
 
-function timeAxis(step) {
+export function timeAxis(step) {
   const incrs = [1, 2, 3, 6, 12, 24, 48, 96, 168, 336, 720, 2160, 8760]
     .map((hours) => hours * HOUR)
     .filter((incr) => incr >= step);

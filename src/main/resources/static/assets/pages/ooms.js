@@ -6,6 +6,7 @@ import { highest, ranked } from '../core/lists.js';
 import { bar, rateInterval } from '../parts/bars.js';
 import { card, column, columns, disclosure, facts, numeric, table, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
+import { incidentCards } from '../parts/incidents.js';
 import { killCards } from '../parts/kills.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
@@ -20,6 +21,7 @@ export const ooms = {
   lead: 'The OOM rate is the share of sessions that die of an OutOfMemoryError.',
   filters: FLEET_FILTERS,
   content: (view) => [
+    incidentCards(view, { kind: null }),
     loaded(view, () => trends(view)),
     card(
       'By kind and screen',

@@ -7,6 +7,7 @@ import { rateInterval, rateRange } from '../parts/bars.js';
 import { card, facts } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { findingList } from '../parts/findings.js';
+import { incidentCards } from '../parts/incidents.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
 import { loaded } from '../parts/states.js';
@@ -17,6 +18,7 @@ export const overview = {
   lead: 'A device class is the heap limit that Android gives the app.',
   filters: FLEET_FILTERS,
   content: (view) => [
+    incidentCards(view),
     loaded(view, () => deviceClasses(view)),
     card(
       'What to fix first',

@@ -34,6 +34,7 @@ public final class ReportBenchmark {
             "leaks",
             "release-comparison?baseline=8.4.0&candidate=8.4.1",
             "findings",
+            "incidents",
             SCRAPE,
             "oom-rate?groupBy=model",
             "oom-rate?groupBy=model,apiLevel&interval=day",

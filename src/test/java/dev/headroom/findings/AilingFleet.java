@@ -27,6 +27,7 @@ public final class AilingFleet {
         ailing.ooms();
         ailing.kills();
         ailing.leaks();
+        ailing.incident();
         new SimulatedJourneys(25, 0, 30, true).addTo(ailing.fleet, "1.0", 150, new Random(1));
         dumps.forEach(id -> TestDumps.done(ailing.fleet.app, id));
         return ailing.fleet;
@@ -101,6 +102,18 @@ public final class AilingFleet {
 
     private static TestBatch player(TestBatch batch) {
         return batch.set("app.process", "player").set("device.apiLevel", 34).set("device.reportsLowMemoryKills", true);
+    }
+
+    /** After two calm days, and half a day before all the rest. An earlier kill is no part of it. */
+    private void incident() {
+        long since = Fleet.START - Fleet.DAY / 2;
+        fleet.add(150, 0, batch -> camera(batch, since - 2 * Fleet.DAY));
+        fleet.add(1, 0, batch -> camera(batch, since - 2 * Fleet.DAY).event("exits", "reason", 3, "importance", 100));
+        fleet.add(29, 0, batch -> camera(batch, since).event("exits", "reason", 3, "importance", 100));
+    }
+
+    private static TestBatch camera(TestBatch batch, long startedAt) {
+        return batch.startedAt(startedAt).limitMib(64).set("app.process", "camera");
     }
 
     /** A leak is far larger on one class than on another. */

@@ -1,0 +1,135 @@
+package dev.headroom.incidents;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headroom.database.Cutoffs;
+import dev.headroom.query.DeathsAndSurvivors;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Query;
+import dev.headroom.query.Window;
+import dev.headroom.reports.OomRates;
+import dev.headroom.rollup.Rollups;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.UriUtils;
+
+/** The {@code incidents} report. It needs nothing but the stored sessions, so it works on a history posted a moment ago. */
+@Component
+public class Incidents {
+    /** Read before the window, and before its last week. A short window must still find what began days ago. */
+    private static final Duration HISTORY = Duration.ofDays(7);
+
+    private static final Duration LONGEST_READING = Duration.ofDays(45);
+    private static final int HOURS_SHOWN_AROUND = 48;
+
+    private final Rollups rollups;
+    private final OomRates rates;
+    private final Cutoffs cutoffs;
+    private final Clock clock;
+
+    Incidents(Rollups rollups, OomRates rates, Cutoffs cutoffs, Clock clock) {
+        this.rollups = rollups;
+        this.rates = rates;
+        this.cutoffs = cutoffs;
+        this.clock = clock;
+    }
+
+    /** Those among a query's sessions that reach into its window, worst first. */
+    public List<Incident> find(Query query) {
+        Instant now = clock.instant();
+        Instant to = Collections.min(
+                List.of(query.window().to(), Window.last(Duration.ZERO, now).to()));
+        Instant wanted = Collections.min(List.of(query.window().from(), to.minus(HISTORY)))
+                .minus(HISTORY);
+        // Before the raw retention, only the sessions that had an OOM or a leak are left.
+        Instant from = Collections.max(List.of(wanted, to.minus(LONGEST_READING), cutoffs.rawStart()));
+        if (!from.isBefore(to) || !query.window().from().isBefore(to)) {
+            return List.of();
+        }
+        Query read = query.during(Window.covering(from, to));
+        var reading = new SessionReading(rollups, rates, read);
+        return reading.tableUnlessCalm().stream()
+                .flatMap(table -> new IncidentSearch(
+                                table, Math.max(0, Duration.between(to, now).toHours()))
+                        .run().stream()
+                                .filter(rise -> reading.startOf(rise.stretch().to())
+                                        .isAfter(query.window().from()))
+                                .map(rise -> incident(query, reading, table, rise, now)))
+                .toList();
+    }
+
+    private Incident incident(
+            Query query, SessionReading reading, SessionTable table, ConfirmedRise rise, Instant now) {
+        var window = new Window(
+                reading.startOf(rise.stretch().from()),
+                reading.startOf(rise.stretch().to()));
+        Query own = query.groupedBy().during(window);
+        Map<Dimension, String> where = new LinkedHashMap<>();
+        for (Term term : rise.slice().terms()) {
+            where.put(table.dimension(term), table.value(term));
+            own = own.where(table.dimension(term), List.of(table.value(term)));
+        }
+        // Counted as the link will count them, since the table may be a sample.
+        DeathsAndSurvivors.DeathCount dead = DeathsAndSurvivors.countDeathsAndInstalls(rollups.sessionRows(own));
+        double expected = rise.toll().expected() / reading.share;
+        Instant until = rise.ongoing() ? null : window.to();
+        String what = IncidentWords.what(where);
+        Term rollout = rise.rollout();
+        String rolloutInWords =
+                rollout == null ? null : IncidentWords.term(table.dimension(rollout), table.value(rollout));
+        return new Incident(
+                window.from(),
+                until,
+                rise.ongoing(),
+                json(table, rise.slice().terms()),
+                where.isEmpty(),
+                rollout == null ? null : json(table, List.of(rollout)),
+                dead.deaths(),
+                expected,
+                dead.installs(),
+                what,
+                IncidentWords.summary(window.from(), until, what, dead.deaths(), expected, rolloutInWords, now),
+                link(own),
+                hours(reading, table, rise));
+    }
+
+    private static Map<String, Object> json(SessionTable table, List<Term> terms) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        terms.forEach(term ->
+                json.put(table.dimension(term).label(), table.dimension(term).json(table.value(term))));
+        return json;
+    }
+
+    private static String link(Query own) {
+        var link = new StringBuilder("/api/v1/apps/%s/sessions?from=%s&to=%s"
+                .formatted(own.app().id(), own.window().from(), own.window().to()));
+        new TreeMap<>(own.filters())
+                .forEach((dimension, values) -> new TreeSet<>(values)
+                        .forEach(value -> link.append("&" + dimension + "=" + UriUtils.encode(value, UTF_8))));
+        return link + "&died=true&counted=true";
+    }
+
+    private static List<Incident.Hour> hours(SessionReading reading, SessionTable table, ConfirmedRise rise) {
+        long[] deaths = new long[table.hours];
+        for (int row = 0; row < table.deadRows; row++) {
+            deaths[table.hour[row]] +=
+                    rise.slice().describes(table, row) ? table.given(row).count() : 0;
+        }
+        int first = Arrays.stream(table.hour).min().orElse(0);
+        return IntStream.range(
+                        Math.max(first, rise.stretch().from() - HOURS_SHOWN_AROUND),
+                        Math.min(table.hours, rise.stretch().to() + HOURS_SHOWN_AROUND))
+                .mapToObj(hour -> new Incident.Hour(reading.startOf(hour), Math.round(deaths[hour] / reading.share)))
+                .toList();
+    }
+}

@@ -1,0 +1,37 @@
+// The deaths of an incident's slice, hour by hour, from before it began.
+import uPlot from '/webjars/uplot/1.6.30/dist/uPlot.esm.js';
+import { plural, time } from '../core/format.js';
+import { highest } from '../core/lists.js';
+import { axis, chart, colour } from './chart.js';
+import { timeAxis } from './trends.js';
+
+const HOUR = 3_600_000;
+
+const bars = (name) => ({
+  fill: () => colour(name),
+  width: 0,
+  points: { show: false },
+  paths: uPlot.paths.bars({ align: 1, size: [0.85] }),
+});
+
+export function incidentTrend(view, { what, since, until, hours }) {
+  const times = hours.map(({ at }) => Date.parse(at));
+  const during = (i) => times[i] >= Date.parse(since) && !(times[i] >= Date.parse(until));
+  const deaths = (wanted) => hours.map((hour, i) => (during(i) === wanted ? hour.deaths : null));
+  return chart(view, {
+    label: `Deaths an hour, ${what}`,
+    caption: 'Deaths, by the hour that the session started',
+    height: 112,
+    data: [times, deaths(false), deaths(true)],
+    describe: (i) => `${time(times[i])}: ${plural(hours[i].deaths, 'death')}`,
+    options: {
+      padding: [8, 16, 0, 0],
+      scales: {
+        x: { range: [times[0], times.at(-1) + HOUR] },
+        y: { range: [0, highest(hours.map((hour) => hour.deaths))] },
+      },
+      axes: [timeAxis(HOUR), axis({ size: 44, space: 24 })],
+      series: [{}, bars('muted'), bars('bad')],
+    },
+  });
+}

@@ -1,0 +1,67 @@
+package dev.headroom.incidents;
+
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestServer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** A small simulated app with one plain incident: for five hours, every session of one maker on API 34 has died. */
+public final class StruckApp {
+    public static final String MAKER = "<b>Acme & Co";
+    public static final int DEATHS = 30;
+    static final Instant SINCE = Instant.now().truncatedTo(ChronoUnit.HOURS).minus(Duration.ofHours(5));
+
+    private static TestApp shared;
+
+    private StruckApp() {}
+
+    public static synchronized TestApp shared() {
+        if (shared == null) {
+            shared = TestServer.shared().newApp();
+            List<TestBatch> batches = new ArrayList<>();
+            for (int hour = -48; hour < 5; hour++) {
+                for (int i = 0; i < (hour < 0 ? 12 : 24); i++) {
+                    batches.add(session(hour, i));
+                }
+            }
+            // Neither a debug build nor an earlier death belongs to it.
+            batches.add(session(1, 100).set("app.environment", "debug"));
+            batches.add(session(-30, 100).oom());
+            storeAll(shared, batches);
+            TestServer.shared().rollUp();
+        }
+        return shared;
+    }
+
+    /** Many at once, so that they share commits. */
+    static void storeAll(TestApp app, List<TestBatch> batches) {
+        ExecutorService senders = Executors.newFixedThreadPool(16);
+        try {
+            CompletableFuture.allOf(batches.stream()
+                            .map(batch -> CompletableFuture.runAsync(() -> app.store(batch), senders))
+                            .toArray(CompletableFuture[]::new))
+                    .join();
+        } finally {
+            senders.shutdown();
+        }
+    }
+
+    private static TestBatch session(int hour, int number) {
+        boolean struck = hour >= 0 && number % 4 == 0;
+        var batch = new TestBatch((struck ? "struck" : "s") + hour + "." + number)
+                .startedAt(SINCE.plus(Duration.ofHours(hour)).toEpochMilli() + number)
+                .set("device.manufacturer", number % 2 == 0 ? MAKER : "Bolt")
+                .set("device.apiLevel", number % 4 < 2 ? 34 : 33);
+        if (!struck) {
+            return batch;
+        }
+        return number % 8 == 0 ? batch.oom() : batch.event("exits", "reason", 3, "importance", 100);
+    }
+}

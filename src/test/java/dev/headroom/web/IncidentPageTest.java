@@ -1,0 +1,19 @@
+package dev.headroom.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.incidents.StruckApp;
+import org.junit.jupiter.api.Test;
+
+class IncidentPageTest extends InBrowser {
+    @Test
+    void theOverviewLeadsToTheIncidentsSessions() {
+        open(StruckApp.shared(), "overview");
+        assertThat(browser.texts(".incident h2")).containsExactly(StruckApp.MAKER + " on API 34");
+
+        browser.follow("See the 30 sessions");
+
+        assertThat(browser.texts("h2")).contains("30 sessions died of memory");
+        assertThat(browser.texts("tbody tr")).hasSize(StruckApp.DEATHS);
+    }
+}
