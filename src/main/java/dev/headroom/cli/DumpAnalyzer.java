@@ -22,7 +22,6 @@ import dev.headroom.shark.LeakSearch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,15 +61,15 @@ final class DumpAnalyzer {
         var retainers = Retainers.find(heap, order, dominators, retained, names);
         var caches = LruCaches.find(heap, retained, names, growthLimitBytes);
         progress.accept("Tracing leaks");
-        var search = new LeakSearch(heap, build, ignored);
-        LeakSearch.Targets targets = search.findTargets(order, paths);
+        var search = new LeakSearch(heap, ignored);
+        var leaks = search.find(order, retained);
         return new DumpAnalysis(
                 build == null ? null : build.apiLevel(),
                 growthLimitBytes,
                 heap.count(),
                 census.bytes(),
                 retained.reachableHeapBytes(),
-                targets == null ? List.of() : search.trace(targets, retained),
+                leaks,
                 retainers,
                 census.classes(),
                 census.spaces(),

@@ -55,8 +55,8 @@ public final class DepthFirstOrder {
         return ranks[object] > 0 && ranks[object] < firstSpare;
     }
 
-    /** These objects, and all from which references lead to one of them without passing a closed one. */
-    public BitSet leadingTo(int[] targets, BitSet closed) {
+    /** These objects, and all from which references lead to one of them. */
+    public BitSet leadingTo(int[] targets) {
         var found = new BitSet(ranks.length);
         var pending = new IntArrayList();
         for (int target : targets) {
@@ -67,7 +67,7 @@ public final class DepthFirstOrder {
             int rank = pending.removeLast();
             for (int i = holderStarts[rank]; i < holderStarts[rank + 1]; i++) {
                 int holder = objects[holders[i]];
-                if (holders[i] != 0 && !found.get(holder) && !closed.get(holder)) {
+                if (holders[i] != 0 && !found.get(holder)) {
                     found.set(holder);
                     pending.add(holders[i]);
                 }

@@ -3,7 +3,9 @@ package dev.headroom.hprof;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapClass;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A class of an hprof, with its fields and where their values are. */
@@ -25,6 +27,7 @@ public final class HprofClass extends HeapClass {
     final int depth;
     private final @Nullable HprofClass superclass;
     private @Nullable List<Field> fields;
+    private @Nullable Map<String, Field> fieldsByName;
 
     HprofClass(
             int index,
@@ -63,14 +66,13 @@ public final class HprofClass extends HeapClass {
     }
 
     /** Where a subclass hides a field, this is the superclass's. Those asked for are the platform's own. */
-    @Nullable
-    Field field(String fieldName) {
-        List<Field> all = fields();
-        for (int i = all.size() - 1; i >= 0; i--) {
-            if (all.get(i).name().equals(fieldName)) {
-                return all.get(i);
+    public @Nullable Field field(String fieldName) {
+        if (fieldsByName == null) {
+            fieldsByName = new HashMap<>();
+            for (Field field : fields()) {
+                fieldsByName.put(field.name(), field);
             }
         }
-        return null;
+        return fieldsByName.get(fieldName);
     }
 }

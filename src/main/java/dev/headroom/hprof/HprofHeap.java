@@ -181,6 +181,15 @@ public final class HprofHeap implements Heap {
         return bytes.buffer.slice(contentStart(object), contentSize(object));
     }
 
+    /** Zero for anything but an array of objects. */
+    public int length(int array) {
+        return array != NONE && tags[array] == HprofBytes.OBJECT_ARRAY ? contentSize(array) / bytes.idSize : 0;
+    }
+
+    public int element(int array, int index) {
+        return referenceAt(contentStart(array) + index * bytes.idSize);
+    }
+
     /** The object that the id at this place in the file refers to. */
     public int referenceAt(int position) {
         return find(bytes.id(position));
@@ -226,11 +235,13 @@ public final class HprofHeap implements Heap {
     @Override
     public String text(int string) {
         int value = reference(string, "value");
-        if (value == NONE || tags[value] != HprofBytes.PRIMITIVE_ARRAY) {
-            return "";
-        }
-        ByteBuffer content = content(value);
-        boolean wide = bytes.elementType(positions[value]) == HprofBytes.TYPE_CHAR;
+        return value == NONE || tags[value] != HprofBytes.PRIMITIVE_ARRAY ? "" : characters(value);
+    }
+
+    /** The start of a string's array. Like {@link #text}, it must never reach a result. */
+    public String characters(int array) {
+        ByteBuffer content = content(array);
+        boolean wide = bytes.elementType(positions[array]) == HprofBytes.TYPE_CHAR;
         return (wide ? UTF_16BE : ISO_8859_1)
                 .decode(content.limit(Math.min(content.limit(), MAX_TEXT_BYTES)))
                 .toString();
@@ -248,9 +259,14 @@ public final class HprofHeap implements Heap {
         return null;
     }
 
+    /** {@link #NONE} also if the dump has no such class or field. */
+    public int staticReference(String className, String fieldName) {
+        Field field = staticField(className, fieldName);
+        return field == null || !field.isReference() ? NONE : referenceAt(field.offset());
+    }
+
     private String buildText(String name) {
-        Field field = staticField("android.os.Build", name);
-        return field == null || !field.isReference() ? "" : text(referenceAt(field.offset()));
+        return text(staticReference("android.os.Build", name));
     }
 
     private @Nullable Field staticField(String className, String fieldName) {

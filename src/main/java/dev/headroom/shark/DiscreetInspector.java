@@ -1,6 +1,8 @@
 package dev.headroom.shark;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -25,11 +27,24 @@ final class DiscreetInspector implements ObjectInspector {
             AndroidObjectInspectors.WINDOW,
             AndroidObjectInspectors.MESSAGE);
 
+    /** Those that give no verdict, and labels that are not safe. An {@link Excerpt} lacks what they would read. */
+    private static final Set<ObjectInspector> NEEDLESS = Set.of(
+            ObjectInspectors.THREAD,
+            AndroidObjectInspectors.LOADED_APK,
+            AndroidObjectInspectors.ANIMATOR,
+            AndroidObjectInspectors.OBJECT_ANIMATOR);
+
     private static final Pattern QUOTE =
             Pattern.compile("(?s)(?<=^ObjectWatcher was watching this) because .*| for scope .*"
                     + "|(?<=state is )(?!(?:DESTROYED|INITIALIZED|CREATED|STARTED|RESUMED)$).*");
 
-    private final List<ObjectInspector> inspectors = AndroidObjectInspectors.Companion.getAppDefaults();
+    private final List<ObjectInspector> inspectors = AndroidObjectInspectors.Companion.getAppDefaults().stream()
+            .filter(inspector -> !NEEDLESS.contains(inspector))
+            .toList();
+
+    /** Shark asks again for every path that passes an object. */
+    private final Map<Long, ObjectReporter> reportsById = new HashMap<>();
+
     private final Consumer<HeapObject> onFailure;
 
     DiscreetInspector(Consumer<HeapObject> onFailure) {
@@ -39,6 +54,14 @@ final class DiscreetInspector implements ObjectInspector {
     @Override
     public void inspect(ObjectReporter reporter) {
         HeapObject object = reporter.getHeapObject();
+        ObjectReporter report = reportsById.computeIfAbsent(object.getObjectId(), id -> reportOn(object));
+        reporter.getLeakingReasons().addAll(report.getLeakingReasons());
+        reporter.getNotLeakingReasons().addAll(report.getNotLeakingReasons());
+        reporter.getLabels().addAll(report.getLabels());
+    }
+
+    private ObjectReporter reportOn(HeapObject object) {
+        var reporter = new ObjectReporter(object);
         for (ObjectInspector inspector : inspectors) {
             var findings = new ObjectReporter(object);
             try {
@@ -56,6 +79,7 @@ final class DiscreetInspector implements ObjectInspector {
                 reporter.getLabels().addAll(findings.getLabels());
             }
         }
+        return reporter;
     }
 
     /** To name such a class's interface, Shark would load and initialise whatever class the dump names. */

@@ -3,17 +3,16 @@ package dev.headroom.shark;
 import static java.util.Objects.requireNonNullElse;
 
 import com.carrotsearch.hppc.LongHashSet;
-import dev.headroom.heap.AndroidBuild;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DepthFirstOrder;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.RetainedSizes;
-import dev.headroom.heap.ShortestPaths;
 import dev.headroom.hprof.HprofHeap;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -22,10 +21,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import shark.AndroidBuildMirror;
 import shark.AndroidObjectInspectors;
 import shark.AndroidReferenceMatchers;
+import shark.GcRoot;
 import shark.HeapAnalysis;
 import shark.HeapAnalysisFailure;
 import shark.HeapAnalysisSuccess;
@@ -34,8 +32,12 @@ import shark.HeapGraph;
 import shark.HeapObject;
 import shark.KeyedWeakReferenceFinder;
 import shark.ObjectInspector;
+import shark.ReferenceMatcher;
 
-/** Has Shark say which objects leak, and pick, label and sign the path to each. */
+/**
+ * Has Shark say which objects leak, finds the paths to them, and has Shark label and sign those. Shark is slow for each
+ * object that it meets, so both times it is given only an {@link Excerpt} of the dump.
+ */
 public final class LeakSearch {
     private static final Set<String> WATCHERS =
             Set.of("leakcanary.KeyedWeakReference", "com.squareup.leakcanary.KeyedWeakReference");
@@ -59,51 +61,43 @@ public final class LeakSearch {
             "mortar.MortarScope");
 
     private final HprofHeap heap;
-    private final @Nullable AndroidBuild build;
-    private final IgnoredReferences ignored;
+    private final List<ReferenceMatcher> matchers;
     private final LongHashSet unreadable = new LongHashSet();
     private boolean shortened;
 
-    public LeakSearch(HprofHeap heap, @Nullable AndroidBuild build, IgnoredReferences ignored) {
+    public LeakSearch(HprofHeap heap, IgnoredReferences ignored) {
         this.heap = heap;
-        this.build = build;
-        this.ignored = ignored;
+        matchers = heap.build() == null ? ignored.matchers : AndroidReferenceMatchers.Companion.getAppDefaults();
     }
 
-    /** The ids of the leaking objects, and the view in which to search for them. */
-    public record Targets(Set<Long> ids, SharkView view) {}
-
-    /** Null if nothing leaks. */
-    @Nullable
-    public Targets findTargets(DepthFirstOrder order, ShortestPaths paths) {
+    /** The worst first. */
+    public List<TracedLeak> find(DepthFirstOrder order, RetainedSizes retained) {
         int[] watchers = heap.instances(type -> WATCHERS.contains(type.name));
         int[] candidates = Arrays.stream(heap.instances(type -> type.isA(FILTERED::contains)))
                 .filter(order::isRooted)
                 .toArray();
         if (watchers.length + candidates.length == 0) {
-            return null;
+            return List.of();
         }
-        var records = new SharkRecords(heap);
-        var index = new SharkIndex(heap, records);
-        var rootless = new SharkView(
-                heap, index.openGraph(), records.blankId, new ObjectsLeadingToLeaks(heap, order, new int[0]), watchers);
-        int[] leaks = IntStream.concat(watched(rootless), filtered(rootless, candidates))
+        HeapGraph suspects = open(with(with(new BitSet(), watchers), candidates), List.of());
+        int[] leaks = IntStream.concat(watched(suspects), filtered(suspects, candidates))
                 .filter(order::isRooted)
                 .distinct()
                 .toArray();
         if (leaks.length == 0) {
-            return null;
+            return List.of();
         }
-        ChainRepairs.cutLoops(heap, records);
-        shortened = ChainRepairs.shorten(heap, paths, leaks, records);
-        return new Targets(
-                Arrays.stream(leaks).mapToObj(heap::id).collect(Collectors.toSet()),
-                new SharkView(
-                        heap,
-                        index.openGraph(),
-                        records.blankId,
-                        new ObjectsLeadingToLeaks(heap, order, leaks),
-                        watchers));
+        var patterns = new ReferencePatterns(matchers, suspects);
+        var references = new SharkReferences(heap, patterns);
+        var search = new PathSearch(heap, references, patterns, leaks, order.leadingTo(leaks));
+        var paths = new LeakPaths(heap, references, search);
+        shortened = paths.shortened();
+        HeapGraph traced =
+                open(with((BitSet) paths.objects.clone(), watchers), SharkRoots.holding(heap, paths.objects));
+        return trace(traced, search.found(), paths)
+                .map(new LeakTranslator(heap, retained)::write)
+                .sorted(Comparator.comparingLong(TracedLeak::retainedBytes).reversed())
+                .toList();
     }
 
     public List<String> notes() {
@@ -113,10 +107,23 @@ public final class LeakSearch {
                     + " objects, so leaks may be missing. An obfuscated app needs its mapping.");
         }
         if (shortened) {
-            notes.add("A chain of over " + ChainRepairs.MAX_LENGTH
+            notes.add("A chain of over " + LeakPaths.MAX_LENGTH
                     + " objects leads to a leak. Its trace and signature skip the middle.");
         }
         return notes;
+    }
+
+    private static BitSet with(BitSet objects, int[] more) {
+        Arrays.stream(more).forEach(objects::set);
+        return objects;
+    }
+
+    private HeapGraph open(BitSet judged, List<GcRoot> roots) {
+        try {
+            return Excerpt.open(heap, judged, roots);
+        } catch (RuntimeException e) {
+            throw untraceable(e);
+        }
     }
 
     private IntStream watched(HeapGraph graph) {
@@ -147,35 +154,19 @@ public final class LeakSearch {
         });
     }
 
-    /** The worst first. */
-    public List<TracedLeak> trace(Targets targets, RetainedSizes retained) {
-        SharkView view = targets.view();
-        if (build != null) {
-            // Shark fails on a Build class that lacks a field.
-            view.getContext()
-                    .set(
-                            AndroidBuildMirror.class.getName(),
-                            new AndroidBuildMirror(build.manufacturer(), build.apiLevel(), build.id()));
-        }
-        HeapAnalysis analysis = new HeapAnalyzer(view::onStep)
-                .analyze(
-                        new File(""),
-                        view,
-                        graph -> targets.ids(),
-                        build == null ? ignored.matchers : AndroidReferenceMatchers.Companion.getAppDefaults(),
-                        false,
-                        List.<ObjectInspector>of(
-                                new DiscreetInspector(object -> unreadable.add(object.getObjectId())),
-                                LeakTranslator::tag),
-                        graph -> Map.of());
+    /** Only this form of {@code analyze}, which is internal to Shark's module, takes a reader of references. */
+    private Stream<shark.Leak> trace(HeapGraph excerpt, int[] leaks, LeakPaths paths) {
+        Set<Long> ids = Arrays.stream(leaks).mapToObj(heap::id).collect(Collectors.toSet());
+        List<ObjectInspector> inspectors =
+                List.of(new DiscreetInspector(object -> unreadable.add(object.getObjectId())), LeakTranslator::tag);
+        HeapAnalysis analysis = new HeapAnalyzer(step -> {})
+                .analyze$shark(
+                        new File(""), excerpt, graph -> ids, matchers, false, inspectors, graph -> Map.of(), paths);
         if (analysis instanceof HeapAnalysisFailure failure) {
             throw untraceable(requireNonNullElse(failure.getException().getCause(), failure.getException()));
         }
         var success = (HeapAnalysisSuccess) analysis;
-        return Stream.<shark.Leak>concat(success.getApplicationLeaks().stream(), success.getLibraryLeaks().stream())
-                .map(new LeakTranslator(heap, retained)::write)
-                .sorted(Comparator.comparingLong(TracedLeak::retainedBytes).reversed())
-                .toList();
+        return Stream.concat(success.getApplicationLeaks().stream(), success.getLibraryLeaks().stream());
     }
 
     /** Shark's own message may quote the dump. */

@@ -8,21 +8,18 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import shark.LeakTrace;
 import shark.LeakTraceObject;
 import shark.LeakTraceObject.LeakingStatus;
 import shark.LeakTraceReference;
-import shark.LeakTraceReference.ReferenceType;
 import shark.LibraryLeak;
 import shark.ObjectReporter;
 
-/** Turns one of Shark's leaks into a finding: with exact retained sizes, and without the keys of maps. */
+/** Turns one of Shark's leaks into a finding, with exact retained sizes. */
 final class LeakTranslator {
     private static final String TAG = "id ";
     private static final int MAX_STEPS = 200;
-    private static final Pattern NOT_A_KEY = Pattern.compile("\\d+|key\\(\\)|element\\(\\)");
 
     private final HprofHeap heap;
     private final RetainedSizes retained;
@@ -79,13 +76,11 @@ final class LeakTranslator {
         for (int i = 0; i < path.size(); i++) {
             if (i < MAX_STEPS / 2 || i >= path.size() - MAX_STEPS / 2) {
                 LeakTraceReference step = path.get(i);
-                boolean keyed = step.getReferenceType() == ReferenceType.ARRAY_ENTRY
-                        && !NOT_A_KEY.matcher(step.getReferenceName()).matches();
                 shown.add(new LeakTraceReference(
                         sized(step.getOriginObject()),
                         step.getReferenceType(),
                         step.getOwningClassName(),
-                        keyed ? "x" : step.getReferenceName()));
+                        step.getReferenceName()));
             }
         }
         return new LeakTrace(trace.getGcRootType(), shown, sized(trace.getLeakingObject()));

@@ -15,10 +15,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 
 /** What the tests of dump analysis share. */
 public final class TestAnalyses {
+    private static final Pattern VERDICT = Pattern.compile("Leaking: \\w+");
+
     private TestAnalyses() {}
 
     public static Path write(Path folder, int apiLevel, Consumer<AndroidDump> content) {
@@ -58,7 +62,15 @@ public final class TestAnalyses {
     private static List<Object> essence(String signature, int count, String text) {
         LeakTrace trace = LeakCanaryText.parse(text).get(0);
         assertThat(trace.leakCanarySignature()).isEqualTo(signature);
+        List<String> verdicts =
+                VERDICT.matcher(text).results().map(MatchResult::group).toList();
         return Arrays.asList(
-                signature, count, trace.gcRoot(), trace.steps(), trace.leakingClass(), trace.libraryPattern());
+                signature,
+                count,
+                verdicts,
+                trace.gcRoot(),
+                trace.steps(),
+                trace.leakingClass(),
+                trace.libraryPattern());
     }
 }

@@ -49,7 +49,7 @@ class DominatorsTest {
         reachable.stream()
                 .filter(from -> reachable(references, new int[] {from}, -1).get(roots[0]))
                 .forEach(leading::set);
-        assertThat(order.leadingTo(new int[] {roots[0]}, new BitSet())).isEqualTo(leading);
+        assertThat(order.leadingTo(new int[] {roots[0]})).isEqualTo(leading);
     }
 
     @Test

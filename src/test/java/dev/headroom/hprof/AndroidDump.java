@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.TreeMap;
 import shark.GcRoot;
 import shark.HprofVersion;
 
@@ -18,6 +19,7 @@ public final class AndroidDump extends DumpWriter {
 
     private final int apiLevel;
     private int threads;
+    private Map<String, Long> lifecycleStates = Map.of();
 
     public AndroidDump(Path file, int apiLevel) {
         this(file, apiLevel, 4, 0x12c00000);
@@ -29,6 +31,7 @@ public final class AndroidDump extends DumpWriter {
         type(OBJECT, null, "shadow$_klass_", "int shadow$_monitor_");
         type("java.lang.Object[]", OBJECT);
         type("java.lang.String", OBJECT, "int count", "value");
+        type("java.lang.Enum", OBJECT, "name");
         type("java.lang.Thread", OBJECT, "name");
         type("java.lang.ref.Reference", OBJECT, "referent");
         type("java.lang.ref.WeakReference", "java.lang.ref.Reference");
@@ -90,6 +93,20 @@ public final class AndroidDump extends DumpWriter {
 
     public long destroyedActivity(long content) {
         return object(ACTIVITY, "mDestroyed", 1, "content", content);
+    }
+
+    /** The state is one of {@code Lifecycle.State}'s, whose class is declared with the first fragment. */
+    public long androidxFragment(String state, long content) {
+        String stateType = "androidx.lifecycle.Lifecycle$State";
+        if (lifecycleStates.isEmpty()) {
+            lifecycleStates = Map.of("DESTROYED", newId(), "RESUMED", newId());
+            declare(stateType, "java.lang.Enum", lifecycleStates);
+            new TreeMap<>(lifecycleStates).forEach((name, id) -> objectAt(id, stateType, "name", string(name)));
+            type("androidx.lifecycle.LifecycleRegistry", OBJECT, "state");
+            type("androidx.fragment.app.Fragment", OBJECT, "mLifecycleRegistry", "content");
+        }
+        long registry = object("androidx.lifecycle.LifecycleRegistry", "state", lifecycleStates.get(state));
+        return object("androidx.fragment.app.Fragment", "mLifecycleRegistry", registry, "content", content);
     }
 
     public long watch(long object, String description) {

@@ -13,11 +13,13 @@ public final class RandomDump {
     private final AndroidDump dump;
     private final SplittableRandom random;
     private final long[] nodes;
+    private final RandomPlatformObjects platform;
 
     private RandomDump(AndroidDump dump, SplittableRandom random) {
         this.dump = dump;
         this.random = random;
         nodes = LongStream.generate(dump::newId).limit(random.nextInt(5, 60)).toArray();
+        platform = new RandomPlatformObjects(dump, random, this::node);
     }
 
     public static void write(Path file, long seed) {
@@ -37,6 +39,7 @@ public final class RandomDump {
         dump.statics("com.example.App", Map.of("first", node(), "second", holder()));
         dump.statics("android.app.ActivityManager", Map.of("mContext", node()));
         dump.statics("android.text.TextLine", Map.of("sCached", node()));
+        platform.activityThread();
         dump.thread("main", node());
         dump.thread("worker", node(), holder());
         dump.root(random.nextBoolean() ? new GcRoot.JniGlobal(node(), 0) : new GcRoot.JavaFrame(node(), 99, 0));
@@ -48,7 +51,7 @@ public final class RandomDump {
     }
 
     private long holder() {
-        return switch (random.nextInt(20)) {
+        return switch (random.nextInt(26)) {
             case 0 -> dump.destroyedActivity(node());
             case 1 -> dump.watch(dump.chain(1, node()), "it was cleared");
             case 2 -> dump.list(node(), 0, node());
@@ -61,6 +64,8 @@ public final class RandomDump {
             case 9 -> dump.object("android.view.View", "mContext", dump.destroyedActivity(0));
             case 10 -> dump.object("android.app.Fragment", "mFragmentManager", random.nextBoolean() ? node() : 0);
             case 11, 12, 13, 14, 15 -> node();
+            case 16, 17, 18 -> platform.collection();
+            case 19, 20, 21 -> platform.judged();
             default -> 0;
         };
     }

@@ -38,11 +38,14 @@ class LeaksTest {
             RandomDump.write(file, seed);
             DumpAnalysis analysis = analyze(file);
             assertLeaksEqualStockSharks(analysis, file);
+            assertThat(analysis.notes()).isEmpty();
             seen.addAll(analysis.leaks());
         }
         assertThat(seen).anyMatch(TracedLeak::library).anyMatch(leak -> leak.count() > 1);
         assertThat(seen.stream().map(TracedLeak::trace).collect(Collectors.joining()))
-                .contains("ObjectAnimator.mTarget", "<Java Local>", "HashMap[x]", "MessageQueue[", "ArrayList[");
+                .contains("ObjectAnimator.mTarget", "<Java Local>", "HashMap[x]", "MessageQueue[", "ArrayList[")
+                .contains("LinkedList[", "HashSet[", "ArraySet[", "SafeIterableMap[", "ActivityClientRecord[")
+                .contains("Service not held", "state is DESTROYED", "state ShutDown", "toast is done");
     }
 
     @Test
