@@ -3,7 +3,9 @@ package dev.headroom.cli;
 import dev.headroom.heap.AndroidBuild;
 import dev.headroom.heap.BitmapCensus;
 import dev.headroom.heap.Census;
+import dev.headroom.heap.ClassTrees;
 import dev.headroom.heap.DepthFirstOrder;
+import dev.headroom.heap.DominatorTree;
 import dev.headroom.heap.Dominators;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.GraphBuilder;
@@ -12,6 +14,7 @@ import dev.headroom.heap.NativeSizes;
 import dev.headroom.heap.PathNames;
 import dev.headroom.heap.ReferenceGraph;
 import dev.headroom.heap.RetainedSizes;
+import dev.headroom.heap.Retainer;
 import dev.headroom.heap.Retainers;
 import dev.headroom.heap.ShortestPaths;
 import dev.headroom.hprof.DumpFile;
@@ -58,7 +61,9 @@ final class DumpAnalyzer {
         int[] dominators = Dominators.of(order);
         var retained = new RetainedSizes(heap, order, dominators, natives);
         var names = new PathNames(heap, paths, retained);
-        var retainers = Retainers.find(heap, order, dominators, retained, names);
+        var tree = new DominatorTree(heap, order, dominators, retained);
+        var retainers = Retainers.find(tree, names);
+        var classTree = ClassTrees.of(tree);
         var caches = LruCaches.find(heap, retained, names, growthLimitBytes);
         progress.accept("Tracing leaks");
         var search = new LeakSearch(heap, ignored);
@@ -71,6 +76,9 @@ final class DumpAnalyzer {
                 retained.reachableHeapBytes(),
                 leaks,
                 retainers,
+                retained.reachableHeapBytes() - Retainer.heapBytes(retainers),
+                classTree,
+                Census.reachableParts(heap, retained, natives),
                 census.classes(),
                 census.spaces(),
                 BitmapCensus.of(heap, natives),

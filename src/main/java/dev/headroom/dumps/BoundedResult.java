@@ -25,19 +25,7 @@ record BoundedResult(DumpAnalysis analysis, String json) {
             notes.add("Only " + kept.size() + " of " + whole.leaks().size()
                     + " leaks are kept. The analyze command lists all.");
         }
-        var analysis = new DumpAnalysis(
-                whole.apiLevel(),
-                whole.growthLimitBytes(),
-                whole.objects(),
-                whole.heapBytes(),
-                whole.reachableBytes(),
-                kept,
-                whole.retainers(),
-                whole.classes(),
-                whole.spaces(),
-                whole.bitmaps(),
-                whole.lruCaches(),
-                notes);
+        DumpAnalysis analysis = whole.with(kept, notes);
         String json = JsonMapper.shared().writeValueAsString(analysis);
         if (json.length() > MAX_CHARACTERS) {
             throw tooLarge();

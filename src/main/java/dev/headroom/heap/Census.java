@@ -1,15 +1,18 @@
 package dev.headroom.heap;
 
+import com.carrotsearch.hppc.IntHashSet;
 import dev.headroom.heap.DumpAnalysis.ClassTotal;
+import dev.headroom.heap.DumpAnalysis.ReachableParts;
 import dev.headroom.heap.DumpAnalysis.Space;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** Counts every object of the dump, garbage included, by its class and by its space. */
+/** Counts every object of the dump, garbage included, by its class and by its space, and some parts without garbage. */
 public final class Census {
     private static final int LISTED_CLASSES = 1000;
     private static final int LARGE_OBJECT_BYTES = 12 * 1024;
@@ -38,15 +41,41 @@ public final class Census {
         int type = heap.kind(object) == Heap.Kind.CLASS ? heap.classes().size() : heap.type(object).index;
         classCounts[type]++;
         classBytes[type] += size;
-        // A string's characters are dumped as a primitive array.
-        boolean large = size >= LARGE_OBJECT_BYTES && heap.kind(object) == Heap.Kind.PRIMITIVE_ARRAY;
         int space = switch (heap.area(object)) {
             case IMAGE -> 0;
             case ZYGOTE -> 1;
-            case APP -> large ? 3 : 2;
+            case APP -> isLarge(heap, object) ? 3 : 2;
         };
         spaceCounts[space]++;
         spaceBytes[space] += size;
+    }
+
+    /** A string's characters are dumped as a primitive array. */
+    private static boolean isLarge(Heap heap, int object) {
+        return heap.kind(object) == Heap.Kind.PRIMITIVE_ARRAY && heap.size(object) >= LARGE_OBJECT_BYTES;
+    }
+
+    public static ReachableParts reachableParts(Heap heap, RetainedSizes retained, NativeSizes natives) {
+        long largeBytes = 0;
+        for (int object = 0; object < heap.count(); object++) {
+            if (isLarge(heap, object) && retained.isReachable(object) && heap.area(object) == Heap.Area.APP) {
+                largeBytes += heap.size(object);
+            }
+        }
+        var buffers = new IntHashSet();
+        long pixelBytes = 0;
+        long nativeBytes = 0;
+        for (int bitmap : heap.instances(type -> type.name.equals("android.graphics.Bitmap"))) {
+            if (retained.isReachable(bitmap) && !Objects.equals(heap.number(bitmap, "mRecycled"), 1L)) {
+                int buffer = heap.reference(bitmap, "mBuffer");
+                if (buffer == Heap.NONE) {
+                    nativeBytes += natives.of(bitmap);
+                } else if (buffers.add(buffer)) {
+                    pixelBytes += heap.size(buffer);
+                }
+            }
+        }
+        return new ReachableParts(heap.isAndroid() ? largeBytes : null, pixelBytes + nativeBytes, nativeBytes);
     }
 
     public long bytes() {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param growthLimitBytes as it was given: a dump does not tell
  * @param heapBytes the size of all objects, garbage included
  * @param reachableBytes the part of it that GC roots hold strongly
+ * @param otherBytes the part of {@code reachableBytes} that no listed retainer has. Results of 0.1.0 lack it, and the
+ *     next two
  * @param notes what the analysis had to leave out or shorten
  */
 public record DumpAnalysis(
@@ -23,6 +25,9 @@ public record DumpAnalysis(
         long reachableBytes,
         List<TracedLeak> leaks,
         List<Retainer> retainers,
+        @Nullable Long otherBytes,
+        @Nullable ClassTree dominatorTree,
+        @Nullable ReachableParts reachable,
         List<ClassTotal> classes,
         List<Space> spaces,
         Bitmaps bitmaps,
@@ -57,49 +62,12 @@ public record DumpAnalysis(
     }
 
     /**
-     * Objects of one class, held alike, in which memory piles up.
+     * The parts of the heap that findings speak of, without their garbage.
      *
-     * @param signature the same for this holder in other dumps and builds
-     * @param heldBy the last field on the path that is not a collection's own
-     * @param nativeBytes the part of {@code retainedBytes} that is outside the Java heap
-     * @param path that of the biggest
+     * @param largeObjectBytes null for a desktop JVM
+     * @param bitmapNativeBytes the part of {@code bitmapBytes} that is outside the Java heap
      */
-    public record Retainer(
-            String signature,
-            String className,
-            String heldBy,
-            int count,
-            long retainedBytes,
-            long nativeBytes,
-            int retainedObjects,
-            RootPath path) {
-        static Retainer of(String className, int count, long bytes, long nativeBytes, int objects, RootPath path) {
-            return new Retainer(
-                    path.signature(className), className, path.heldBy(), count, bytes, nativeBytes, objects, path);
-        }
-
-        Retainer plus(Retainer other) {
-            return new Retainer(
-                    signature,
-                    className,
-                    heldBy,
-                    count + other.count,
-                    retainedBytes + other.retainedBytes,
-                    nativeBytes + other.nativeBytes,
-                    retainedObjects + other.retainedObjects,
-                    path);
-        }
-
-        private Retainer restored(Mapping mapping) {
-            return of(
-                    mapping.className(className),
-                    count,
-                    retainedBytes,
-                    nativeBytes,
-                    retainedObjects,
-                    path.restored(mapping));
-        }
-    }
+    public record ReachableParts(@Nullable Long largeObjectBytes, long bitmapBytes, long bitmapNativeBytes) {}
 
     public record ClassTotal(String className, int count, long bytes) {}
 
@@ -147,6 +115,25 @@ public record DumpAnalysis(
         }
     }
 
+    public DumpAnalysis with(List<TracedLeak> otherLeaks, List<String> otherNotes) {
+        return new DumpAnalysis(
+                apiLevel,
+                growthLimitBytes,
+                objects,
+                heapBytes,
+                reachableBytes,
+                otherLeaks,
+                retainers,
+                otherBytes,
+                dominatorTree,
+                reachable,
+                classes,
+                spaces,
+                bitmaps,
+                lruCaches,
+                otherNotes);
+    }
+
     /**
      * With obfuscated names restored and the retainers signed anew. Leaks keep their signatures, as posted traces do.
      * Apply it once, to an analysis that was made without a mapping.
@@ -161,6 +148,9 @@ public record DumpAnalysis(
                 reachableBytes,
                 leaks.stream().map(leak -> leak.restored(mapping)).toList(),
                 retainers.stream().map(retainer -> retainer.restored(mapping)).toList(),
+                otherBytes,
+                dominatorTree == null ? null : dominatorTree.restored(mapping),
+                reachable,
                 classes.stream()
                         .map(total ->
                                 new ClassTotal(mapping.className(total.className()), total.count(), total.bytes()))

@@ -29,9 +29,23 @@ public final class PathNames {
         }
     }
 
+    /** The object before this one on its shortest path, or {@link Heap#NONE} for a root. */
+    int holder(int object) {
+        return paths.holder(object);
+    }
+
+    String rootKind(int root) {
+        return rootKinds.get(root).description;
+    }
+
     RootPath to(int object) {
-        var way = new IntArrayList();
-        for (int step = object; step != Heap.NONE; step = paths.holder(step)) {
+        return through(paths.holder(object), object);
+    }
+
+    /** The path that ends in this reference. With {@link Heap#NONE} for a holder, the object is a root. */
+    RootPath through(int holder, int object) {
+        var way = IntArrayList.from(object);
+        for (int step = holder; step != Heap.NONE; step = paths.holder(step)) {
             way.add(step);
         }
         List<Step> steps = new ArrayList<>();
@@ -46,11 +60,7 @@ public final class PathNames {
                 }
             }
         }
-        if (heap.kind(object) == Heap.Kind.CLASS) {
-            String name = heap.type(object).name;
-            steps.add(new Step(name, name, RootPath.STATICS, true, retained.bytes(object)));
-        }
-        return new RootPath(rootKinds.get(way.get(way.size() - 1)).description, steps, omitted);
+        return new RootPath(rootKind(way.get(way.size() - 1)), steps, omitted);
     }
 
     private Step step(int holder, int held) {

@@ -49,6 +49,10 @@ public final class RetainedSizes {
         return bytes[rank];
     }
 
+    int objectsAtRank(int rank) {
+        return counts[rank];
+    }
+
     public long reachableHeapBytes() {
         return bytes[0] - nativeBytes.get(0);
     }

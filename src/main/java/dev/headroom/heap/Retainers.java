@@ -1,133 +1,178 @@
 package dev.headroom.heap;
 
+import static dev.headroom.heap.DominatorTree.TOP;
+
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.headroom.art.Containers;
-import dev.headroom.heap.DumpAnalysis.Retainer;
+import com.carrotsearch.hppc.cursors.IntCursor;
+import dev.headroom.heap.HoldingFields.Holding;
+import dev.headroom.heap.Retainer.Contents;
+import dev.headroom.heap.Retainer.FieldHolding;
+import dev.headroom.heap.SharedSets.HeldSet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Picks from the dominator tree the objects where memory piles up. The top of the tree says little: a class loader
- * retains every static field. So an object gives way to its big parts, and is listed only for a big remainder.
+ * Says what fills the heap, as groups of objects that share no byte. They are found in three rounds:
  *
- * <p>The descent stops where a part would explain less than the whole. A thousand entries of a list are one finding, the
- * list, unless a single entry is most of it. A chain or a tree of one class is named at its start. Only big objects are
- * visited, and at most {@value #BIG} of those fit side by side, so the descent is short in a heap of any size.
+ * <ol>
+ *   <li>{@link SharedSets}: objects of one class that several fields hold.
+ *   <li>{@link Descent}: in what remains, single objects such as a list or a cache.
+ *   <li>The many small objects that only static fields and GC roots hold, added up by class.
+ * </ol>
  */
 public final class Retainers {
     private static final int LISTED = 25;
-    private static final int MAX_DEPTH = 200;
+    private static final int LISTED_HOLDERS = 20;
 
-    /** An object is big from one part in so many of the reachable heap. */
+    /** Memory is big from one part in so many of the reachable heap. */
     private static final int BIG = 500;
 
-    /** An object with big parts is listed beside them if the rest is one part in so many of it. */
-    private static final int REMAINDER = 5;
+    /** The members of a retainer. Without holdings, they all have the same path. */
+    private record Group(int number, IntArrayList members, List<Holding> holdings) {}
 
-    private final Heap heap;
-    private final RetainedSizes retained;
+    private final DominatorTree tree;
+    private final PathNames paths;
+    private final HoldingFields fields;
+    private final HeapShares shares;
     private final long bigBytes;
+    private final List<Group> groups = new ArrayList<>();
 
-    /** The big objects of the dominator tree, by the object just above them. */
-    private final IntObjectHashMap<IntArrayList> bigChildren = new IntObjectHashMap<>();
-
-    private final Map<HeapClass, Boolean> containerTypes = new HashMap<>();
-    private final List<Integer> picked = new ArrayList<>();
-
-    private Retainers(Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained) {
-        this.heap = heap;
-        this.retained = retained;
-        bigBytes = Math.max(1, retained.bytesAtRank(0) / BIG);
-        for (int rank = 1; rank < order.count; rank++) {
-            if (retained.bytesAtRank(rank) >= bigBytes) {
-                int above = dominators[rank] == 0 ? Heap.NONE : order.objects[dominators[rank]];
-                if (!bigChildren.containsKey(above)) {
-                    bigChildren.put(above, new IntArrayList(1));
-                }
-                bigChildren.get(above).add(order.objects[rank]);
-            }
-        }
+    private Retainers(DominatorTree tree, PathNames paths) {
+        this.tree = tree;
+        this.paths = paths;
+        fields = new HoldingFields(tree, paths);
+        shares = new HeapShares(tree);
+        bigBytes = Math.max(1, tree.bytes(TOP) / BIG);
     }
 
-    public static List<Retainer> find(
-            Heap heap, DepthFirstOrder order, int[] dominators, RetainedSizes retained, PathNames paths) {
-        var retainers = new Retainers(heap, order, dominators, retained);
-        for (int top : retainers.childrenOf(Heap.NONE)) {
-            retainers.descend(top, new ArrayList<>());
+    /** The biggest first. */
+    public static List<Retainer> find(DominatorTree tree, PathNames paths) {
+        return new Retainers(tree, paths).find();
+    }
+
+    private List<Retainer> find() {
+        var descent = new Descent(tree, tree::bytes, bigBytes);
+        for (HeldSet set : SharedSets.find(tree, fields, descent.open, bigBytes)) {
+            add(set.members(), set.holdings());
         }
-        // Objects of one class that are held alike, such as the entries of a list that has two owners, are one finding.
-        Map<List<String>, Retainer> alike = new LinkedHashMap<>();
-        retainers.picked.sort(Comparator.comparingLong(retained::bytes).reversed());
-        for (int object : retainers.picked) {
-            RootPath path = paths.to(object);
-            String name = heap.type(object).name;
-            alike.merge(
-                    Stream.concat(path.steps().stream().map(RootPath.Step::label), Stream.of(name))
-                            .toList(),
-                    Retainer.of(
-                            name,
-                            1,
-                            retained.bytes(object),
-                            retained.nativeBytes(object),
-                            retained.objects(object),
-                            path),
-                    Retainer::plus);
+        if (!groups.isEmpty()) {
+            shares.giveWhatSetsRetain();
+            long[] left = shares.bytesLeft();
+            descent = new Descent(tree, node -> left[node], bigBytes);
         }
-        return alike.values().stream()
-                .sorted(Comparator.comparingLong(Retainer::retainedBytes).reversed())
+        addAlike(descent.picked);
+        addByClass(descent.strays);
+        List<Retainer.Size> sizes = shares.sizes();
+        return groups.stream()
+                .filter(group -> sizes.get(group.number()).bytes() >= bigBytes)
+                .sorted(Comparator.comparingLong(
+                        group -> -sizes.get(group.number()).bytes()))
                 .limit(LISTED)
+                .map(group -> describe(group, sizes.get(group.number())))
                 .toList();
     }
 
-    private void descend(int object, List<Integer> above) {
-        above.add(object);
-        long remainder = retained.bytes(object);
-        for (int part : isContainer(object) ? standingOut(object) : childrenOf(object)) {
-            // A class that comes again marks a chain or a tree, which is best named at its start.
-            boolean recurs = !isContainer(part)
-                    && above.stream()
-                            .anyMatch(other ->
-                                    heap.type(other) == heap.type(part) && heap.kind(other) == heap.kind(part));
-            if (!recurs && above.size() < MAX_DEPTH) {
-                remainder -= retained.bytes(part);
-                descend(part, above);
+    private void add(IntArrayList members, List<Holding> holdings) {
+        groups.add(new Group(shares.add(members), members, holdings));
+    }
+
+    /** Objects of one class with the same path, such as the buffers of three threads, are one finding. */
+    private void addAlike(IntArrayList picked) {
+        Map<List<String>, IntArrayList> alike = new LinkedHashMap<>();
+        Arrays.stream(picked.toArray())
+                .boxed()
+                .sorted(Comparator.comparingLong(node -> -tree.bytes(node)))
+                .forEach(node -> {
+                    Stream<String> steps =
+                            paths.to(tree.object(node)).steps().stream().map(RootPath.Step::label);
+                    List<String> key = Stream.concat(steps, Stream.of(tree.type(node).name))
+                            .toList();
+                    alike.computeIfAbsent(key, added -> new IntArrayList()).add(node);
+                });
+        alike.values().forEach(members -> add(members, List.of()));
+    }
+
+    private void addByClass(IntArrayList strays) {
+        for (ClassGroup ofClass : ClassGroup.split(tree, strays)) {
+            if (ofClass.bytes >= bigBytes) {
+                List<Holding> holdings = blamed(fields.toBlame(ofClass.nodes));
+                long held =
+                        holdings.stream().mapToLong(holding -> holding.bytes).sum();
+                if (2 * held >= ofClass.bytes) {
+                    add(ofClass.nodes, holdings);
+                }
             }
-        }
-        above.remove(above.size() - 1);
-        if (remainder >= Math.max(bigBytes, retained.bytes(object) / REMAINDER)) {
-            picked.add(object);
         }
     }
 
-    /** A collection is one finding. Only the classes in it stand out, and an element that is most of it. */
-    private int[] standingOut(int container) {
-        var found = new IntArrayList();
-        var pending = IntArrayList.from(childrenOf(container));
+    private List<Holding> blamed(List<Holding> holdings) {
+        return holdings.stream()
+                .filter(holding -> holding.owner == TOP || !tree.isClassLoader(holding.owner))
+                .toList();
+    }
+
+    private Retainer describe(Group group, Retainer.Size size) {
+        IntArrayList members = group.members();
+        int first = members.get(0);
+        List<Holding> holdings =
+                members.size() == 1 && tree.isShared(first) ? fields.toBlame(members) : group.holdings();
+        return Retainer.of(
+                tree.type(first).name,
+                members.size(),
+                size,
+                tree.isContainer(first) && group.holdings().isEmpty() ? contents(members, size) : null,
+                paths.to(tree.object(first)),
+                named(blamed(holdings), members));
+    }
+
+    private List<FieldHolding> named(List<Holding> holdings, IntArrayList members) {
+        long total = 1;
+        for (IntCursor member : members) {
+            total += tree.bytes(member.value);
+        }
+        Map<String, FieldHolding> byName = new LinkedHashMap<>();
+        for (Holding holding : holdings.stream()
+                .sorted(Comparator.comparingLong(holding -> -holding.bytes))
+                .limit(LISTED_HOLDERS)
+                .toList()) {
+            RootPath path = paths.through(
+                    holding.owner == TOP ? Heap.NONE : tree.object(holding.owner), tree.object(holding.target));
+            // In whole percents, so that one more object in one of two lists does not swap their order.
+            double share = Math.min(1, Math.round(100.0 * holding.bytes / total) / 100.0);
+            byName.putIfAbsent(path.heldBy(), new FieldHolding(tree.type(holding.target).name, share, path));
+        }
+        return List.copyOf(byName.values());
+    }
+
+    /** The class of the elements that take most of these collections, if that is half of them. */
+    private @Nullable Contents contents(IntArrayList collections, Retainer.Size size) {
+        var elements = new IntArrayList();
+        var pending = new IntArrayList(collections);
         while (!pending.isEmpty()) {
-            int inside = pending.removeLast();
-            if (isContainer(inside)) {
-                pending.add(childrenOf(inside));
-            } else if (heap.kind(inside) == Heap.Kind.CLASS || retained.bytes(inside) > retained.bytes(container) / 2) {
-                found.add(inside);
-            }
+            tree.forEachChild(pending.removeLast(), child -> {
+                if (shares.sameGroup(child, collections.get(0))) {
+                    (isScaffolding(child) ? pending : elements).add(child);
+                }
+            });
         }
-        return found.toArray();
+        return ClassGroup.split(tree, elements).stream()
+                .filter(ofClass -> 2 * ofClass.bytes >= size.bytes())
+                .findFirst()
+                .map(ofClass -> new Contents(ofClass.name, ofClass.nodes.size()))
+                .orElse(null);
     }
 
-    private boolean isContainer(int object) {
-        HeapClass type = heap.type(object);
-        return heap.kind(object) != Heap.Kind.CLASS
-                && containerTypes.computeIfAbsent(type, t -> t.isA(Containers::holdsBulk));
-    }
-
-    private int[] childrenOf(int object) {
-        IntArrayList children = bigChildren.get(object);
-        return children == null ? new int[0] : children.toArray();
+    private boolean isScaffolding(int node) {
+        String name = tree.type(node).name;
+        return tree.isContainer(node)
+                && tree.heap.kind(tree.object(node)) != Heap.Kind.PRIMITIVE_ARRAY
+                && !name.equals("java.lang.String")
+                && !name.equals("android.graphics.Bitmap");
     }
 }

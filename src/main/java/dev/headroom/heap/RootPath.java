@@ -17,13 +17,12 @@ import okio.ByteString;
 public record RootPath(String gcRoot, List<Step> steps, int omittedSteps) {
     static final String ENTRY = "[x]";
     static final String LOCAL = "<Java Local>";
-    static final String STATICS = "<all fields>";
 
     /**
      * One object, and the reference that leads on from it.
      *
      * @param owner the class that declares the reference
-     * @param reference a field's name, {@code [x]} for an array's entry, {@code <Java Local>}, or {@code <all fields>} where the path ends in a class
+     * @param reference a field's name, {@code [x]} for an array's entry, or {@code <Java Local>}
      */
     public record Step(String className, String owner, String reference, boolean isStatic, long retainedBytes) {
         boolean sameReference(Step other) {
@@ -70,9 +69,17 @@ public record RootPath(String gcRoot, List<Step> steps, int omittedSteps) {
         for (Step step : ending()) {
             text.add(CodeNames.stableClass(step.className()) + "." + CodeNames.withoutNumbers(step.reference()));
         }
-        return ByteString.encodeUtf8(text.add(CodeNames.stableClass(heldClass)).toString())
-                .sha1()
-                .hex();
+        return hash(text.add(CodeNames.stableClass(heldClass)).toString());
+    }
+
+    /** Whether it ends in a field. A local variable or a GC root may be gone in the next dump. */
+    boolean endsInField() {
+        List<Step> ending = ending();
+        return !ending.isEmpty() && !ending.get(ending.size() - 1).reference().equals(LOCAL);
+    }
+
+    static String hash(String text) {
+        return ByteString.encodeUtf8(text).sha1().hex();
     }
 
     /** From the last static field or object of the app's on, without the insides of collections. */

@@ -11,7 +11,6 @@ import dev.headroom.cli.TextReport;
 import dev.headroom.heap.DumpAnalysis.BitmapSize;
 import dev.headroom.heap.DumpAnalysis.Bitmaps;
 import dev.headroom.heap.DumpAnalysis.ClassTotal;
-import dev.headroom.heap.DumpAnalysis.Retainer;
 import dev.headroom.heap.DumpAnalysis.Space;
 import dev.headroom.hprof.AndroidDump;
 import java.io.IOException;
