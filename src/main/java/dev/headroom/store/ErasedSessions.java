@@ -59,7 +59,7 @@ public class ErasedSessions implements AppTable.Owner {
 
     /** A row goes when its session would have: with the raw data, or after an OOM with the rollups. */
     @Scheduled(initialDelay = 5, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
-    void expire() {
+    public void expire() {
         int deleted = jdbc.sql("""
                         delete from erased_sessions
                         where started_at + interval '1 hour' <= case when oom_kind is null then :raw else :rollup end""")

@@ -4,7 +4,7 @@ import { h } from '../core/dom.js';
 import { MISSING, bytes, count, plural, rate, ratio, time, words } from '../core/format.js';
 import { DEFAULT_RANGE } from '../core/view.js';
 import { interval } from '../parts/bars.js';
-import { badge, card, column, numeric, table } from '../parts/blocks.js';
+import { badge, card, column, numeric, table, wide } from '../parts/blocks.js';
 import { snippet } from '../parts/forms.js';
 import { leakTable } from '../parts/leak-table.js';
 import { empty, loaded } from '../parts/states.js';
@@ -76,10 +76,11 @@ const hasData = (check) => check.candidate.sessions > 0;
 const range = (check) => `${ratio(check.ratioLow)} to ${check.ratioHigh == null ? '∞' : ratio(check.ratioHigh)}`;
 const figure = (side) => (side.deaths == null ? bytes(side.p90Bytes) : rate(side.rate));
 
-const reading = (side) =>
-  side.sessions === 0
-    ? MISSING
-    : [figure(side), h('small', `${side.deaths == null ? '' : `${count(side.deaths)} of `}${plural(side.sessions, 'session')}`)];
+function reading(side) {
+  if (side.sessions === 0) return MISSING;
+  const sessions = plural(side.sessions, 'session');
+  return [figure(side), h('small', side.deaths == null ? sessions : `${count(side.deaths)} of ${sessions}`)];
+}
 
 function checkTable(answer) {
   const place = (value) => (value == null ? null : 0.5 + Math.log(value) / Math.log(REACH) / 2);
@@ -122,7 +123,7 @@ function sessionTable({ baseline, candidate, settledBefore, sameDays }) {
   const sessions = (title, side) => numeric([title, h('small', side.version)], ([field]) => count(side[field]));
   return table(
     [
-      column('Sessions', ([, title, why]) => [title, why && h('small', why)]),
+      wide('Sessions', ([, title, why]) => [title, why && h('small', why)]),
       sessions('Baseline', baseline),
       sessions('Candidate', candidate),
     ],
@@ -147,7 +148,7 @@ function classTable({ checks, groups }) {
         .filter(hasData)
         .map(({ name }) => numeric(CHECKS[name], (group) => cell(group.checks.find((check) => check.name === name)))),
     ],
-    groups,
+    groups.filter((group) => group.candidate.sessions > 0),
   );
 }
 

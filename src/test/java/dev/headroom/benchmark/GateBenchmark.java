@@ -21,6 +21,7 @@ public final class GateBenchmark {
         row(weeks, "Equal, a hundredth of the deaths", new Plan(100_000, 0.5, 0.01, false, Effect.NONE));
         row(weeks, "2% more OOMs", new Plan(1_000_000, 0.5, 1, false, new Effect(1.02, 1, 1, 1)));
         row(weeks, "20% more OOMs", new Plan(1_000_000, 0.5, 1, false, new Effect(1.2, 1, 1, 1)));
+        row(weeks, "30% more OOMs", new Plan(1_000_000, 0.5, 1, false, new Effect(1.3, 1, 1, 1)));
         row(weeks, "50% more OOMs", new Plan(100_000, 0.5, 1, false, new Effect(1.5, 1, 1, 1)));
         row(weeks, "50% more OOMs", new Plan(1_000_000, 0.02, 1, false, new Effect(1.5, 1, 1, 1)));
     }

@@ -12,6 +12,8 @@ import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.rollup.Cap;
+import dev.headroom.store.ErasedSessions;
+import java.util.function.Supplier;
 import dev.headroom.store.SessionEraser;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
@@ -120,6 +122,28 @@ class ErasureTest {
                 .isOne();
 
         tables().forEach((table, rows) -> assertThat(rows).as(table).noneMatch(row -> row.contains(dump)));
+    }
+
+    @Test
+    void theAnonymousRowsExpireAsTheirSessionsWouldHave() {
+        TestApp app = server.newApp();
+        app.store(session("lived", "gone"), session("died", "gone").oom());
+        deleteInstall(app, "gone").ok();
+        String ofApp = " where app_number = " + server.bean(Apps.class).get(app.id()).number();
+        Supplier<List<Boolean>> diedOfThoseKept = () -> {
+            server.bean(ErasedSessions.class).expire();
+            return server.jdbc()
+                    .sql("select oom_kind is not null from erased_sessions" + ofApp)
+                    .query(Boolean.class)
+                    .list();
+        };
+        String makeOlder = "update erased_sessions set started_at = started_at - ?::interval" + ofApp;
+
+        assertThat(diedOfThoseKept.get()).containsExactlyInAnyOrder(false, true);
+        server.jdbc().sql(makeOlder).param("10 days").update();
+        assertThat(diedOfThoseKept.get()).containsExactly(true);
+        server.jdbc().sql(makeOlder).param("2 years").update();
+        assertThat(diedOfThoseKept.get()).isEmpty();
     }
 
     @Test
