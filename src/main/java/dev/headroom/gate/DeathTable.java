@@ -77,7 +77,7 @@ final class DeathTable implements Evidence {
     public boolean isBelowFloor(Collection<String> deviceClasses, Thresholds thresholds) {
         DeathCounts candidate = total(deviceClasses).candidate();
         double dispersion = dispersion(deviceClasses, Side.CANDIDATE);
-        return SequentialTest.surelyFewer(
+        return SequentialTesting.surelyFewer(
                 candidate.deaths() / dispersion,
                 thresholds.floor() * candidate.sessions() / dispersion,
                 Check.WRONG_PASS);
@@ -106,7 +106,7 @@ final class DeathTable implements Evidence {
         }
         double dispersion = dispersion(allClasses(), Side.CANDIDATE);
         if (unmatched.deaths() < FEWEST_STRAY_DEATHS
-                || !SequentialTest.surelyMore(
+                || !SequentialTesting.surelyMore(
                         unmatched.deaths() / dispersion, allowed / dispersion, Check.WRONG_PASS)) {
             return Optional.empty();
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Gate {
     // How many standard errors an estimate must lie from the tolerance for a pass, and from equality for a failure, as
-    // SequentialTest works out near those effects. Each has 0.84 added, for four chances in five of getting there.
+    // SequentialTesting works out near those effects. Each has 0.84 added, for four chances in five of getting there.
     private static final double DEVIATES_TO_PASS = 2.65 + 0.84;
     private static final double DEVIATES_TO_FAIL = 3.75 + 0.84;
 

@@ -57,13 +57,13 @@ final class RateRatio extends Ratio {
     @Override
     boolean surelyAbove(double ratio, double errorRate) {
         return looksAbove(ratio)
-                && SequentialTest.refutes(distance -> logLikelihoodRatio(ratio, distance), AIM_AT_HARM, errorRate);
+                && SequentialTesting.refutes(distance -> logLikelihoodRatio(ratio, distance), AIM_AT_HARM, errorRate);
     }
 
     @Override
     boolean surelyBelow(double ratio, double errorRate) {
         return !looksAbove(ratio)
-                && SequentialTest.refutes(distance -> logLikelihoodRatio(ratio, -distance), aimBelow, errorRate);
+                && SequentialTesting.refutes(distance -> logLikelihoodRatio(ratio, -distance), aimBelow, errorRate);
     }
 
     @Override

@@ -13,7 +13,6 @@ import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.rollup.Cap;
 import dev.headroom.store.ErasedSessions;
-import java.util.function.Supplier;
 import dev.headroom.store.SessionEraser;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
@@ -29,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -129,7 +129,8 @@ class ErasureTest {
         TestApp app = server.newApp();
         app.store(session("lived", "gone"), session("died", "gone").oom());
         deleteInstall(app, "gone").ok();
-        String ofApp = " where app_number = " + server.bean(Apps.class).get(app.id()).number();
+        String ofApp =
+                " where app_number = " + server.bean(Apps.class).get(app.id()).number();
         Supplier<List<Boolean>> diedOfThoseKept = () -> {
             server.bean(ErasedSessions.class).expire();
             return server.jdbc()
