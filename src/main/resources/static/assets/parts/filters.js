@@ -65,10 +65,12 @@ export const FLEET_FILTERS = ['range', 'deviceClass', 'appVersion'];
 
 /** The versions and device classes that the app has had, in ascending order. */
 async function fleetOf(view) {
-  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: 'appVersion,deviceClass,environment' });
+  // The Releases page may compare builds or arms in place of versions.
+  const by = view.params.get('by') ?? 'appVersion';
+  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: `${by},deviceClass,environment` });
   const values = (dimension) => distinct(groups.map((group) => group[dimension]));
   // The service sorts by version first, so only the classes are out of order.
-  return { versions: values('appVersion'), classes: values('deviceClass').sort(naturally) };
+  return { versions: values(by), classes: values('deviceClass').sort(naturally) };
 }
 
 export function filterBar(view, names, onChange) {
