@@ -148,6 +148,12 @@
       <version>2.20.0</version>
     </dependency>
     <dependency>
+      <!-- zstd in plain Java, for Perfetto's packets. A native library would need a folder that allows executables. -->
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
+    <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <version>1.10</version>

@@ -21,6 +21,7 @@ class ArchitectureTest {
                     "heap",
                     "hprof",
                     "shark",
+                    "perfetto",
                     "cli",
                     "database",
                     "http",

@@ -90,6 +90,7 @@ public final class AnalyzeCommand {
             return options.json() ? jsonPrinter() : TextReport::of;
         });
         DumpAnalysis analysis = new DumpAnalyzer(mapping, options.growthLimitBytes(), step -> progress(step + "..."))
+                .choosingGraph(options.graph())
                 .analyze(options.file());
         String result = printer.join().apply(analysis);
         progress("");

@@ -14,17 +14,20 @@ record AnalyzeOptions(
         Path file,
         boolean json,
         @Nullable Path mapping,
-        @Nullable Long growthLimitBytes) {
+        @Nullable Long growthLimitBytes,
+        @Nullable Integer graph) {
     static final String HELP = """
-            Usage: java -jar headroom.jar analyze FILE [--json] [--mapping FILE] [--growth-limit SIZE]
+            Usage: java -jar headroom.jar analyze FILE [--json] [--mapping FILE] [--growth-limit SIZE] [--graph N]
 
             Finds what leaks and what fills the heap in an .hprof of Android or of a desktop JVM,
-            plain or gzipped, up to 2 GiB. Needs no server and no database.
+            or in a Perfetto heap graph: plain, gzipped or in a zip, up to 2 GiB. Needs no server and no database.
 
               --json               Print the whole analysis as JSON, in place of the report
               --mapping FILE       Restore obfuscated names with R8's or ProGuard's mapping.txt
               --growth-limit SIZE  The app's Runtime.maxMemory(), as 256M or in bytes, to give
                                    each LruCache's share of it
+              --graph N            Which of a Perfetto trace's heap graphs to read. The notes
+                                   list them. By default, the largest process's last
               -h, --help           Print this
 
             Exit codes: 0 done, with or without leaks; 1 failed; 2 wrong usage; 4 bad dump; 5 out of memory
@@ -36,6 +39,7 @@ record AnalyzeOptions(
         boolean json = false;
         Path mapping = null;
         Long growthLimit = null;
+        Integer graph = null;
         Deque<String> rest = new ArrayDeque<>(arguments);
         while (!rest.isEmpty()) {
             String argument = rest.pop();
@@ -46,6 +50,8 @@ record AnalyzeOptions(
                 mapping = readableFile(value(option, rest));
             } else if (option[0].equals("--growth-limit")) {
                 growthLimit = growthLimit(value(option, rest));
+            } else if (option[0].equals("--graph")) {
+                graph = graph(value(option, rest));
             } else if (argument.startsWith("-")) {
                 throw new IllegalArgumentException("Unknown option " + argument);
             } else if (file != null) {
@@ -57,7 +63,7 @@ record AnalyzeOptions(
         if (file == null) {
             throw new IllegalArgumentException("Name the dump to analyse");
         }
-        return new AnalyzeOptions(file, json, mapping, growthLimit);
+        return new AnalyzeOptions(file, json, mapping, growthLimit, graph);
     }
 
     private static String value(String[] option, Deque<String> rest) {
@@ -74,6 +80,13 @@ record AnalyzeOptions(
                     (Files.exists(path) ? "Not a readable file: " : "No such file: ") + name);
         }
         return path;
+    }
+
+    private static int graph(String text) {
+        if (!text.matches("[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException("--graph takes a number from 1, not " + text);
+        }
+        return Integer.parseInt(text);
     }
 
     private static long growthLimit(String text) {

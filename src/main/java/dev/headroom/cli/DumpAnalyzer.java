@@ -9,6 +9,7 @@ import dev.headroom.heap.DominatorTree;
 import dev.headroom.heap.Dominators;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.GraphBuilder;
+import dev.headroom.heap.Heap;
 import dev.headroom.heap.LruCaches;
 import dev.headroom.heap.NativeSizes;
 import dev.headroom.heap.PathNames;
@@ -17,14 +18,18 @@ import dev.headroom.heap.RetainedSizes;
 import dev.headroom.heap.Retainer;
 import dev.headroom.heap.Retainers;
 import dev.headroom.heap.ShortestPaths;
-import dev.headroom.hprof.DumpFile;
 import dev.headroom.hprof.HprofHeap;
 import dev.headroom.mapping.Mapping;
+import dev.headroom.perfetto.GraphLeaks;
+import dev.headroom.perfetto.PerfettoHeap;
+import dev.headroom.perfetto.PerfettoTrace;
 import dev.headroom.shark.IgnoredReferences;
 import dev.headroom.shark.LeakSearch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,7 @@ final class DumpAnalyzer {
     private final @Nullable Mapping mapping;
     private final @Nullable Long growthLimitBytes;
     private final Consumer<String> progress;
+    private @Nullable Integer graphNumber;
 
     DumpAnalyzer(@Nullable Mapping mapping, @Nullable Long growthLimitBytes, Consumer<String> progress) {
         this.mapping = mapping;
@@ -40,14 +46,31 @@ final class DumpAnalyzer {
         this.progress = progress;
     }
 
+    /** Which of a Perfetto trace's graphs to read, from 1. Null leaves the choice to the reader. */
+    DumpAnalyzer choosingGraph(@Nullable Integer number) {
+        graphNumber = number;
+        return this;
+    }
+
     DumpAnalysis analyze(Path file) throws IOException {
         progress.accept("Opening the dump");
-        return analyze(DumpFile.map(file, DumpFile.MAX_BYTES));
+        return analyze(DumpFile.open(file, DumpFile.MAX_BYTES));
     }
 
     DumpAnalysis analyze(ByteBuffer file) {
+        return analyze(new DumpFile(file, List.of()));
+    }
+
+    private Heap read(DumpFile file) {
+        return switch (file.format()) {
+            case HPROF -> new HprofHeap(file.bytes(), mapping);
+            case PERFETTO -> new PerfettoTrace(file.bytes(), DumpFile.MAX_BYTES).heap(graphNumber, mapping);
+        };
+    }
+
+    private DumpAnalysis analyze(DumpFile file) {
         progress.accept("Finding objects");
-        var heap = new HprofHeap(file, mapping);
+        Heap heap = read(file);
         AndroidBuild build = heap.build();
         var natives = new NativeSizes(heap);
         var census = new Census(heap);
@@ -66,8 +89,18 @@ final class DumpAnalyzer {
         var classTree = ClassTrees.of(tree);
         var caches = LruCaches.find(heap, retained, names, growthLimitBytes);
         progress.accept("Tracing leaks");
-        var search = new LeakSearch(heap, ignored);
-        var leaks = search.find(order, retained);
+        List<String> notes = new ArrayList<>(file.notes());
+        List<DumpAnalysis.TracedLeak> leaks;
+        if (heap instanceof PerfettoHeap perfetto) {
+            var search = new GraphLeaks(perfetto, ignored);
+            leaks = search.trace(retained);
+            notes.addAll(perfetto.notes());
+            notes.addAll(search.notes());
+        } else {
+            var search = new LeakSearch((HprofHeap) heap, ignored);
+            leaks = search.find(order, retained);
+            notes.addAll(search.notes());
+        }
         return new DumpAnalysis(
                 build == null ? null : build.apiLevel(),
                 growthLimitBytes,
@@ -83,6 +116,6 @@ final class DumpAnalyzer {
                 census.spaces(),
                 BitmapCensus.of(heap, natives),
                 caches,
-                search.notes());
+                notes);
     }
 }

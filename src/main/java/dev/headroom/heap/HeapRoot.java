@@ -25,7 +25,7 @@ public record HeapRoot(Kind kind, long id, int thread) {
         VM_INTERNAL("Internal to the runtime"),
         UNKNOWN("Unknown");
 
-        final String description;
+        public final String description;
 
         Kind(String description) {
             this.description = description;

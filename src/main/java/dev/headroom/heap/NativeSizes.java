@@ -16,7 +16,9 @@ public final class NativeSizes {
         for (int cleaner : heap.instances(type -> type.name.equals("sun.misc.Cleaner"))) {
             int owner = heap.reference(cleaner, "referent");
             int thunk = heap.reference(cleaner, "thunk");
-            if (owner != Heap.NONE && heap.isInstance(thunk, REGISTRY + "$CleanerThunk")) {
+            // A cleaner that has run links to itself, and its memory is freed.
+            boolean pending = heap.reference(cleaner, "next") != cleaner;
+            if (pending && owner != Heap.NONE && heap.isInstance(thunk, REGISTRY + "$CleanerThunk")) {
                 Long size = heap.number(heap.reference(thunk, "this$0"), "size");
                 if (size != null && size > 0 && size < MAX_BYTES) {
                     sizes.addTo(owner, size);

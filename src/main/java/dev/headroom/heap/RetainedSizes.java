@@ -40,7 +40,7 @@ public final class RetainedSizes {
         }
     }
 
-    boolean isReachable(int object) {
+    public boolean isReachable(int object) {
         return ranks[object] != 0;
     }
 

@@ -41,12 +41,6 @@ record HprofPreamble(boolean android, int idSize) {
         if (start.startsWith(TAILOR) || inflatedStart(bytes).startsWith(TAILOR)) {
             return "This dump was trimmed by Tailor: restore it to an hprof with Tailor's decode script first";
         }
-        if (isPerfettoPacket(bytes)) {
-            return "This looks like a Perfetto heap dump, not an hprof: convert it first, or open it in Perfetto";
-        }
-        if (start.startsWith("PK\3\4")) {
-            return "This is a zip archive, not an hprof: unpack it first";
-        }
         return "The file is not an hprof heap dump: it does not start with JAVA PROFILE 1.0.2 or 1.0.3";
     }
 
@@ -61,18 +55,5 @@ record HprofPreamble(boolean android, int idSize) {
         } finally {
             inflater.end();
         }
-    }
-
-    /** A Perfetto trace is protobuf's field 1 over and over: the byte 0x0a, a varint length, a packet. */
-    private static boolean isPerfettoPacket(ByteBuffer bytes) {
-        long length = 0;
-        for (int at = 1; bytes.get(0) == 0x0a && at < Math.min(bytes.limit(), 6); at++) {
-            length |= (bytes.get(at) & 0x7fL) << (7 * (at - 1));
-            if (bytes.get(at) >= 0) {
-                long next = at + 1 + length;
-                return next == bytes.limit() || (next < bytes.limit() && bytes.get((int) next) == 0x0a);
-            }
-        }
-        return false;
     }
 }

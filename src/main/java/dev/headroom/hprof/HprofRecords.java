@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.headroom.heap.BadDumpException;
+import dev.headroom.heap.DumpedNames;
 import dev.headroom.heap.HeapRoot;
 import dev.headroom.hprof.ClassRecord.Member;
 import java.nio.ByteBuffer;
@@ -22,7 +23,6 @@ final class HprofRecords {
     private static final byte SPACE = (byte) 0xfe;
     private static final byte ARRAY_WITHOUT_DATA = (byte) 0xc3;
     private static final int RECORD_HEADER = 9;
-    private static final int MAX_NAME_BYTES = 1000;
 
     /** From this position on, objects are in the ART space of this name. */
     record SpaceStart(int position, long nameId) {}
@@ -64,15 +64,11 @@ final class HprofRecords {
     String name(long stringId) {
         int start = strings.get(stringId);
         if (start == 0) {
-            return "unknown";
+            return DumpedNames.UNKNOWN;
         }
-        byte[] text = new byte[Math.min(MAX_NAME_BYTES, buffer.getInt(start - 4) - idSize)];
+        byte[] text = new byte[Math.min(DumpedNames.MAX_LENGTH, buffer.getInt(start - 4) - idSize)];
         buffer.get(start + idSize, text);
-        char[] name = new String(text, UTF_8).toCharArray();
-        for (int i = 0; i < name.length; i++) {
-            name[i] = Character.isISOControl(name[i]) || Character.isSpaceChar(name[i]) ? '_' : name[i];
-        }
-        return name.length == 0 ? "unknown" : new String(name);
+        return DumpedNames.printable(new String(text, UTF_8));
     }
 
     String className(long classId) {

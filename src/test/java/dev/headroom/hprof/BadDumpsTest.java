@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headroom.cli.DumpFile;
 import dev.headroom.cli.TestAnalyses;
 import dev.headroom.cli.TextReport;
 import dev.headroom.heap.BadDumpException;
@@ -47,15 +48,12 @@ class BadDumpsTest {
         try (var out = new DeflaterOutputStream(tailor)) {
             out.write("JAVA PROFILE 6.0.1\0".getBytes(UTF_8));
         }
-        byte[] perfetto = {0x0a, 2, 0x50, 1, 0x0a, 2, 0x50, 1};
 
         assertRefused(new byte[0], "empty");
         assertRefused("<html>Not found</html>".getBytes(UTF_8), "not an hprof");
         assertRefused(TestAnalyses.gzip(new byte[1 << 20]), "not an hprof");
         assertRefused("PK\3\4".getBytes(UTF_8), "zip archive");
         assertRefused(tailor.toByteArray(), "Tailor");
-        assertRefused(perfetto, "Perfetto");
-        assertRefused(TestAnalyses.gzip(perfetto), "Perfetto");
     }
 
     @Test
@@ -101,8 +99,8 @@ class BadDumpsTest {
     void refusesMoreThanTheLimitPlainOrInflated() throws IOException {
         for (byte[] content : List.of(good, TestAnalyses.gzip(good))) {
             Path file = Files.write(folder.resolve("big"), content);
-            assertThat(DumpFile.map(file, good.length).limit()).isEqualTo(good.length);
-            assertThatThrownBy(() -> DumpFile.map(file, good.length - 1)).hasMessageContaining("too large");
+            assertThat(DumpFile.open(file, good.length).bytes().limit()).isEqualTo(good.length);
+            assertThatThrownBy(() -> DumpFile.open(file, good.length - 1)).hasMessageContaining("too large");
         }
     }
 

@@ -1,0 +1,48 @@
+package dev.headroom.perfetto;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.headroom.heap.Heap;
+import dev.headroom.heap.ReferenceRules;
+import java.util.Arrays;
+
+/** Tells the references that keep an object alive. A field mostly recurs in one class, so the last answer is kept. */
+final class StrongReferences implements Heap.ReferenceReader {
+    private final PerfettoHeap heap;
+    private final GraphObjects objects;
+    private final ReferenceRules rules;
+
+    /** By field: the class that the rules were last asked about, and what they said. */
+    private final int[] askedClasses;
+
+    private final boolean[] answers;
+
+    StrongReferences(PerfettoHeap heap, ReferenceRules rules) {
+        this.heap = heap;
+        this.rules = rules;
+        objects = heap.objects;
+        askedClasses = new int[heap.fields.count()];
+        answers = new boolean[heap.fields.count()];
+        Arrays.fill(askedClasses, -1);
+    }
+
+    @Override
+    public void addTargets(int object, IntArrayList targets) {
+        for (int i = objects.starts[object]; i < objects.ends[object]; i++) {
+            if (isStrong(object, objects.fields.get(i))) {
+                targets.add(objects.targets.get(i));
+            }
+        }
+    }
+
+    boolean isStrong(int holder, int fieldNumber) {
+        if (fieldNumber == GraphFields.ENTRY || objects.classObjects.get(holder)) {
+            return true;
+        }
+        if (askedClasses[fieldNumber] != objects.classIndexes[holder]) {
+            GraphField field = heap.fields.get(fieldNumber);
+            askedClasses[fieldNumber] = objects.classIndexes[holder];
+            answers[fieldNumber] = !field.isReferent() && rules.isStrong(heap.type(holder), field);
+        }
+        return answers[fieldNumber];
+    }
+}
