@@ -100,7 +100,7 @@ class ScreenRules implements RuleSet {
 
     private static Finding finding(FleetSlice slice, Screen screen, String inVersion) {
         boolean inHeap = screen.keeps() == Screen.Keeps.HEAP;
-        long kept = requireNonNull(screen.keptBytes());
+        long kept = screen.keptBytes();
         long low = requireNonNull(inHeap ? screen.keptBytesLow() : screen.keptAnonBytesLow());
         long high = requireNonNull(inHeap ? screen.keptBytesHigh() : screen.keptAnonBytesHigh());
         String name = inHeap ? "keptBytes" : "keptAnonBytes";

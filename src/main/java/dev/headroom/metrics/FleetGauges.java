@@ -98,7 +98,10 @@ class FleetGauges implements AppGauges {
 
     private void addReports(Scrape scrape, Span span, Query query) {
         if (span != Span.HOUR) {
-            oomRates.ratesWithInstalls(query).forEach(group -> ReportGauges.add(scrape.of(group), group.figures()));
+            // Installs cost a query of rows, and a scrape has hundreds of apps to read. So they are by class alone.
+            List<Group<OomRate>> rates =
+                    query.names(APP_VERSION) ? oomRates.rates(query) : oomRates.ratesWithInstalls(query);
+            rates.forEach(group -> ReportGauges.add(scrape.of(group), group.figures()));
         }
         if (span != Span.WEEK) {
             memory.heapUtilization(query).forEach(group -> ReportGauges.add(scrape.of(group), group.figures()));

@@ -38,9 +38,13 @@ class FleetResource {
 
     @Operation(summary = "The share of sessions that die of an OutOfMemoryError, or are killed for memory")
     @GetMapping("/oom-rate")
-    @Report
+    @Report("installs: With false, it leaves out the figures of installs, which is quicker over a long window")
     Answer<OomRate> oomRate(App app, HttpServletRequest request) {
-        return answer(app, request, oomRates::ratesWithInstalls).settlingAt(clock.instant());
+        var parameters = new Parameters(request);
+        boolean withInstalls = !Boolean.FALSE.equals(parameters.flag("installs"));
+        Query query = parameters.query(app, clock.instant());
+        return answer(query, withInstalls ? oomRates::ratesWithInstalls : oomRates::rates)
+                .settlingAt(clock.instant());
     }
 
     @Operation(summary = "How fatal OOMs divide among kinds and screens, counting an install once a day")

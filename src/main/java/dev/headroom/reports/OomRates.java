@@ -48,7 +48,9 @@ public class OomRates {
 
     public List<Group<OomRate>> ratesWithInstalls(Query query) {
         List<Group<OomRate>> rates = rates(query);
-        Map<GroupKey, Long> installs = installCounts.byGroup(query);
+        long groups =
+                rates.stream().map(group -> group.key().values()).distinct().count();
+        Map<GroupKey, Long> installs = groups <= InstallCounts.MAX_GROUPS ? installCounts.byGroup(query) : Map.of();
         Map<GroupKey, Installs.Dead> dead = Installs.deadByGroup(rollups.sessionRows(query));
         boolean hasAllRows = rollups.hasAllRows(query);
         return rates.stream()

@@ -20,6 +20,9 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class InstallCounts {
+    /** The sketches of so many groups fit in the memory that one answer may take. */
+    public static final int MAX_GROUPS = 500;
+
     private static final int MAX_ROWS_COUNTED = 50_000;
 
     /** The sessions that a sketch has seen. Rollups from before the sketches have more sessions than that. */

@@ -63,8 +63,6 @@ final class KeptMemory {
     private static final double PENALTY_OF_KEPT = 1e-5;
     private static final double PENALTY_OF_OTHERS = 1e-3;
 
-    private static final int MIN_SESSIONS = 3;
-
     private final Map<String, Integer> positions = new HashMap<>();
 
     /** For each term of what is kept, the sessions that have a level both before and after such a visit. */
@@ -83,7 +81,7 @@ final class KeptMemory {
         regression = new LevelRegression(witnesses.length, clusters, KeptMemory::penalty);
     }
 
-    /** By each visit but a session's first. Null where too few sessions show it. */
+    /** By each visit but a session's first. Null where no session shows it. */
     @Nullable
     Estimate perVisit(String screen) {
         return estimate(screen, Effect.KEPT_BY_LATER_VISIT);
@@ -97,11 +95,11 @@ final class KeptMemory {
     private @Nullable Estimate estimate(String screen, Effect effect) {
         int term = term(screen, effect);
         int sessions = witnesses[term];
-        if (!positions.containsKey(screen) || sessions < MIN_SESSIONS) {
+        if (!positions.containsKey(screen) || sessions == 0) {
             return null;
         }
         // The error comes from the spread among these sessions around their own mean, which is a little too narrow.
-        double error = regression.standardError(term) * Math.sqrt(sessions / (sessions - 1.0));
+        double error = regression.standardError(term) * Math.sqrt(sessions / Math.max(1, sessions - 1.0));
         return new Estimate(regression.coefficient(term), error, sessions);
     }
 
@@ -114,6 +112,7 @@ final class KeptMemory {
         var witnessed = new BitSet();
         Visit before = null;
         double startMinutes = 0;
+        int left = visits.size();
         for (Visit visit : visits) {
             if (visit.afterPause() || stretch.size() == STRETCH) {
                 stretches.add(stretch);
@@ -123,7 +122,11 @@ final class KeptMemory {
             int firstVisit = term(visit.screen(), Effect.KEPT_BY_FIRST_VISIT);
             boolean first = !visited.get(firstVisit);
             visited.set(firstVisit);
-            Long bytes = level.apply(visit);
+            // A session with a full heap dies as a screen opens. That visit's one reading lacks what the screen holds,
+            // and
+            // would make full heaps look emptier than they were.
+            boolean cutShort = --left == 0 && visit.seenOnce();
+            Long bytes = cutShort ? null : level.apply(visit);
             if (bytes != null && !stretch.isEmpty()) {
                 keptSoFar.forEach((IntIntProcedure) (term, times) -> witnessed.set(term));
             }
@@ -172,7 +175,7 @@ final class KeptMemory {
             terms.add(kept.key);
             values.add(kept.value);
         }
-        return new Row((double) level, terms.toArray(), values.toArray());
+        return new Row(minutesInStretch, (double) level, terms.toArray(), values.toArray());
     }
 
     private int term(@Nullable String screen, Effect effect) {

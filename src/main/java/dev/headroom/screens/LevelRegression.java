@@ -9,12 +9,13 @@ import org.ejml.dense.row.factory.LinearSolverFactory_DDRM;
 import org.ejml.interfaces.linsol.LinearSolverDense;
 
 /**
- * Least squares on sessions whose levels come in stretches, each with a base level of its own.
+ * Least squares on sessions whose levels come in stretches, each with a base level and a slope over time of its own.
  *
- * <p>The base levels are never estimated: taking each stretch's means from its rows removes them (the "within" estimator
- * for fixed effects). The levels of one session are not independent, so the standard errors come from how whole sessions
- * differ (Liang and Zeger's sandwich). Libraries have both only for dense rows, and a row here has a dozen of some
- * hundred terms.
+ * <p>Neither is ever estimated. Taking each stretch's means from its rows removes the base (a fixed effect). Taking most
+ * of its trend from them too removes the slope (a random effect), without which a few sessions that leak by the minute
+ * would drown all others. The levels of one session are not independent, so the standard errors come from how whole
+ * sessions differ (Liang and Zeger's sandwich). Libraries have all this only for dense rows, and a row here has a dozen of
+ * some hundred terms.
  *
  * <p>Where the data can't tell two terms apart, penalties decide. They weigh no more than one level among thousands, so
  * elsewhere they change nothing.
@@ -26,9 +27,21 @@ final class LevelRegression {
     /** Each round penalises the terms that the one before found below zero. */
     private static final int MAX_ROUNDS = 8;
 
-    /** A level, and the values of those terms that are not zero for it. */
+    /**
+     * How far a stretch's own trend is believed: garbage of about 12 MiB over slopes that differ by 4 MiB a minute, squared.
+     * The trend of a stretch whose times spread much more than this is taken out whole, and that of a short one hardly.
+     */
+    private static final double SLOPE_DOUBT = 9;
+
+    /** A level at a time, and the values of those terms that are not zero for it. */
     @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
-    record Row(double level, int[] terms, double[] values) {}
+    record Row(double minutes, double level, int[] terms, double[] values) {
+        void addTo(double[] byTerm, double weight) {
+            for (int i = 0; i < terms.length; i++) {
+                byTerm[terms[i]] += weight * values[i];
+            }
+        }
+    }
 
     /** A session's rows, in stretches. */
     record Cluster(List<List<Row>> stretches) {}
@@ -63,17 +76,40 @@ final class LevelRegression {
     }
 
     private void add(List<Row> stretch) {
-        double meanLevel = stretch.stream().mapToDouble(Row::level).sum() / stretch.size();
+        double[] trend = trend(stretch);
+        double[] levels =
+                withoutBaseAndSlope(stretch.stream().mapToDouble(Row::level).toArray(), trend);
         double[] sums = new double[size];
-        for (Row row : stretch) {
+        double[] slopes = new double[size];
+        for (int r = 0; r < levels.length; r++) {
+            Row row = stretch.get(r);
             addSquare(products, row.terms(), row.values(), 1);
-            for (int i = 0; i < row.terms().length; i++) {
-                levelProducts.data[row.terms()[i]] += row.values()[i] * (row.level() - meanLevel);
-                sums[row.terms()[i]] += row.values()[i];
-            }
+            row.addTo(levelProducts.data, levels[r]);
+            row.addTo(sums, 1);
+            row.addTo(slopes, trend[r]);
         }
         addSquare(products, sums, -1.0 / stretch.size());
+        addSquare(products, slopes, -1);
         comparisons += stretch.size() - 1;
+    }
+
+    /** A stretch's times around their mean, scaled to a length just under one. */
+    private static double[] trend(List<Row> stretch) {
+        double[] trend = new double[stretch.size()];
+        Arrays.setAll(trend, r -> stretch.get(r).minutes());
+        double mean = mean(trend);
+        Arrays.setAll(trend, r -> trend[r] - mean);
+        double length = Math.sqrt(dot(trend, trend) + SLOPE_DOUBT);
+        Arrays.setAll(trend, r -> trend[r] / length);
+        return trend;
+    }
+
+    private static double[] withoutBaseAndSlope(double[] values, double[] trend) {
+        double base = mean(values);
+        double slope = dot(values, trend);
+        double[] rest = new double[values.length];
+        Arrays.setAll(rest, r -> values[r] - base - slope * trend[r]);
+        return rest;
     }
 
     /** Sets the coefficients, and returns the inverse of the penalised products. */
@@ -120,12 +156,9 @@ final class LevelRegression {
     private void addScore(List<Row> stretch, double[] score) {
         double[] residuals = new double[stretch.size()];
         Arrays.setAll(residuals, i -> residual(stretch.get(i)));
-        double base = Arrays.stream(residuals).sum() / residuals.length;
-        for (int r = 0; r < residuals.length; r++) {
-            Row row = stretch.get(r);
-            for (int i = 0; i < row.terms().length; i++) {
-                score[row.terms()[i]] += row.values()[i] * (residuals[r] - base);
-            }
+        double[] pulls = withoutBaseAndSlope(residuals, trend(stretch));
+        for (int r = 0; r < pulls.length; r++) {
+            stretch.get(r).addTo(score, pulls[r]);
         }
     }
 
@@ -159,5 +192,21 @@ final class LevelRegression {
                 sum.data[rowStart + terms[j]] += factor * values[j];
             }
         }
+    }
+
+    private static double mean(double[] values) {
+        double sum = 0;
+        for (double value : values) {
+            sum += value;
+        }
+        return sum / values.length;
+    }
+
+    private static double dot(double[] a, double[] b) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += a[i] * b[i];
+        }
+        return sum;
     }
 }

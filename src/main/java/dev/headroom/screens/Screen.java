@@ -1,5 +1,7 @@
 package dev.headroom.screens;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * One screen's figures. Counts are scaled up from their sample, and bytes are null where too few sessions show them.
  *
  * @param sessions those that visited it
- * @param keptBytesPerVisit the Java heap that stays after each visit but a session's first, with its 95% interval
+ * @param keptBytesPerVisit the Java heap that stays after each visit but a session's first, with its 95% interval. It is
+ *     zero where no session came back
  * @param keptAnonBytesPerVisit the same of anonymous memory, which includes the heap
  * @param firstVisitBytes the Java heap that stays after a session's first visit
  * @param medianPeakBytes with {@code p90PeakBytes}, over the visits' highest readings of the heap
@@ -20,7 +23,7 @@ public record Screen(
         Keeps keeps,
         long visits,
         long sessions,
-        @Nullable Long keptBytesPerVisit,
+        long keptBytesPerVisit,
         @Nullable Long keptBytesLow,
         @Nullable Long keptBytesHigh,
         @Nullable Long keptAnonBytesPerVisit,
@@ -56,7 +59,7 @@ public record Screen(
     }
 
     /** What a visit keeps of the kind of memory that the screen is judged by. */
-    public @Nullable Long keptBytes() {
-        return keeps == Keeps.NATIVE ? keptAnonBytesPerVisit : keptBytesPerVisit;
+    public long keptBytes() {
+        return keeps == Keeps.NATIVE ? requireNonNull(keptAnonBytesPerVisit) : keptBytesPerVisit;
     }
 }

@@ -19,7 +19,7 @@ final class ScreenRanking {
     static final Comparator<Screen> WORST_FIRST = Comparator.comparing(
                     (Screen screen) -> !screen.keeps().onEveryVisit())
             .thenComparing(screen -> screen.keeps() == Keeps.TOO_FEW)
-            .thenComparing(Screen::keptBytes, Comparator.nullsLast(Comparator.reverseOrder()))
+            .thenComparing(Comparator.comparingLong(Screen::keptBytes).reversed())
             .thenComparing(Comparator.comparingLong(Screen::visits).reversed())
             .thenComparing(Screen::screen);
 
@@ -40,7 +40,7 @@ final class ScreenRanking {
     // visits have only one reading, the more have none. Where all have, a screen could be charged with this much of
     // what
     // another keeps on every visit, or on its first. Both were set on simulated sessions.
-    private static final double SPILL_OF_EVERY_VISIT = 0.5;
+    private static final double SPILL_OF_EVERY_VISIT = 0.7;
     private static final double SPILL_OF_FIRST_VISIT = 0.1;
 
     /** A cache keeps at least this many times as much on the first visit as on a later one. */
@@ -142,7 +142,7 @@ final class ScreenRanking {
         if (later == null || later.sessions() < MIN_SESSIONS) {
             return Keeps.TOO_FEW;
         }
-        return isSurelyOver(first, Math.max(LEAST_BYTES, CACHE_RATIO * later.high()))
+        return isSurelyOver(first, Math.max(LEAST_BYTES, CACHE_RATIO * (later.bytes() + 2 * later.error())))
                 ? Keeps.FIRST_VISIT
                 : Keeps.NONE_FOUND;
     }
@@ -164,7 +164,7 @@ final class ScreenRanking {
                 keeps,
                 sample.inAllSessions(peaks.length),
                 sample.inAllSessions(own.sessions),
-                kept == null ? null : kept.rounded(),
+                kept == null ? 0 : kept.rounded(),
                 kept == null ? null : kept.low(),
                 kept == null ? null : kept.high(),
                 keptAnon == null ? null : keptAnon.rounded(),

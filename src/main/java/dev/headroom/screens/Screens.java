@@ -51,7 +51,7 @@ public class Screens {
     private static final int SESSIONS_SEARCHED = 100_000;
 
     private static final int MAX_GROUPS = 10;
-    private static final int READ_AT_ONCE = 100;
+    private static final int READ_AT_ONCE = 250;
 
     /**
      * The screens of all groups, worst first.

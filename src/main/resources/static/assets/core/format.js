@@ -31,6 +31,12 @@ export const bytes = orMissing((value) => {
   return `${decimal(value / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;
 });
 
+/** An estimate that may be below zero. One unit keeps a column of them comparable. */
+export const mebibytes = orMissing((value) => {
+  const tenths = Math.round((10 * value) / MIB);
+  return `${tenths < 0 ? '−' : ''}${(Math.abs(tenths) / 10).toFixed(1)} MiB`;
+});
+
 export const millis = orMissing((value) => (value < 1000 ? `${decimal(value)} ms` : `${decimal(value / 1000)} s`));
 export const micros = orMissing((value) => millis(value / 1000));
 

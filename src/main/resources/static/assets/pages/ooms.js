@@ -57,7 +57,7 @@ const worstFirst = (groups) => groups.toSorted((a, b) => b.rateLow - a.rateLow);
 async function trends(view) {
   const totals = await oomRate(view);
   if (!totals.groups.length) return noSessions(view, totals);
-  const series = await oomRate(view, { interval: intervalOf(totals) });
+  const series = await oomRate(view, { interval: intervalOf(totals), installs: false });
   const classCard = (group) =>
     h(
       'section.card.class',
@@ -119,7 +119,7 @@ async function groups(view) {
 }
 
 async function rates(view, dimension, heading, ordered) {
-  const { groups } = await oomRate(view, { groupBy: dimension });
+  const { groups } = await oomRate(view, { groupBy: dimension, installs: false });
   if (!groups.length) return h('p.muted', 'No sessions.');
   const top = Math.min(
     highest(groups.map((group) => group.rateHigh)),

@@ -1,7 +1,7 @@
 // Which screen keeps the memory, and whether the heap's floor rises with time.
 
 import { h } from '../core/dom.js';
-import { MIB, MISSING, bytes, count, plural } from '../core/format.js';
+import { MIB, MISSING, bytes, count, mebibytes, plural } from '../core/format.js';
 import { distinct, highest } from '../core/lists.js';
 import { interval } from '../parts/bars.js';
 import { badge, card, column, numeric, table } from '../parts/blocks.js';
@@ -41,16 +41,13 @@ export const screens = {
   ],
 };
 
-/** An estimate of nothing falls on either side of zero. */
-const signedBytes = (value) => (value < 0 ? `−${bytes(-value)}` : bytes(value));
-
 const keepsMemory = (screen) => screen.keeps === 'heap' || screen.keeps === 'native';
 
 /** `kind` is keptBytes or keptAnonBytes. */
 function kept(screen, kind) {
   const [value, low, high] = ['PerVisit', 'Low', 'High'].map((part) => screen[kind + part]);
-  if (value == null) return MISSING;
-  return [signedBytes(value), h('small', `${signedBytes(low)} to ${signedBytes(high)}`)];
+  if (low == null) return MISSING;
+  return [mebibytes(value), h('small', `${mebibytes(low)} to ${mebibytes(high)}`)];
 }
 
 async function ranking(view) {
@@ -61,7 +58,7 @@ async function ranking(view) {
   const top = highest(answer.screens.map((screen) => (screen.keeps === 'too_few' ? 0 : screen.keptBytesHigh)));
   const track = Math.max(top, 16 * MIB);
   const drawn = (screen) =>
-    screen.keptBytesPerVisit != null &&
+    screen.keptBytesLow != null &&
     interval({
       low: screen.keptBytesLow / track,
       value: screen.keptBytesPerVisit / track,
@@ -73,7 +70,7 @@ async function ranking(view) {
     numeric('Heap', (screen) => kept(screen, 'keptBytes')),
     column('', drawn),
     numeric('Anonymous memory', (screen) => kept(screen, 'keptAnonBytes')),
-    numeric('First visit', (screen) => signedBytes(screen.firstVisitBytes)),
+    numeric('First visit', (screen) => mebibytes(screen.firstVisitBytes)),
     numeric('Peak', (screen) => [bytes(screen.medianPeakBytes), h('small', `p90 ${bytes(screen.p90PeakBytes)}`)]),
     numeric('Visits', (screen) => count(screen.visits)),
     numeric('Died on it', (screen) => count(screen.deathsOn)),

@@ -67,7 +67,8 @@ export const FLEET_FILTERS = ['range', 'deviceClass', 'appVersion'];
 async function fleetOf(view) {
   // The Releases page may compare builds or arms in place of versions.
   const by = view.params.get('by') ?? 'appVersion';
-  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: `${by},deviceClass,environment` });
+  const ever = { from: 0, groupBy: `${by},deviceClass,environment`, installs: false };
+  const { groups } = await get(view.path('oom-rate'), ever);
   const values = (dimension) => distinct(groups.map((group) => group[dimension]));
   // The service sorts by version first, so only the classes are out of order.
   return { versions: values(by), classes: values('deviceClass').sort(naturally) };

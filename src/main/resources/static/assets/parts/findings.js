@@ -30,7 +30,7 @@ function item(finding) {
   return h(
     'li',
     badge(words(finding.severity), TONES[finding.severity]),
-    h('div', h('h3', finding.title), evidence(finding), finding.culprit && culprit(finding.culprit), also),
+    h('div', h('h3', finding.title), evidence(finding), also),
     h('p.remedy', finding.remedy),
   );
 }
@@ -39,10 +39,11 @@ const evidence = (finding) =>
   h(
     'p.evidence',
     h('strong', finding.deviceClass ?? 'All'),
-    h('span', finding.summary, ' ', h('a', { href: pageFor(finding) }, 'See the data')),
+    h('span', finding.summary, ' ', h('a', { href: pageFor(finding) }, 'See the data'), culprit(finding)),
   );
 
-const culprit = (screen) => h('p.small', h('a', { href: pageFor(screen) }, `See what ${screen.screen} keeps`));
+const culprit = ({ culprit: screen }) =>
+  screen && [' · ', h('a', { href: pageFor(screen) }, `See what ${screen.screen} keeps`)];
 
 function pageFor(finding) {
   const route = parseRoute(finding.link.replace('/api/v1', ''));

@@ -17,7 +17,7 @@ export const killCards = (view, report) =>
     card(
       'Killed for memory',
       'While in use, or by the memory limiter. Android tells from API 30 on.',
-      loaded(view, async () => byProcess(view, await report('oom-rate', { groupBy: 'process' }))),
+      loaded(view, async () => byProcess(view, await report('oom-rate', { groupBy: 'process', installs: false }))),
     ),
     card(
       'How sessions end',

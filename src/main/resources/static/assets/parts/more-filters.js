@@ -46,7 +46,7 @@ export function moreFilters(view, set) {
 
 /** The commonest first. */
 async function valuesOf(view, dimension) {
-  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: dimension });
+  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: dimension, installs: false });
   const values = groups.toSorted((a, b) => b.sessions - a.sessions).map((group) => String(group[dimension]));
   return [['', 'Choose'], ...values.slice(0, MOST_VALUES).map((name) => [name, name])];
 }

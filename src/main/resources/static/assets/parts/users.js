@@ -5,9 +5,9 @@ import { count, percent, rate } from '../core/format.js';
 
 export function userFacts(view, group) {
   const worst = { deviceClass: group.deviceClass, installId: group.worstInstallId };
-  const outOf = h('span.muted', `${count(group.diedInstalls)} of ${count(group.installs)} · `);
+  const outOf = h('small', `${count(group.diedInstalls)} of ${count(group.installs)}`);
   return [
-    group.installDeathRate != null && ['Installs that died', [outOf, rate(group.installDeathRate)]],
+    group.installDeathRate != null && ['Installs that died', [rate(group.installDeathRate), outOf]],
     group.worstInstallId != null && [
       h('a', { href: view.link('sessions', worst) }, "Worst install's share of deaths"),
       percent(group.worstInstallShare),

@@ -47,6 +47,9 @@ class CitusTest {
     /** Far above the groups, installs and page of these requests times four shards, and far below any table's rows. */
     private static final int MOST_ROWS = 100;
 
+    /** The sample that screens are judged on has a bound of its own, which is more than all of this test's sessions. */
+    private static final Pattern OF_A_SAMPLE = Pattern.compile("and s.key <= |from batches where session_key = any");
+
     private static final List<String> VIEWS =
             List.of("raw_sessions", "raw_heap_snapshots", "raw_gc_events", "raw_ooms", "raw_exits", "raw_leaks");
 
@@ -117,7 +120,9 @@ class CitusTest {
         });
 
         assertThat(sql(statements)).contains(" sessions", " batches", " ooms", " exits", " leaks", " leak_analyses");
-        assertPullFewRows(statements);
+        assertPullFewRows(statements.stream()
+                .filter(statement -> !OF_A_SAMPLE.matcher(statement.sql()).find())
+                .toList());
     }
 
     @Test

@@ -21,7 +21,7 @@ import java.util.UUID;
  *   <li>Every visit to Chat follows one to Inbox.
  *   <li>Gallery holds 70 MiB while shown, and leaves it as garbage. So the heap runs out there.
  *   <li>Map fills a cache of 30 MiB during its first visit.
- *   <li>Memory grows with time, fast at start-up, and lies under a sawtooth of garbage.
+ *   <li>Memory grows with time, fast at start-up and in some sessions, and lies under a sawtooth of garbage.
  *   <li>Some sessions are cached and frozen for a while, and lose memory meanwhile.
  * </ul>
  *
@@ -99,7 +99,7 @@ public record SimulatedJourneys(double keptMib, double keptNativeMib, int paceSe
             this.random = random;
             now = start;
             settledMib = 60 + 60 * random.nextDouble();
-            mibPerSecond = 0.03 * random.nextDouble();
+            mibPerSecond = (random.nextInt(8) == 0 ? 0.25 : 0.03) * random.nextDouble();
         }
 
         Run live() {

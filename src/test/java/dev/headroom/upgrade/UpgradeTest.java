@@ -111,6 +111,12 @@ class UpgradeTest {
                 .containsExactly("Acme 24", "Bolt 19");
         assertThat(app.groups("oom-rate?groupBy=manufacturer,apiLevel").findValuesAsString("manufacturer"))
                 .containsOnly("Acme", "Bolt");
+        assertThat(app.groups("oom-rate?groupBy=").at("/0/installs").asInt())
+                .as("from the sketch, as from the rows")
+                .isPositive()
+                .isEqualTo(app.groups("oom-rate?groupBy=&origin=sdk&origin=otlp")
+                        .at("/0/installs")
+                        .asInt());
         assertThat(app.groups("exits")
                         .valueStream()
                         .mapToInt(group -> group.get("sessions").asInt())

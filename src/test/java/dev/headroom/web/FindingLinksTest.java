@@ -18,7 +18,7 @@ class FindingLinksTest extends InBrowser {
     private static final String AS_WRITTEN = """
             const [name, value] = arguments;
             return import('/assets/core/format.js').then((format) =>
-              (/bytes/i.test(name) ? ['bytes']
+              (/bytes/i.test(name) ? ['bytes', 'mebibytes']
                 : /share|rate|ratio/i.test(name) ? ['percent', 'rate', 'ratio']
                 : /micros/i.test(name) ? ['micros']
                 : /millis/i.test(name) ? ['millis']
@@ -34,7 +34,8 @@ class FindingLinksTest extends InBrowser {
                         Stream.of(FindingKind.values()).map(String::valueOf).toList());
 
         open(fleet.app, "overview");
-        var pages = (List<?>) browser.run("return [...document.querySelectorAll('.evidence a')].map(a => a.href)");
+        var pages = (List<?>)
+                browser.run("return [...document.querySelectorAll('.evidence a:first-of-type')].map(a => a.href)");
         List<JsonNode> parts = new ArrayList<>();
         findings.forEach(finding -> parts.addAll(
                 finding.get("classes").isEmpty()
