@@ -25,7 +25,8 @@ alter table ooms add stack_digest uuid;
 alter table ooms add text_dropped boolean not null default false;
 
 create index on ooms (stack_digest) where stack_digest is not null;
-create index on ooms (app_number) where old_stack is not null;
+-- Conversion reads in this order, which no other index has, so that it never passes the converted rows again.
+create index on ooms (app_number, batch_id) where old_stack is not null;
 
 alter table leaks rename trace to old_trace;
 alter table leaks alter old_trace drop not null;
@@ -36,7 +37,7 @@ alter table leaks add trace_digest uuid;
 
 create index on leaks (path_digest) where path_digest is not null;
 create index on leaks (trace_digest) where trace_digest is not null;
-create index on leaks (app_number) where old_trace is not null;
+create index on leaks (app_number, batch_id) where old_trace is not null;
 create index on leaks (app_number, signature, app_version, session_key);
 
 -- An entry with a session stands for the reports of one batch that have one text. One without is a walk: over the

@@ -18,7 +18,6 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -27,8 +26,14 @@ import org.springframework.stereotype.Component;
 class OldTraces {
     private static final Logger log = LoggerFactory.getLogger(OldTraces.class);
 
-    /** One can take a megabyte. */
-    private static final int AT_ONCE = 20;
+    private static final int AT_ONCE = 150;
+
+    /** One trace can take a megabyte, so they are fetched a few at a time until there are so many characters. */
+    private static final int CHARACTERS_AT_ONCE = 2 << 20;
+
+    private static final int FETCHED_AT_ONCE = 10;
+
+    private record OldRow(Build build, UUID sessionKey, long batchId, int analysis, int position, LeakTrace textOnly) {}
 
     private final JdbcClient jdbc;
     private final JdbcTemplate bulk;
@@ -45,34 +50,51 @@ class OldTraces {
         var writes = new Writes();
         List<SharedText> converted = new ArrayList<>();
         List<QueuedReports> queued = new ArrayList<>();
-        jdbc.sql("""
-                select l.*, s.build from leaks l join sessions s on s.key = l.session_key
-                where l.app_number = ? and l.old_trace is not null limit ?""").params(app, AT_ONCE).query((RowCallbackHandler) row -> {
-            UUID session = row.getObject("session_key", UUID.class);
-            long batch = row.getLong("batch_id");
-            Optional<LeakTrace> trace = parsed(row.getString("old_trace"));
-            SharedText whole = TraceJson.whole(app, trace.orElse(textOnly(row)));
+        for (OldRow row : some(app)) {
+            Optional<LeakTrace> trace = parsed(row.textOnly().text());
+            SharedText whole = TraceJson.whole(app, trace.orElse(row.textOnly()));
             SharedText path = trace.map(it -> TraceJson.path(app, it)).orElse(null);
             converted.add(whole);
             if (path != null) {
                 converted.add(path);
-                queued.add(new QueuedReports(Build.fromRow(row), session, batch, path.digest()));
+                queued.add(new QueuedReports(row.build(), row.sessionKey(), row.batchId(), path.digest()));
             }
             writes.add(
                     """
-                            update leaks set old_trace = null, trace_digest = ?, path_digest = ?::uuid
-                            where session_key = ? and batch_id = ? and analysis = ? and position = ?""",
+                    update leaks set old_trace = null, trace_digest = ?, path_digest = ?::uuid
+                    where session_key = ? and batch_id = ? and analysis = ? and position = ?""",
                     whole.digest(),
                     path == null ? null : path.digest(),
-                    session,
-                    batch,
-                    row.getInt("analysis"),
-                    row.getInt("position"));
-        });
+                    row.sessionKey(),
+                    row.batchId(),
+                    row.analysis(),
+                    row.position());
+        }
         texts.storeUnbudgeted(writes, converted);
         GroupingQueue.add(writes, GroupingQueue.Subject.LEAKS, queued);
         writes.send(bulk);
         return !converted.isEmpty();
+    }
+
+    private List<OldRow> some(int app) {
+        return jdbc.sql("""
+                select l.*, s.build from leaks l join sessions s on s.key = l.session_key
+                where l.app_number = ? and l.old_trace is not null order by l.batch_id limit ?""").params(app, AT_ONCE).withFetchSize(FETCHED_AT_ONCE).query((ResultSet row) -> {
+            List<OldRow> rows = new ArrayList<>();
+            int characters = 0;
+            while (characters < CHARACTERS_AT_ONCE && row.next()) {
+                LeakTrace text = textOnly(row);
+                characters += text.text().length();
+                rows.add(new OldRow(
+                        Build.fromRow(row),
+                        row.getObject("session_key", UUID.class),
+                        row.getLong("batch_id"),
+                        row.getInt("analysis"),
+                        row.getInt("position"),
+                        text));
+            }
+            return rows;
+        });
     }
 
     /** 0.1.0 stored traces of any size, and some that it could not read back. */

@@ -105,7 +105,7 @@ class StackGrouping implements GroupedTable<Optional<String>> {
         List<QueuedReports> blamed = new ArrayList<>();
         jdbc.sql("""
                 select o.*, s.app_version, s.build from ooms o join sessions s on s.key = o.session_key
-                where o.app_number = ? and o.old_stack is not null limit ?""").params(app, CONVERTED_AT_ONCE).query((RowCallbackHandler) row -> {
+                where o.app_number = ? and o.old_stack is not null order by o.batch_id limit ?""").params(app, CONVERTED_AT_ONCE).query((RowCallbackHandler) row -> {
             SharedText stack = StackText.withoutMessage(app, row.getString("old_stack"), row.getString("message"));
             var reports = new QueuedReports(
                     Build.fromRow(row),

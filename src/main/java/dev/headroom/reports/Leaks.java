@@ -67,7 +67,7 @@ public class Leaks {
 
     /** By harm. Ignored and resolved groups come last. */
     public LeakRanking ranking(Query query, int limit) {
-        Figures worst = worst(query, groups.keptByFullCap(query.app()).orElse(null), limit);
+        Figures worst = worst(query, limit);
         return new LeakRanking(
                 query.window().from(),
                 query.window().to(),
@@ -79,7 +79,7 @@ public class Leaks {
 
     /** The open and regressed groups, by harm. */
     public List<RankedLeak> needingAttention(Query query, int limit) {
-        return worst(query, groups.keptByFullCap(query.app()).orElse(null), limit).leaks().stream()
+        return worst(query, limit).leaks().stream()
                 .filter(leak -> leak.group().status().needsAttention())
                 .toList();
     }
@@ -98,7 +98,7 @@ public class Leaks {
         // A baseline that few still run may have reported nothing lately, and has its leaks all the same.
         signatures.removeAll(reach.reported(
                 baseline.during(new Window(Instant.EPOCH, candidate.window().to())), signatures));
-        return worst(candidate, signatures, DEFAULT_LIMIT).leaks().stream()
+        return worstAmong(candidate, signatures, DEFAULT_LIMIT).leaks().stream()
                 .filter(leak -> leak.group().status() != TriageStatus.IGNORED)
                 .toList();
     }
@@ -118,7 +118,18 @@ public class Leaks {
                 traces.example(app, signature).orElse(null));
     }
 
-    private Figures worst(Query query, @Nullable Collection<String> among, int limit) {
+    /** A full cap leaves traces without a group. They must not take the places of groups that are kept. */
+    private Figures worst(Query query, int limit) {
+        Map<String, LeakReach.Reach> totals = reach.worst(query, null, groups.settled(query.app()), limit);
+        Figures figures = figures(query, totals);
+        return figures.leaks().size() == totals.size()
+                ? figures
+                : groups.keptByFullCap(query.app())
+                        .map(kept -> worstAmong(query, kept, limit))
+                        .orElse(figures);
+    }
+
+    private Figures worstAmong(Query query, Collection<String> among, int limit) {
         return figures(query, reach.worst(query, among, groups.settled(query.app()), limit));
     }
 
