@@ -97,7 +97,6 @@ alter table mappings
     add build  text,
     -- R8's pg_map_id.
     add map_id text,
-    add sha256 text,
     -- Whether reports have been grouped by its names.
     add used   boolean not null default true;
 

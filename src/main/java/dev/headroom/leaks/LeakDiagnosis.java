@@ -11,13 +11,16 @@ import java.util.stream.IntStream;
 
 /** A leak's pattern, the reference to cut and how, judged from the names on its path. */
 record LeakDiagnosis(LeakPattern pattern, String reference, String advice) {
+    /** Anywhere in a name, as in {@code mOnClickListener} or {@code RxSubscriber}. */
     private static final Pattern LISTENER =
             Pattern.compile("listener|callback|observer|subscri|receiver|watcher", Pattern.CASE_INSENSITIVE);
+
+    /** What runs tasks, as {@code java.util.TimerThread} and {@code java.util.concurrent.ThreadPoolExecutor$Worker} do. */
     private static final Pattern WORKER =
             Pattern.compile("java\\.lang\\.Thread|java\\.util\\.Timer\\w*|android\\.os\\.(?:AsyncTask.*|HandlerThread)"
-                    + "|java\\.util\\.concurrent\\.(?:FutureTask|\\w*Executor.*)");
+                    + "|java\\.util\\.concurrent\\.(?:FutureTask|(?=\\w*?Executor).*)");
 
-    /** The fields in which javac, D8 and kotlinc keep what an inner class or a lambda captured. */
+    /** The fields in which javac, D8 and kotlinc keep what an inner class or a lambda captured: {@code this$0}, {@code f$1}, {@code val$cart}, {@code $cart}. */
     private static final Pattern CAPTURE = Pattern.compile("(?:this|f|arg)\\$\\d+|val\\$.+|\\$[a-z].*");
 
     static LeakDiagnosis of(SuspectPath path) {

@@ -14,10 +14,6 @@ public enum LeakPattern {
     INNER_CLASS,
     OTHER;
 
-    public static LeakPattern of(String label) {
-        return valueOf(label.toUpperCase(Locale.ROOT));
-    }
-
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

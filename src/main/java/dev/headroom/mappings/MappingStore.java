@@ -1,7 +1,5 @@
 package dev.headroom.mappings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.apps.App;
 import dev.headroom.database.AppTable;
 import dev.headroom.database.BulkInsert;
@@ -14,16 +12,13 @@ import dev.headroom.mapping.MappingSplitter;
 import dev.headroom.releases.Build;
 import java.io.IOException;
 import java.io.InputStream;
-import java.security.MessageDigest;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -55,12 +50,10 @@ class MappingStore implements AppTable.Owner {
             Instant uploadedAt) {}
 
     /** What tells whether an upload may take a mapping's place. */
-    private record Incumbent(
-            @Nullable String sha256, @Nullable String mapId, boolean used) {
-        /** Without ids, a mapping that has named nothing yet is taken to be a draft. */
-        boolean isOfAnotherBuild(String newSha256, @Nullable String newMapId) {
-            boolean idsDiffer = mapId != null && newMapId != null && !mapId.equals(newMapId);
-            return !newSha256.equals(sha256) && (used || idsDiffer);
+    private record Incumbent(long id, @Nullable String mapId, boolean used) {
+        /** Unless R8's ids tell two builds apart, a mapping that has named nothing yet is taken to be a draft. */
+        boolean givesWayTo(@Nullable String newMapId) {
+            return !used && (mapId == null || newMapId == null || mapId.equals(newMapId));
         }
     }
 
@@ -92,20 +85,22 @@ class MappingStore implements AppTable.Owner {
         try {
             var sections = new SectionWriter(id);
             MappingSplitter.Summary summary = MappingSplitter.split(file, sections::add);
-            String sha256 = sections.finish();
+            sections.flush();
             return transaction.execute(status -> {
                 lock(build);
                 Optional<Incumbent> old = incumbent(build);
-                if (!replace && old.isPresent() && old.get().isOfAnotherBuild(sha256, summary.mapId())) {
+                if (!replace
+                        && old.isPresent()
+                        && !old.get().givesWayTo(summary.mapId())
+                        && !checksum(old.get().id()).equals(checksum(id))) {
                     throw conflict(build);
                 }
                 retire(build);
                 queue.addVersion(build.app(), build.version());
                 return jdbc.sql(
-                                "update mappings set classes = ?, map_id = ?, sha256 = ?, used = ?, uploaded_at = now(), discard_at = null where id = ? returning *")
+                                "update mappings set classes = ?, map_id = ?, used = ?, uploaded_at = now(), discard_at = null where id = ? returning *")
                         .param(summary.classes())
                         .param(summary.mapId())
-                        .param(sha256)
                         .param(old.map(Incumbent::used).orElse(false))
                         .param(id)
                         .query((row, i) -> stored(row))
@@ -156,9 +151,16 @@ class MappingStore implements AppTable.Owner {
 
     private Optional<Incumbent> incumbent(Build build) {
         return ofBuild("select * from mappings where", build)
-                .query((row, i) ->
-                        new Incumbent(row.getString("sha256"), row.getString("map_id"), row.getBoolean("used")))
+                .query((row, i) -> new Incumbent(row.getLong("id"), row.getString("map_id"), row.getBoolean("used")))
                 .optional();
+    }
+
+    /** The same for the same file, however it was encoded or compressed. */
+    private String checksum(long id) {
+        return jdbc.sql("select sum(hashtextextended(text, 0))::text from mapping_sections where mapping_id = ?")
+                .param(id)
+                .query(String.class)
+                .single();
     }
 
     /** R8 reuses its short names, so another build's mapping would give this one's reports names that look right. */
@@ -202,7 +204,6 @@ class MappingStore implements AppTable.Owner {
     private final class SectionWriter {
         private final BulkInsert.Statement<MappingSection> insert;
         private final List<MappingSection> chunk = new ArrayList<>();
-        private final MessageDigest digest = DigestUtils.getSha256Digest();
         private int characters;
 
         SectionWriter(long id) {
@@ -216,20 +217,13 @@ class MappingStore implements AppTable.Owner {
 
         void add(MappingSection section) {
             chunk.add(section);
-            digest.update(section.text().getBytes(UTF_8));
             characters += section.text().length();
             if (characters >= CHUNK_CHARACTERS) {
                 flush();
             }
         }
 
-        /** Returns a digest that does not depend on how the file was encoded or compressed. */
-        String finish() {
-            flush();
-            return HexFormat.of().formatHex(digest.digest());
-        }
-
-        private void flush() {
+        void flush() {
             insert.run(bulk, chunk);
             chunk.clear();
             characters = 0;

@@ -38,7 +38,7 @@ public class OomGroups {
     /** The groups that killed most sessions first, of one kind or of all. */
     public OomRanking ranking(Query query, @Nullable OomKind kind, int limit) {
         var queries = new OomQueries(jdbc, query, kind);
-        List<OomQueries.Counts> worst = queries.worst(limit);
+        List<OomQueries.GroupCounts> worst = queries.worst(limit);
         if (worst.isEmpty()) {
             return new OomRanking(query.window().from(), query.window().to(), 0, List.of());
         }
@@ -47,7 +47,7 @@ public class OomGroups {
         Map<String, OomQueries.SampleRow> samples = queries.samples(worst);
         var stacks = new ShownStacks(texts, mappings);
         List<Group<OomGroup>> groups = new ArrayList<>();
-        for (OomQueries.Counts counts : worst) {
+        for (OomQueries.GroupCounts counts : worst) {
             // Its session may have just been deleted, or its stack regrouped.
             OomQueries.SampleRow sample = samples.get(counts.id());
             if (sample != null) {
@@ -61,7 +61,7 @@ public class OomGroups {
     }
 
     private static OomGroup group(
-            OomQueries.Counts counts,
+            OomQueries.GroupCounts counts,
             @Nullable Long requestedBytes,
             @Nullable List<OomGroup.OnScreen> screens,
             OomQueries.SampleRow sample,

@@ -24,7 +24,7 @@ final class OomQueries {
     private static final int SCREENS_A_GROUP = 20;
 
     /** A group's counts. {@code id} names it in the other statements. */
-    record Counts(
+    record GroupCounts(
             String id,
             GroupKey key,
             OomKind kind,
@@ -67,7 +67,7 @@ final class OomQueries {
     }
 
     /** The groups that killed most sessions first. */
-    List<Counts> worst(int limit) {
+    List<GroupCounts> worst(int limit) {
         return statement("""
                 , by_session as (
                     select group_id, group_at, group_values, kind, stack_signature, group_screen,
@@ -83,7 +83,7 @@ final class OomQueries {
                 from by_session group by 1, 2, 3, 4, 5, 6
                 order by fatal_sessions desc, sessions desc, reports desc, group_id limit :limit""")
                 .param("limit", limit)
-                .query((row, i) -> new Counts(
+                .query((row, i) -> new GroupCounts(
                         row.getString("group_id"),
                         sql.key(row),
                         OomKind.of(row.getString("kind")),
@@ -102,7 +102,7 @@ final class OomQueries {
      * By group. {@code percentile_disc} would bring every row to Citus's coordinator, so the errors are first counted in
      * steps of size that are under 1% wide, and the median is the first step that completes half of them.
      */
-    Map<String, Long> medianRequestedBytes(List<Counts> groups) {
+    Map<String, Long> medianRequestedBytes(List<GroupCounts> groups) {
         Map<String, Long> medians = new HashMap<>();
         statement("""
                 , steps as (
@@ -119,7 +119,7 @@ final class OomQueries {
     }
 
     /** The worst screens, by group, of those that are a place in the code. */
-    Map<String, List<OomGroup.OnScreen>> screens(List<Counts> groups) {
+    Map<String, List<OomGroup.OnScreen>> screens(List<GroupCounts> groups) {
         Map<String, List<OomGroup.OnScreen>> screens = new HashMap<>();
         if (groups.stream().allMatch(group -> group.stackSignature() == null)) {
             return screens;
@@ -148,7 +148,7 @@ final class OomQueries {
     }
 
     /** By group. Their times are known, so only a few rows are read. */
-    Map<String, SampleRow> samples(List<Counts> groups) {
+    Map<String, SampleRow> samples(List<GroupCounts> groups) {
         Map<String, SampleRow> samples = new HashMap<>();
         statement("""
                 select distinct on (group_id) group_id, session_id, at, app_number, app_version, build, message, stack_digest
@@ -175,7 +175,7 @@ final class OomQueries {
         return sql.statement(errors + rest).param("kind", String.valueOf(kind));
     }
 
-    private static String[] ids(List<Counts> groups) {
-        return groups.stream().map(Counts::id).toArray(String[]::new);
+    private static String[] ids(List<GroupCounts> groups) {
+        return groups.stream().map(GroupCounts::id).toArray(String[]::new);
     }
 }

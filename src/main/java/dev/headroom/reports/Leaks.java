@@ -53,7 +53,7 @@ public class Leaks {
             long analyses,
             @JsonUnwrapped LeakTraces.@Nullable Example example) {}
 
-    private record Figures(long analyses, List<RankedLeak> leaks) {}
+    private record RankedLeaks(long analyses, List<RankedLeak> leaks) {}
 
     private final LeakGroups groups;
     private final LeakReach reach;
@@ -67,7 +67,7 @@ public class Leaks {
 
     /** By harm. Ignored and resolved groups come last. */
     public LeakRanking ranking(Query query, int limit) {
-        Figures worst = worst(query, limit);
+        RankedLeaks worst = worst(query, limit);
         return new LeakRanking(
                 query.window().from(),
                 query.window().to(),
@@ -111,7 +111,7 @@ public class Leaks {
                 .or(() -> traces.groupOfLeakCanarySignature(app, anySignature))
                 .orElseThrow(unknown);
         Map<String, LeakReach.Reach> own = reach.worst(query, List.of(signature), List.of(), 1);
-        Figures figures = figures(query, own.isEmpty() ? Map.of(signature, LeakReach.Reach.NONE) : own);
+        RankedLeaks figures = figures(query, own.isEmpty() ? Map.of(signature, LeakReach.Reach.NONE) : own);
         return new LeakDetail(
                 figures.leaks().stream().findAny().orElseThrow(unknown),
                 figures.analyses(),
@@ -119,9 +119,9 @@ public class Leaks {
     }
 
     /** A full cap leaves traces without a group. They must not take the places of groups that are kept. */
-    private Figures worst(Query query, int limit) {
+    private RankedLeaks worst(Query query, int limit) {
         Map<String, LeakReach.Reach> totals = reach.worst(query, null, groups.settled(query.app()), limit);
-        Figures figures = figures(query, totals);
+        RankedLeaks figures = figures(query, totals);
         return figures.leaks().size() == totals.size()
                 ? figures
                 : groups.keptByFullCap(query.app())
@@ -129,15 +129,15 @@ public class Leaks {
                         .orElse(figures);
     }
 
-    private Figures worstAmong(Query query, Collection<String> among, int limit) {
+    private RankedLeaks worstAmong(Query query, Collection<String> among, int limit) {
         return figures(query, reach.worst(query, among, groups.settled(query.app()), limit));
     }
 
-    private Figures figures(Query query, Map<String, LeakReach.Reach> totals) {
+    private RankedLeaks figures(Query query, Map<String, LeakReach.Reach> totals) {
         // Counted after the traces, so that an analysis which arrives in between can't take a share past 1.
         long analyses = reach.analyses(query);
         if (totals.isEmpty()) {
-            return new Figures(analyses, List.of());
+            return new RankedLeaks(analyses, List.of());
         }
         Map<String, LeakGroup> found = groups.find(query.app(), totals.keySet());
         Map<String, Map<String, LeakReach.Reach>> byClass = reach.byDeviceClass(query, totals.keySet());
@@ -165,7 +165,7 @@ public class Leaks {
                         each(classes, LeakReach.Reach::retainedBytes)));
             }
         });
-        return new Figures(analyses, leaks);
+        return new RankedLeaks(analyses, leaks);
     }
 
     /** One figure of each class that has it. */

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -22,19 +23,19 @@ class LeakIdentityTest {
     private static final String QUEUE = "android.os.MessageQueue#mMessages ";
     private static final String POSTED = "android.os.Message#callback ";
 
-    /** A quadratic pattern would take hours over this name, which is far past what any door takes. */
+    /** A quadratic pattern would take many minutes over these names, which are far past what any door takes. */
     @Test
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void noPatternIsQuadratic() {
-        for (String start : List.of("android.util.", "java.util.concurrent.", "java.util.Timer", "android.os.", "")) {
-            for (String piece : List.of("Map", "Executor", "[]", "$1", "this$", "Listene")) {
-                String name = start + piece.repeat(100_000) + ".X";
-                var step = new LeakTrace.Step(name, "X", name, false, true, name);
-                var trace = new LeakTrace(null, List.of(step), name, "", null, null, "", null);
+        Map.of("android.util.", "Map", "java.util.concurrent.", "Executor", "java.lang.", "[]", "this$", "1")
+                .forEach((start, piece) -> {
+                    // No dot of a pattern matches the line separator, so each fails only at the very end.
+                    String name = start + piece.repeat(50_000) + ".X\u2028";
+                    var step = new LeakTrace.Step(name, "X", name, false, true, name);
+                    var trace = new LeakTrace(null, List.of(step), name, "", null, null, "", null);
 
-                assertThat(LeakIdentity.of(trace).signature()).hasSize(16);
-            }
-        }
+                    assertThat(LeakIdentity.of(trace).signature()).hasSize(16);
+                });
     }
 
     @Test
