@@ -20,12 +20,16 @@ class Findings {
     private static final List<Measure> MEASURES =
             List.of(Measure.SESSIONS, Measure.GC_ACTIVITY, Measure.GC_EVENTS, Measure.GC_LOGS);
 
-    static final Comparator<Finding> RANK = Comparator.comparing(
-                    (Finding finding) -> finding.kind() != FindingKind.INCIDENT)
-            .thenComparing(Finding::severity)
+    private static final Comparator<Finding> BY_WEIGHT = Comparator.comparing(Finding::severity)
             .thenComparing(Comparator.comparingLong(Finding::sessions).reversed())
             .thenComparing(finding -> finding.kind().toString())
             .thenComparing(finding -> GroupKey.sortText(requireNonNullElse(finding.deviceClass(), "")));
+
+    /** Incidents come first, and keep the order that their search gave them. */
+    static final Comparator<Finding> RANK =
+            (one, other) -> one.kind() == FindingKind.INCIDENT || other.kind() == FindingKind.INCIDENT
+                    ? Boolean.compare(other.kind() == FindingKind.INCIDENT, one.kind() == FindingKind.INCIDENT)
+                    : BY_WEIGHT.compare(one, other);
 
     private final Rollups rollups;
     private final List<RuleSet> rules;

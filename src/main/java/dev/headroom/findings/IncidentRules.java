@@ -4,9 +4,7 @@ import dev.headroom.findings.Finding.Severity;
 import dev.headroom.incidents.Incident;
 import dev.headroom.incidents.Incidents;
 import dev.headroom.query.Query;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** Deaths that rose above the app's own history. Something changed, so it comes before all that has always been so. */
@@ -21,10 +19,7 @@ class IncidentRules implements RuleSet {
     @Override
     public List<Finding> find(Query query, List<FleetSlice> classes) {
         FleetSlice fleet = FleetSlice.fleet(classes, query);
-        // Where one slice rose twice, the worse time stands for both.
-        Set<String> listed = new HashSet<>();
-        return incidents.find(query).stream()
-                .filter(incident -> listed.add(incident.what()))
+        return Incidents.worstOfEachSlice(incidents.find(query)).stream()
                 .map(incident -> finding(fleet, incident))
                 .toList();
     }

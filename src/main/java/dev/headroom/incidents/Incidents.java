@@ -2,9 +2,11 @@ package dev.headroom.incidents;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headroom.apps.App;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.query.DeathsAndSurvivors;
 import dev.headroom.query.Dimension;
+import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
 import dev.headroom.reports.OomRates;
@@ -14,9 +16,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -32,6 +36,7 @@ public class Incidents {
     private static final Duration LONGEST_READING = Duration.ofDays(45);
     private static final int HOURS_SHOWN_AROUND = 48;
 
+    private final RecentSearches recent = new RecentSearches();
     private final Rollups rollups;
     private final OomRates rates;
     private final Cutoffs cutoffs;
@@ -46,6 +51,26 @@ public class Incidents {
 
     /** Those among a query's sessions that reach into its window, worst first. */
     public List<Incident> find(Query query) {
+        return find(query, 0);
+    }
+
+    /** Those that are going on, for a caller that asks of every app every minute. They may be a few deaths behind. */
+    public List<Incident> ongoing(App app, Instant now) {
+        Query week = Query.of(app, Window.last(Parameters.DEFAULT_LENGTH, now));
+        return worstOfEachSlice(find(week, SuspectedRise.MIN_INSTALLS - 1).stream()
+                .filter(Incident::ongoing)
+                .toList());
+    }
+
+    /** Where one slice rose twice, the worse time stands for both. */
+    public static List<Incident> worstOfEachSlice(List<Incident> worstFirst) {
+        Set<String> listed = new HashSet<>();
+        return worstFirst.stream()
+                .filter(incident -> listed.add(incident.what()))
+                .toList();
+    }
+
+    private List<Incident> find(Query query, int fewDeaths) {
         Instant now = clock.instant();
         Instant to = Collections.min(
                 List.of(query.window().to(), Window.last(Duration.ZERO, now).to()));
@@ -56,15 +81,34 @@ public class Incidents {
         if (!from.isBefore(to) || !query.window().from().isBefore(to)) {
             return List.of();
         }
-        Query read = query.during(Window.covering(from, to));
-        var reading = new SessionReading(rollups, rates, read);
-        return reading.tableUnlessCalm().stream()
-                .flatMap(table -> new IncidentSearch(
-                                table, Math.max(0, Duration.between(to, now).toHours()))
-                        .run().stream()
-                                .filter(rise -> reading.startOf(rise.stretch().to())
-                                        .isAfter(query.window().from()))
-                                .map(rise -> incident(query, reading, table, rise, now)))
+        Query read = query.groupedBy().during(Window.covering(from, to));
+        long deaths = DeathsAndSurvivors.countDeaths(rollups.sessionRows(read));
+        if (deaths < SuspectedRise.MIN_INSTALLS) {
+            return List.of();
+        }
+        long sessions = rates.rates(read).stream()
+                .mapToLong(all -> all.figures().sessions())
+                .sum();
+        var totals = new RecentSearches.Totals(now, sessions, deaths);
+        return recent.answer(
+                query.groupedBy(),
+                totals,
+                fewDeaths,
+                () -> search(query, new SessionReading(rollups, rates, read, deaths), now));
+    }
+
+    private List<Incident> search(Query query, SessionReading reading, Instant now) {
+        SessionTable table = reading.tableUnlessCalm().orElse(null);
+        if (table == null) {
+            return List.of();
+        }
+        long hoursSinceEnd =
+                Math.max(0, Duration.between(reading.startOf(table.hours), now).toHours());
+        List<ConfirmedRise> rises = new IncidentSearch(table, hoursSinceEnd).run();
+        return rises.stream()
+                .filter(rise -> reading.startOf(rise.stretch().to())
+                        .isAfter(query.window().from()))
+                .map(rise -> incident(query, reading, table, rise, now))
                 .toList();
     }
 

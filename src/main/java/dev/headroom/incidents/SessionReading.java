@@ -39,20 +39,17 @@ final class SessionReading {
 
     private final long deathCount;
 
-    SessionReading(Rollups rollups, OomRates rates, Query query) {
+    SessionReading(Rollups rollups, OomRates rates, Query query, long deathCount) {
         this.rates = rates;
         this.rollups = rollups;
         this.query = query.groupedBy().every(ChronoUnit.HOURS);
         hours = hourOf(query.window().to());
-        deathCount = DeathsAndSurvivors.countDeaths(rollups.sessionRows(this.query));
+        this.deathCount = deathCount;
         share = Math.min(1, (double) MAX_DEATHS / Math.max(1, deathCount));
     }
 
     /** Nothing where the deaths alone show that the app is calm. */
     Optional<SessionTable> tableUnlessCalm() {
-        if (deathCount < SuspectedRise.MIN_INSTALLS) {
-            return Optional.empty();
-        }
         Query byEverything = query.groupedBy(dimensions());
         List<SessionTable.Deaths> deaths = DeathsAndSurvivors.deaths(rows(byEverything), share).stream()
                 .map(row -> new SessionTable.Deaths(

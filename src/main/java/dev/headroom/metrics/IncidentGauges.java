@@ -2,7 +2,7 @@ package dev.headroom.metrics;
 
 import dev.headroom.apps.App;
 import dev.headroom.incidents.Incident;
-import dev.headroom.incidents.OngoingIncidents;
+import dev.headroom.incidents.Incidents;
 import java.time.Instant;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -10,14 +10,14 @@ import org.springframework.stereotype.Component;
 /** One app's gauges on the incidents that are going on. */
 @Component
 class IncidentGauges {
-    private final OngoingIncidents incidents;
+    private final Incidents incidents;
 
-    IncidentGauges(OngoingIncidents incidents) {
+    IncidentGauges(Incidents incidents) {
         this.incidents = incidents;
     }
 
     void addTo(Scrape scrape, App app, Instant now) {
-        List<Incident> ongoing = incidents.of(app, now);
+        List<Incident> ongoing = incidents.ongoing(app, now);
         scrape.gauge("incidents", "Rises in deaths that are going on", ongoing.size());
         for (Incident incident : ongoing) {
             Scrape own = scrape.with("where", incident.what());

@@ -6,6 +6,7 @@ import { axis, chart, colour } from './chart.js';
 import { timeAxis } from './trends.js';
 
 const HOUR = 3_600_000;
+const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
 
 const bars = (name) => ({
   fill: () => colour(name),
@@ -30,7 +31,7 @@ export function incidentTrend(view, { what, since, until, hours }) {
         x: { range: [times[0], times.at(-1) + HOUR] },
         y: { range: [0, highest(hours.map((hour) => hour.deaths))] },
       },
-      axes: [timeAxis(HOUR), axis({ size: 44, space: 24 })],
+      axes: [timeAxis(HOUR), axis({ size: 44, space: 24, incrs: WHOLE_STEPS })],
       series: [{}, bars('muted'), bars('bad')],
     },
   });

@@ -26,7 +26,7 @@ const card = (view, incident) =>
     h(
       'div',
       incident.ongoing ? badge('Incident, going on', 'bad') : badge('Incident, over'),
-      h('h2', incident.everywhere ? 'Everywhere' : incident.what),
+      h('h2', incident.everywhere ? 'Deaths rose everywhere' : ['Deaths rose: ', incident.what]),
       h('p', incident.summary),
       h(
         'p',

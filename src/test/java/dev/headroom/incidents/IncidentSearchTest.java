@@ -22,7 +22,7 @@ class IncidentSearchTest {
 
     @Test
     void calmWeeksAreQuiet() {
-        assertThat(IncidentSimulation.falseWeeks(20, 500, 1)).isLessThanOrEqualTo(1);
+        assertThat(IncidentSimulation.falseWeeks(12, 500, 1)).isZero();
         assertThat(search()).isEmpty();
     }
 

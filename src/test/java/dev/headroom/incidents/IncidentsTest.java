@@ -55,7 +55,7 @@ class IncidentsTest {
         JsonNode incident = app.get("incidents").at("/incidents/0");
 
         assertThat(incident.get("where").toString()).isEqualTo("{\"apiLevel\":34,\"manufacturer\":\"<b>Acme & Co\"}");
-        assertThat(Instant.parse(incident.get("since").asString())).isEqualTo(StruckApp.SINCE);
+        assertThat(Instant.parse(incident.get("since").asString())).isEqualTo(StruckApp.since());
         assertThat(incident.get("deaths").asInt()).isEqualTo(StruckApp.DEATHS);
         assertThat(incident.get("expected").asDouble()).isLessThan(2);
         assertThat(incident.get("ongoing").asBoolean()).isTrue();
@@ -85,7 +85,8 @@ class IncidentsTest {
         TestApp app = StruckApp.shared();
 
         assertThat(app.get("incidents?apiLevel=33").get("incidents")).isEmpty();
-        assertThat(app.get("incidents?to=" + StruckApp.SINCE).get("incidents")).isEmpty();
+        assertThat(app.get("incidents?to=" + StruckApp.since()).get("incidents"))
+                .isEmpty();
         assertThat(app.get("incidents?from=" + thisHour).get("incidents")).hasSize(1);
         assertThat(app.get("incidents?from=0&apiLevel=34")
                         .at("/incidents/0/link")

@@ -16,14 +16,15 @@ import java.util.concurrent.Executors;
 public final class StruckApp {
     public static final String MAKER = "<b>Acme & Co";
     public static final int DEATHS = 30;
-    static final Instant SINCE = Instant.now().truncatedTo(ChronoUnit.HOURS).minus(Duration.ofHours(5));
 
     private static TestApp shared;
+    private static Instant since;
 
     private StruckApp() {}
 
     public static synchronized TestApp shared() {
         if (shared == null) {
+            since = Instant.now().truncatedTo(ChronoUnit.HOURS).minus(Duration.ofHours(5));
             shared = TestServer.shared().newApp();
             List<TestBatch> batches = new ArrayList<>();
             for (int hour = -48; hour < 5; hour++) {
@@ -38,6 +39,11 @@ public final class StruckApp {
             TestServer.shared().rollUp();
         }
         return shared;
+    }
+
+    static synchronized Instant since() {
+        shared();
+        return since;
     }
 
     /** Many at once, so that they share commits. */
@@ -56,7 +62,7 @@ public final class StruckApp {
     private static TestBatch session(int hour, int number) {
         boolean struck = hour >= 0 && number % 4 == 0;
         var batch = new TestBatch((struck ? "struck" : "s") + hour + "." + number)
-                .startedAt(SINCE.plus(Duration.ofHours(hour)).toEpochMilli() + number)
+                .startedAt(since.plus(Duration.ofHours(hour)).toEpochMilli() + number)
                 .set("device.manufacturer", number % 2 == 0 ? MAKER : "Bolt")
                 .set("device.apiLevel", number % 4 < 2 ? 34 : 33);
         if (!struck) {

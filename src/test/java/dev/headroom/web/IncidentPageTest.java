@@ -9,7 +9,7 @@ class IncidentPageTest extends InBrowser {
     @Test
     void theOverviewLeadsToTheIncidentsSessions() {
         open(StruckApp.shared(), "overview");
-        assertThat(browser.texts(".incident h2")).containsExactly(StruckApp.MAKER + " on API 34");
+        assertThat(browser.texts(".incident h2")).containsExactly("Deaths rose: " + StruckApp.MAKER + " on API 34");
 
         browser.follow("See the 30 sessions");
 
