@@ -22,7 +22,7 @@ class ScreensTest {
 
     @Test
     void theScreenThatKeepsMemoryIsNamed_andTheOneThatDiesPointsToIt() {
-        List<Run> runs = new SimulatedJourneys(50, 0, 20, random.nextBoolean()).addTo(fleet, "1.0", 400, random);
+        List<Run> runs = new SimulatedJourneys(50, 0, 10, random.nextBoolean()).addTo(fleet, "1.0", 400, random);
 
         JsonNode answer = fleet.get("screens");
         JsonNode chat = answer.at("/screens/0");
