@@ -1,7 +1,6 @@
 package dev.headroom.cli;
 
 import dev.headroom.heap.BadDumpException;
-import dev.headroom.text.Gzip;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -31,7 +30,7 @@ public record DumpFile(ByteBuffer bytes, List<String> notes) {
                 throw BadDumpException.tooLarge(maxBytes);
             }
             ByteBuffer bytes = channel.map(MapMode.READ_ONLY, 0, channel.size());
-            if (!Gzip.starts(bytes) && !PackedDump.isZip(DumpFormat.head(bytes))) {
+            if (!PackedDump.isPacked(DumpFormat.head(bytes))) {
                 return new DumpFile(bytes, List.of());
             }
             var unpacked = PackedDump.read(Channels.newInputStream(channel), maxBytes, DumpFile::mapCopy);

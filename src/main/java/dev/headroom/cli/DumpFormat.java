@@ -20,7 +20,7 @@ enum DumpFormat {
     /** Null if no reader takes a file that starts so. */
     static @Nullable DumpFormat find(byte[] head) {
         String start = new String(head, 0, Math.min(head.length, HPROF_START.length()), ISO_8859_1);
-        if ((head.length > 0 && HPROF_START.startsWith(start)) || isZlib(head)) {
+        if (head.length > 0 && HPROF_START.startsWith(start)) {
             return HPROF;
         }
         return TracePackets.starts(head) ? PERFETTO : null;
@@ -35,11 +35,6 @@ enum DumpFormat {
                             : "The file is not an hprof heap dump, nor a Perfetto trace");
         }
         return format;
-    }
-
-    /** Tailor deflates its hprof. The two bytes that start such a stream are a multiple of 31. */
-    private static boolean isZlib(byte[] head) {
-        return head.length >= 2 && head[0] == 0x78 && ByteBuffer.wrap(head).getChar() % 31 == 0;
     }
 
     static byte[] head(ByteBuffer file) {

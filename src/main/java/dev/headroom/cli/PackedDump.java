@@ -7,8 +7,11 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -16,7 +19,7 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a dump out of gzip and zip. Android's memory limiter zips its graph together with other files, under names that
+ * Takes a dump out of gzip, zip and the zlib stream that Tailor writes. Android's memory limiter zips its graph together with other files, under names that
  * are not documented, so the dump in a zip is found by its content too. A sender may gzip that zip, or zip a gzipped
  * dump. A few megabytes of either can inflate to terabytes, so every layer is held to one limit.
  */
@@ -56,21 +59,30 @@ public final class PackedDump<T> {
         this.reader = reader;
     }
 
-    static boolean isZip(byte[] head) {
+    static boolean isPacked(byte[] head) {
+        return Gzip.starts(ByteBuffer.wrap(head)) || isZip(head) || isZlib(head);
+    }
+
+    /** The second byte gives the level of compression: the fastest, the default or the best. */
+    private static boolean isZlib(byte[] head) {
+        return head.length >= 2 && head[0] == 0x78 && Set.of(0x01, 0x9c, 0xda).contains(head[1] & 0xff);
+    }
+
+    private static boolean isZip(byte[] head) {
         return head.length >= ZIP_START.length
                 && Arrays.equals(head, 0, ZIP_START.length, ZIP_START, 0, ZIP_START.length);
     }
 
     /** Throws {@link PastLimit}, or {@link BadDumpException} if the packing is broken or a zip holds no dump. */
     public static <T> Unpacked<T> read(InputStream file, long maxBytes, Reader<T> reader) throws IOException {
-        try (var content = buffered(new Limited(Gzip.unpacked(file), maxBytes))) {
+        try (var content = buffered(inflated(file, maxBytes))) {
             return isZip(head(content))
                     ? new PackedDump<>(maxBytes, reader).readZip(content)
                     : new Unpacked<>(reader.read(content), 1);
         } catch (EOFException e) {
-            throw BadDumpException.cutOff("its gzip stream ends early");
+            throw BadDumpException.cutOff("its compressed stream ends early");
         } catch (ZipException e) {
-            throw BadDumpException.damaged("its gzip stream does not inflate (" + e.getMessage() + ")");
+            throw BadDumpException.damaged("its compressed stream does not inflate (" + e.getMessage() + ")");
         }
     }
 
@@ -108,7 +120,7 @@ public final class PackedDump<T> {
     }
 
     private void readEntry(InputStream entry) throws IOException {
-        var counted = new Limited(Gzip.unpacked(entry), maxBytes - entryBytes);
+        var counted = inflated(entry, maxBytes - entryBytes);
         try (var content = buffered(counted)) {
             if (DumpFormat.find(head(content)) != null) {
                 T result = reader.read(content);
@@ -120,6 +132,11 @@ public final class PackedDump<T> {
             }
         }
         entryBytes += counted.count;
+    }
+
+    private static Limited inflated(InputStream packed, long maxBytes) throws IOException {
+        InputStream unzipped = buffered(new Limited(Gzip.unpacked(packed), maxBytes));
+        return new Limited(isZlib(head(unzipped)) ? new InflaterInputStream(unzipped) : unzipped, maxBytes);
     }
 
     private static InputStream buffered(InputStream in) {

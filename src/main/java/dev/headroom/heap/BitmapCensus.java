@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up bitmaps' pixels: an array on the Java heap before Android 8, a native allocation since. */
+/** Adds up bitmaps' pixels: an array on the Java heap before Android 8, a native allocation since. Native pixels can be compared only where the dump has a compressed copy of them. */
 public final class BitmapCensus {
     private static final int LISTED_SIZES = 10;
 
@@ -46,32 +46,41 @@ public final class BitmapCensus {
         long heapBytes = 0;
         long nativeBytes = 0;
         long duplicateBytes = 0;
+        int duplicates = 0;
         for (int bitmap : bitmaps) {
             var shape = new Shape(
                     requireNonNullElse(heap.number(bitmap, "mWidth"), 0L),
                     requireNonNullElse(heap.number(bitmap, "mHeight"), 0L));
             int buffer = heap.reference(bitmap, "mBuffer");
+            int pixels = Heap.NONE;
             long bytes = 0;
             if (buffer == Heap.NONE) {
                 // Recycling frees the pixels, but leaves their size registered.
                 bytes = Objects.equals(heap.number(bitmap, "mRecycled"), 1L) ? 0 : natives.of(bitmap);
                 nativeBytes += bytes;
+                pixels = heap.pixelCopy(bitmap);
             } else if (heap.kind(buffer) == Heap.Kind.PRIMITIVE_ARRAY && buffers.add(buffer)) {
                 bytes = heap.size(buffer);
                 heapBytes += bytes;
-                duplicateBytes += pictures.add(picture(shape, heap.content(buffer))) ? 0 : bytes;
+                pixels = buffer;
+            }
+            if (pixels != Heap.NONE
+                    && heap.content(pixels).hasRemaining()
+                    && !pictures.add(picture(shape, heap.content(pixels)))) {
+                duplicates++;
+                duplicateBytes += bytes;
             }
             sizes.merge(
                     shape,
                     new BitmapSize(shape.width(), shape.height(), 1, bytes),
                     (a, b) -> new BitmapSize(a.width(), a.height(), a.count() + 1, a.bytes() + b.bytes()));
         }
-        boolean comparable = bitmaps.length == 0 || (!buffers.isEmpty() && !stripped);
+        boolean comparable = bitmaps.length == 0 || (!pictures.isEmpty() && !stripped);
         return new Bitmaps(
                 bitmaps.length,
                 heapBytes + nativeBytes,
                 nativeBytes,
-                comparable ? buffers.size() - pictures.size() : null,
+                comparable ? duplicates : null,
                 comparable ? duplicateBytes : null,
                 sizes.values().stream()
                         .sorted(Comparator.comparingLong(BitmapSize::bytes).reversed())

@@ -55,6 +55,9 @@ public interface Heap {
 
     boolean isAndroid();
 
+    /** What the dump lacks, and what of it is not counted. */
+    List<String> notes();
+
     /** The object that has this id in the dump, or {@link #NONE}. */
     int find(long id);
 
@@ -84,8 +87,13 @@ public interface Heap {
     /** The start of a string, to compare with a known one. It must never reach a result. */
     String text(int string);
 
-    /** The elements of a primitive array, to compare with another's. They must never reach a result. */
+    /** The elements of a primitive array, to compare with another's, if the dump has them. They must never reach a result. */
     ByteBuffer content(int array);
+
+    /** An array that holds a compressed copy of a bitmap's native pixels, or {@link #NONE}. */
+    default int pixelCopy(int bitmap) {
+        return NONE;
+    }
 
     /** The field of an instance or a class that refers to the other object. */
     @Nullable

@@ -11,6 +11,7 @@ public final class HprofBytes {
 
     static final int TYPE_REFERENCE = 2;
     static final int TYPE_CHAR = 5;
+    static final int TYPE_BYTE = 8;
     static final int TYPE_INT = 10;
     static final int TYPE_LONG = 11;
 
@@ -20,12 +21,17 @@ public final class HprofBytes {
     public final ByteBuffer buffer;
     public final int idSize;
     final boolean android;
+    final Dialect dialect;
 
-    HprofBytes(ByteBuffer buffer) {
-        HprofPreamble header = HprofPreamble.read(buffer);
+    /** Of the stack trace's serial number that follows each object's id. */
+    private final int serialSize;
+
+    HprofBytes(ByteBuffer buffer, HprofPreamble header, Dialect dialect) {
         this.buffer = buffer;
+        this.dialect = dialect;
         idSize = header.idSize();
         android = header.android();
+        serialSize = dialect == Dialect.TAILOR ? 0 : 4;
     }
 
     /** Sign-extended, as Shark reads ids. */
@@ -56,23 +62,28 @@ public final class HprofBytes {
 
     /** The bytes of an instance's or an array's record that come before its fields or elements. */
     public int headerSize(byte tag) {
-        return tag == PRIMITIVE_ARRAY ? idSize + 9 : 2 * idSize + 8;
+        return tag == PRIMITIVE_ARRAY ? idSize + serialSize + 5 : 2 * idSize + serialSize + 4;
     }
 
     /** The bytes of its fields or elements, as the record states them. */
     long contentSize(byte tag, int record) {
         return switch (tag) {
-            case INSTANCE -> unsignedInt(record + 2 * idSize + 4);
-            case OBJECT_ARRAY -> unsignedInt(record + idSize + 4) * idSize;
-            default -> unsignedInt(record + idSize + 4) * primitiveSize(elementType(record));
+            case INSTANCE -> unsignedInt(record + 2 * idSize + serialSize);
+            case OBJECT_ARRAY -> unsignedInt(record + idSize + serialSize) * idSize;
+            default -> unsignedInt(record + idSize + serialSize) * primitiveSize(elementType(record));
         };
     }
 
+    /** Whether the file has the bytes that {@link #contentSize} states. */
+    boolean hasContent(byte tag, int record) {
+        return tag != PRIMITIVE_ARRAY || dialect.keepsContents(elementType(record));
+    }
+
     public long classId(byte tag, int record) {
-        return id(record + idSize + (tag == INSTANCE ? 4 : 8));
+        return id(record + idSize + serialSize + (tag == INSTANCE ? 0 : 4));
     }
 
     public int elementType(int primitiveArrayRecord) {
-        return buffer.get(primitiveArrayRecord + idSize + 8);
+        return buffer.get(primitiveArrayRecord + idSize + serialSize + 4);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.headroom.heap.AndroidBuild;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.Heap;
@@ -14,7 +15,9 @@ import dev.headroom.heap.ReferenceRules;
 import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.hprof.HprofRecords.SpaceStart;
 import dev.headroom.mapping.Mapping;
+import dev.headroom.text.ByteSizes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** The objects of an hprof by number, which is their rank among its ids. Their values stay in the file. */
 public final class HprofHeap implements Heap {
     private static final int MAX_TEXT_BYTES = 200;
+    private static final String STRIPPED = "The dump was stripped of strings and pixels. The known leaks of one "
+            + "manufacturer, and of threads other than the main one, are not recognised.";
 
     public final HprofBytes bytes;
 
@@ -37,10 +42,14 @@ public final class HprofHeap implements Heap {
     private final int[] positions;
     private final byte[] tags;
     private final int[] types;
+    private final int[] sizes;
+    private final BitmapCopies bitmapCopies;
+    private final List<String> notes = new ArrayList<>();
+    private IntObjectHashMap<String> lostTexts = new IntObjectHashMap<>();
 
     public HprofHeap(ByteBuffer file, @Nullable Mapping mapping) {
-        bytes = new HprofBytes(file);
-        var records = new HprofRecords(bytes);
+        var records = HprofRecords.of(file);
+        bytes = records.bytes;
         var table = new HprofClasses(bytes, records, mapping);
         classes = table.all;
         roots = records.roots;
@@ -54,9 +63,39 @@ public final class HprofHeap implements Heap {
         positions = new int[count()];
         tags = new byte[count()];
         types = new int[count()];
-        for (int i = 0; i < ids.length; i++) {
-            add(records.objects.get(i), table);
+        sizes = new int[count()];
+        for (int i = 0, object = NONE; i < ids.length; i++) {
+            object = add(records.objects.get(i), table, object + 1);
         }
+        recoverTexts();
+        bitmapCopies = new BitmapCopies(this);
+        discountBitmapCopies();
+    }
+
+    private void recoverTexts() {
+        AndroidBuild build = build();
+        String lacking = build != null && build.stripped() ? STRIPPED : bytes.dialect.note;
+        if (lacking != null) {
+            notes.add(lacking);
+            lostTexts = LostTexts.recover(this);
+        }
+    }
+
+    private void discountBitmapCopies() {
+        long copiedBytes = 0;
+        for (int copy : bitmapCopies.arrays.toArray()) {
+            copiedBytes += sizes[copy];
+            sizes[copy] = 0;
+        }
+        if (copiedBytes > 0) {
+            notes.add("The dump has " + ByteSizes.format(copiedBytes)
+                    + " of compressed copies of bitmaps, from am dumpheap -b. No size includes them.");
+        }
+    }
+
+    @Override
+    public List<String> notes() {
+        return notes;
     }
 
     private static Area areaNamed(String space) {
@@ -67,7 +106,8 @@ public final class HprofHeap implements Heap {
         };
     }
 
-    private void add(int position, HprofClasses table) {
+    /** Returns the object's number. A dump lists most objects by address, so the likely one saves a search. */
+    private int add(int position, HprofClasses table, int likely) {
         byte tag = bytes.buffer.get(position - 1);
         long id = bytes.id(position);
         HprofClass type = switch (tag) {
@@ -78,10 +118,16 @@ public final class HprofHeap implements Heap {
         if (tag == HprofBytes.INSTANCE && bytes.contentSize(tag, position) < type.valueBytes) {
             throw BadDumpException.damaged("the object at byte " + position + " is too short for its class's fields");
         }
-        int object = numbers.find(id);
+        int object = likely < count() && numbers.id(likely) == id ? likely : numbers.find(id);
         positions[object] = position;
         tags[object] = tag;
         types[object] = type.index;
+        sizes[object] = switch (tag) {
+            case HprofBytes.INSTANCE -> type.record.instanceSize();
+            case HprofBytes.CLASS -> type.record.size();
+            default -> (int) bytes.contentSize(tag, position);
+        };
+        return object;
     }
 
     @Override
@@ -160,11 +206,7 @@ public final class HprofHeap implements Heap {
     /** As Shark counts: an instance as its class says, an array by its elements, a class by its record. */
     @Override
     public int size(int object) {
-        return switch (tags[object]) {
-            case HprofBytes.INSTANCE -> type(object).record.instanceSize();
-            case HprofBytes.CLASS -> type(object).record.size();
-            default -> contentSize(object);
-        };
+        return sizes[object];
     }
 
     /** Where an instance's values or an array's elements start. */
@@ -178,7 +220,14 @@ public final class HprofHeap implements Heap {
 
     @Override
     public ByteBuffer content(int object) {
-        return bytes.buffer.slice(contentStart(object), contentSize(object));
+        boolean kept = bytes.hasContent(tags[object], positions[object]);
+        return bytes.buffer.slice(contentStart(object), kept ? contentSize(object) : 0);
+    }
+
+    @Override
+    public int pixelCopy(int bitmap) {
+        Long nativePointer = number(bitmap, "mNativePtr");
+        return nativePointer == null ? NONE : bitmapCopies.of(nativePointer);
     }
 
     /** Zero for anything but an array of objects. */
@@ -240,6 +289,9 @@ public final class HprofHeap implements Heap {
 
     /** The start of a string's array. Like {@link #text}, it must never reach a result. */
     public String characters(int array) {
+        if (lostTexts.containsKey(array)) {
+            return lostTexts.get(array);
+        }
         ByteBuffer content = content(array);
         boolean wide = bytes.elementType(positions[array]) == HprofBytes.TYPE_CHAR;
         return (wide ? UTF_16BE : ISO_8859_1)

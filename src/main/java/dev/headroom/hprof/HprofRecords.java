@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongLongHashMap;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DumpedNames;
 import dev.headroom.heap.HeapRoot;
@@ -24,6 +25,9 @@ final class HprofRecords {
     private static final byte ARRAY_WITHOUT_DATA = (byte) 0xc3;
     private static final int RECORD_HEADER = 9;
 
+    /** What Tailor drops of a class's record: a serial number, two reserved ids, and half of the instances' size. */
+    private static final int TAILORED_CLASS_BYTES = 4 + 8 + 2;
+
     /** From this position on, objects are in the ART space of this name. */
     record SpaceStart(int position, long nameId) {}
 
@@ -34,22 +38,57 @@ final class HprofRecords {
     final List<HeapRoot> roots = new ArrayList<>();
     final List<SpaceStart> spaces = new ArrayList<>();
 
+    final HprofBytes bytes;
+
+    /** The position of each string's id. Its length comes just before. */
     private final LongIntHashMap strings = new LongIntHashMap();
-    private final LongIntHashMap classLoads = new LongIntHashMap();
-    private final HprofBytes bytes;
+
+    private final LongLongHashMap classNameIds = new LongLongHashMap();
     private final ByteBuffer buffer;
     private final int idSize;
-    private int position = HprofPreamble.BYTES;
-    private int end;
-    private boolean afterPrimitiveArray;
+    private final boolean tailored;
+    private int position;
 
-    HprofRecords(HprofBytes bytes) {
+    /** Where the record that is being read says that it ends. In a file that is cut off, that is past the last byte. */
+    private long end;
+
+    private int threads;
+
+    private HprofRecords(HprofBytes bytes) {
         this.bytes = bytes;
         buffer = bytes.buffer;
         idSize = bytes.idSize;
+        tailored = bytes.dialect == Dialect.TAILOR;
+        position = tailored ? HprofPreamble.TAILOR.length() : HprofPreamble.BYTES;
+    }
+
+    /**
+     * Nothing marks a dump as KOOM's, but the first array that lacks its contents puts a reader of whole dumps out of
+     * step, and the other way round. So if the file is bad either way, the reading that got further names the cause.
+     */
+    static HprofRecords of(ByteBuffer file) {
+        HprofPreamble header = HprofPreamble.read(file);
+        var stated = new HprofRecords(new HprofBytes(file, header, header.dialect()));
+        try {
+            return stated.readAll();
+        } catch (BadDumpException bad) {
+            if (!header.android() || stated.tailored) {
+                throw bad;
+            }
+            var koom = new HprofRecords(new HprofBytes(file, header, Dialect.KOOM));
+            try {
+                return koom.readAll();
+            } catch (BadDumpException badAsKooms) {
+                throw koom.objects.size() > stated.objects.size() ? badAsKooms : bad;
+            }
+        }
+    }
+
+    private HprofRecords readAll() {
         boolean complete = false;
         while (position < buffer.limit()) {
-            int tag = readRecord();
+            end = Long.MAX_VALUE;
+            int tag = tailored ? readTailoredRecord() : readRecord();
             complete = tag == HEAP || tag == HEAP_END || (complete && tag != HEAP_SEGMENT);
         }
         if (!complete) {
@@ -58,6 +97,7 @@ final class HprofRecords {
         if (objects.isEmpty()) {
             throw new BadDumpException("The dump holds no objects");
         }
+        return this;
     }
 
     /** A class's, field's or space's name as one printable word, which is how a trace's reader tells it from other text. */
@@ -66,46 +106,68 @@ final class HprofRecords {
         if (start == 0) {
             return DumpedNames.UNKNOWN;
         }
-        byte[] text = new byte[Math.min(DumpedNames.MAX_LENGTH, buffer.getInt(start - 4) - idSize)];
+        int length = tailored ? buffer.getChar(start - 2) : buffer.getInt(start - 4);
+        byte[] text = new byte[Math.min(DumpedNames.MAX_LENGTH, length - idSize)];
         buffer.get(start + idSize, text);
         return DumpedNames.printable(new String(text, UTF_8));
     }
 
     String className(long classId) {
-        int start = classLoads.get(classId);
-        return start == 0 ? "unknown" : name(bytes.id(start + idSize + 8));
+        return classNameIds.containsKey(classId) ? name(classNameIds.get(classId)) : "unknown";
     }
 
     private int readRecord() {
-        int start = position;
-        int tag = buffer.get(start);
+        int tag = buffer.get(position);
         if ((tag < STRING || tag > LAST_PROFILER_TAG) && tag != HEAP_SEGMENT && tag != HEAP_END) {
-            throw damaged("a record of the unknown kind 0x%02x".formatted(tag & 0xff));
+            throw unknownKind("record", tag);
         }
-        long left = (long) buffer.limit() - start - RECORD_HEADER;
-        if (left < 0 || bytes.unsignedInt(start + 5) > left) {
-            throw BadDumpException.cutOff("the record at byte " + start + " is longer than the rest of the file");
-        }
-        position += RECORD_HEADER;
-        end = position + buffer.getInt(start + 5);
+        long length = bytes.unsignedInt(take(RECORD_HEADER) + 5);
+        end = position + length;
         if (tag == STRING) {
-            int record = take(idSize);
-            strings.put(bytes.id(record), record);
+            readString();
         } else if (tag == LOAD_CLASS) {
             int record = take(2L * idSize + 8);
-            classLoads.put(bytes.id(record + 4), record);
+            classNameIds.put(bytes.id(record + 4), bytes.id(record + idSize + 8));
         } else if (tag == HEAP || tag == HEAP_SEGMENT) {
             while (position < end) {
                 readHeapRecord();
             }
-            afterPrimitiveArray = false;
         }
-        position = end;
+        take(end - position);
         return tag;
     }
 
+    /** A segment has no length here: it lasts until the next one, or the heap's end. */
+    private int readTailoredRecord() {
+        int tag = buffer.get(position++);
+        switch (tag) {
+            case STRING -> {
+                int length = takeCount();
+                end = (long) position + length;
+                readString();
+            }
+            case LOAD_CLASS -> classNameIds.put(bytes.id(take(idSize)), bytes.id(take(idSize)));
+            case HEAP_SEGMENT -> {
+                while (position < buffer.limit()
+                        && buffer.get(position) != HEAP_SEGMENT
+                        && buffer.get(position) != HEAP_END) {
+                    readHeapRecord();
+                }
+            }
+            case HEAP_END -> {}
+            default -> throw unknownKind("record", tag);
+        }
+        return tag;
+    }
+
+    private void readString() {
+        int record = take(idSize);
+        take(end - position);
+        strings.put(bytes.id(record), record);
+    }
+
     private void readHeapRecord() {
-        byte tag = buffer.get(position++);
+        byte tag = buffer.get(take(1));
         switch (tag) {
             case HprofBytes.INSTANCE, HprofBytes.OBJECT_ARRAY, HprofBytes.PRIMITIVE_ARRAY -> readObject(tag);
             case HprofBytes.CLASS -> readClass();
@@ -119,19 +181,24 @@ final class HprofRecords {
 
     private void readObject(byte tag) {
         int record = take(bytes.headerSize(tag));
-        if (tag == HprofBytes.PRIMITIVE_ARRAY) {
-            if (HprofBytes.primitiveSize(bytes.elementType(record)) == 0) {
-                throw damaged("an array of an unknown type");
-            }
-            afterPrimitiveArray = true;
+        if (tag == HprofBytes.PRIMITIVE_ARRAY && HprofBytes.primitiveSize(bytes.elementType(record)) == 0) {
+            throw damaged("an array of an unknown type");
         }
-        take(bytes.contentSize(tag, record));
+        long size = bytes.contentSize(tag, record);
+        if (bytes.hasContent(tag, record)) {
+            take(size);
+        } else if (size > Math.min(end - position, Integer.MAX_VALUE)) {
+            throw tooLong();
+        } else {
+            end -= size;
+        }
         objects.add(record);
     }
 
     private void readClass() {
-        int record = take(7L * idSize + 8);
-        int instanceSize = buffer.getInt(position - 4);
+        int dropped = tailored ? TAILORED_CLASS_BYTES : 0;
+        int record = take(7L * idSize + 8 - dropped);
+        int instanceSize = tailored ? buffer.getChar(position - 2) : buffer.getInt(position - 4);
         if (instanceSize < 0) {
             throw damaged("a class of negative size");
         }
@@ -141,8 +208,9 @@ final class HprofRecords {
         }
         List<Member> statics = readMembers(true);
         List<Member> fields = readMembers(false);
-        long superId = bytes.id(record + idSize + 4);
-        classes.add(new ClassRecord(bytes.id(record), superId, instanceSize, position - record, statics, fields));
+        long superId = bytes.id(record + idSize + (tailored ? 0 : 4));
+        classes.add(
+                new ClassRecord(bytes.id(record), superId, instanceSize, position - record + dropped, statics, fields));
         objects.add(record);
     }
 
@@ -159,14 +227,23 @@ final class HprofRecords {
     private void readRoot(int tag) {
         RootRecord layout = RootRecord.of(tag);
         if (layout == null) {
-            throw damaged("a heap record of the unknown kind 0x%02x".formatted(tag));
+            throw unknownKind("heap record", tag);
         }
-        int record = take(layout.size(idSize));
+        int record = take(tailored ? (long) layout.ids() * idSize : layout.size(idSize));
         HeapRoot.Kind kind = layout.kind();
         if (kind != null) {
-            boolean hasThread = kind == HeapRoot.Kind.THREAD_OBJECT || kind == HeapRoot.Kind.JAVA_FRAME;
-            roots.add(new HeapRoot(kind, bytes.id(record), hasThread ? buffer.getInt(record + idSize) : 0));
+            roots.add(new HeapRoot(kind, bytes.id(record), threadOf(kind, record)));
         }
+    }
+
+    /** Tailor drops the threads' serial numbers, but the runtime writes each thread just before its local variables. */
+    private int threadOf(HeapRoot.Kind kind, int record) {
+        if (kind == HeapRoot.Kind.THREAD_OBJECT) {
+            threads++;
+        } else if (kind != HeapRoot.Kind.JAVA_FRAME) {
+            return 0;
+        }
+        return tailored ? threads : buffer.getInt(record + idSize);
     }
 
     private int takeCount() {
@@ -184,18 +261,25 @@ final class HprofRecords {
     /** Steps over so many bytes, and returns where they start. */
     private int take(long count) {
         if (count > end - position) {
-            throw damaged("a count or length that its record cannot hold");
+            throw tooLong();
+        }
+        if (count > buffer.limit() - position) {
+            throw BadDumpException.cutOff("near byte " + position + " is a record longer than the rest of the file");
         }
         int start = position;
         position += (int) count;
         return start;
     }
 
+    private BadDumpException tooLong() {
+        return damaged("a count or length that its record cannot hold");
+    }
+
+    private BadDumpException unknownKind(String record, int tag) {
+        return damaged("a %s of the unknown kind 0x%02x".formatted(record, tag & 0xff));
+    }
+
     private BadDumpException damaged(String what) {
-        // KOOM keeps an array's length and drops its contents, so reading goes astray right after one.
-        String hint = bytes.android && afterPrimitiveArray
-                ? ". If KOOM stripped it, restore it with KOOM's koom-fill-crop tool first"
-                : "";
-        return BadDumpException.damaged("near byte " + position + " is " + what + hint);
+        return BadDumpException.damaged("near byte " + position + " is " + what);
     }
 }

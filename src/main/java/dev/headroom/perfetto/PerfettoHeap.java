@@ -41,6 +41,7 @@ public final class PerfettoHeap implements Heap {
     }
 
     /** What the format lacks, what this graph lacks besides, and what else its trace holds. */
+    @Override
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         notes.add("A Perfetto heap graph has references and sizes, but no strings, pixels, numbers or thread names. So"

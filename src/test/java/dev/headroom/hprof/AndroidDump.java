@@ -123,11 +123,13 @@ public final class AndroidDump extends DumpWriter {
         return object;
     }
 
-    public void thread(String name, long... locals) {
-        root(new GcRoot.ThreadObject(object("java.lang.Thread", "name", string(name)), ++threads, 0));
+    public long thread(String name, long... locals) {
+        long thread = object("java.lang.Thread", "name", string(name));
+        root(new GcRoot.ThreadObject(thread, ++threads, 0));
         for (long local : locals) {
             root(new GcRoot.JavaFrame(local, threads, 0));
         }
+        return thread;
     }
 
     public long list(long... elements) {
@@ -157,7 +159,9 @@ public final class AndroidDump extends DumpWriter {
             Arrays.fill(pixels, (byte) colour);
             return object("android.graphics.Bitmap", "mWidth", width, "mHeight", height, "mBuffer", bytes(pixels));
         }
-        long bitmap = object("android.graphics.Bitmap", "mWidth", width, "mHeight", height);
+        // Its id serves as its native address.
+        long bitmap = newId();
+        objectAt(bitmap, "android.graphics.Bitmap", "mWidth", width, "mHeight", height, "mNativePtr", bitmap);
         object(
                 "sun.misc.Cleaner",
                 "referent",

@@ -12,17 +12,16 @@ import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.zip.DeflaterOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -44,31 +43,11 @@ class BadDumpsTest {
 
     @Test
     void namesFilesThatAreNoHprof() throws IOException {
-        var tailor = new ByteArrayOutputStream();
-        try (var out = new DeflaterOutputStream(tailor)) {
-            out.write("JAVA PROFILE 6.0.1\0".getBytes(UTF_8));
-        }
 
         assertRefused(new byte[0], "empty");
         assertRefused("<html>Not found</html>".getBytes(UTF_8), "not an hprof");
         assertRefused(TestAnalyses.gzip(new byte[1 << 20]), "not an hprof");
         assertRefused("PK\3\4".getBytes(UTF_8), "zip archive");
-        assertRefused(tailor.toByteArray(), "Tailor");
-    }
-
-    @Test
-    void namesKoomWhereAnArrayHasLostItsContents() throws IOException {
-        int start = indexOfMark();
-        ByteBuffer stripped = ByteBuffer.allocate(good.length - MARK.length)
-                .put(good, 0, start)
-                .put(good, start + MARK.length, good.length - start - MARK.length);
-        int record = HprofPreamble.BYTES;
-        while (record + 9 + stripped.getInt(record + 5) < start) {
-            record += 9 + stripped.getInt(record + 5);
-        }
-        stripped.putInt(record + 5, stripped.getInt(record + 5) - MARK.length);
-
-        assertRefused(stripped.array(), "KOOM");
     }
 
     @Test
@@ -108,29 +87,38 @@ class BadDumpsTest {
     @Test
     @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void survivesFuzzing() throws IOException {
-        var random = new SplittableRandom(4);
-        int analysed = 0;
-        int refused = 0;
-        for (int seed = 0; seed < Integer.getInteger("headroom.test.fuzz-dumps", 15); seed++) {
-            Path file = folder.resolve("fuzz.hprof");
+        List<byte[]> originals = new ArrayList<>();
+        Path file = folder.resolve("fuzz.hprof");
+        for (int seed = 0; seed < Integer.getInteger("headroom.test.fuzz-dumps", 5); seed++) {
             RandomDump.write(file, seed);
-            byte[] original = Files.readAllBytes(file);
-            for (int round = 0; round < 150; round++) {
-                try {
-                    DumpAnalysis analysis = TestAnalyses.analyze(mutated(original, random));
-                    assertThat(TextReport.of(analysis)).doesNotContain("\0");
-                    analysis.leaks()
-                            .forEach(leak -> assertThat(LeakCanaryText.parse(leak.trace()))
-                                    .extracting(LeakTrace::leakCanarySignature)
-                                    .containsExactly(leak.leakCanarySignature()));
-                    analysed++;
-                } catch (BadDumpException e) {
-                    assertThat(e.getMessage()).hasLineCount(1);
-                    refused++;
-                }
-            }
+            originals.add(Files.readAllBytes(file));
+            RandomDump.writeNarrow(file, seed);
+            originals.add(TrimmedDumps.koom(Files.readAllBytes(file)));
+            originals.add(TrimmedDumps.tailor(Files.readAllBytes(file)));
         }
-        assertThat(Math.min(analysed, refused)).isGreaterThan(300);
+        var random = new SplittableRandom(4);
+        for (byte[] original : originals) {
+            int analysed = 0;
+            for (int round = 0; round < 150; round++) {
+                analysed += isAnalysed(mutated(original, random)) ? 1 : 0;
+            }
+            assertThat(analysed).isBetween(10, 140);
+        }
+    }
+
+    private static boolean isAnalysed(byte[] file) {
+        try {
+            DumpAnalysis analysis = TestAnalyses.analyze(file);
+            assertThat(TextReport.of(analysis)).doesNotContain("\0");
+            analysis.leaks()
+                    .forEach(leak -> assertThat(LeakCanaryText.parse(leak.trace()))
+                            .extracting(LeakTrace::leakCanarySignature)
+                            .containsExactly(leak.leakCanarySignature()));
+            return true;
+        } catch (BadDumpException e) {
+            assertThat(e.getMessage()).hasLineCount(1);
+            return false;
+        }
     }
 
     private static byte[] mutated(byte[] original, SplittableRandom random) {

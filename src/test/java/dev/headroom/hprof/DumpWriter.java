@@ -124,6 +124,12 @@ public class DumpWriter implements AutoCloseable {
         return bytes(new byte[length]);
     }
 
+    public final long longs(long... content) {
+        long id = newId();
+        writer.write(new PrimitiveArrayDumpRecord.LongArrayDump(id, 0, content));
+        return id;
+    }
+
     public final long chars(String text) {
         long id = newId();
         writer.write(new PrimitiveArrayDumpRecord.CharArrayDump(id, 0, text.toCharArray()));

@@ -30,6 +30,13 @@ public final class RandomDump {
         }
     }
 
+    /** With ids of four bytes, as on a phone. */
+    static void writeNarrow(Path file, long seed) {
+        try (var dump = new AndroidDump(file, 30)) {
+            new RandomDump(dump, new SplittableRandom(seed)).fill();
+        }
+    }
+
     private void fill() {
         for (int i = 0; i < nodes.length; i++) {
             // Classes of their own make any other choice of path show in the signature.

@@ -1,0 +1,68 @@
+package dev.headroom.hprof;
+
+import static dev.headroom.hprof.AndroidDump.OBJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.cli.TestAnalyses;
+import dev.headroom.heap.DumpAnalysis;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import shark.GcRoot;
+
+/** Simulated dumps of {@code am dumpheap -b}. */
+class BitmapCopiesTest {
+    private static final int COPY_BYTES = 20_000;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void showDuplicatesAndTakeNoMemory() throws IOException {
+        DumpAnalysis plain = analyze(false);
+        DumpAnalysis copied = analyze(true);
+
+        assertThat(plain.bitmaps().duplicates()).isNull();
+        assertThat(plain.notes()).isEmpty();
+        assertThat(copied.bitmaps().duplicates()).isEqualTo(1);
+        assertThat(copied.bitmaps().duplicateBytes()).isEqualTo(4L * 100 * 100);
+        assertThat(copied.bitmaps().bytes()).isEqualTo(plain.bitmaps().bytes());
+        // Only the few bytes that list the copies remain.
+        assertThat(copied.heapBytes() - plain.heapBytes()).isLessThan(100);
+        assertThat(copied.reachableBytes() - plain.reachableBytes()).isLessThan(100);
+        assertThat(copied.notes()).singleElement().asString().contains("am dumpheap -b");
+    }
+
+    /** Two bitmaps are alike, one has other pixels, and the last could not be compressed. */
+    private DumpAnalysis analyze(boolean withCopies) throws IOException {
+        return TestAnalyses.analyze(TestAnalyses.write(folder, 35, dump -> {
+            String dataType = "android.graphics.Bitmap$DumpData";
+            dump.type(dataType, OBJECT, "natives", "buffers");
+            long data = withCopies ? dump.newId() : 0;
+            dump.root(new GcRoot.StickyClass(dump.declare(
+                    "android.graphics.Bitmap",
+                    OBJECT,
+                    Map.of("dumpData", data),
+                    "int mWidth",
+                    "int mHeight",
+                    "long mNativePtr")));
+            long[] bitmaps = new long[4];
+            Arrays.setAll(bitmaps, i -> dump.bitmap(100, 100, 0));
+            dump.statics("com.example.App", Map.of("pictures", dump.array(bitmaps)));
+            if (withCopies) {
+                long natives = dump.longs(bitmaps[2], bitmaps[1], bitmaps[0], 0);
+                long buffers = dump.array(copy(dump, 7), copy(dump, 8), copy(dump, 7), 0);
+                dump.objectAt(data, dataType, "natives", natives, "buffers", buffers);
+            }
+        }));
+    }
+
+    private static long copy(AndroidDump dump, int content) {
+        byte[] compressed = new byte[COPY_BYTES];
+        Arrays.fill(compressed, (byte) content);
+        return dump.bytes(compressed);
+    }
+}
