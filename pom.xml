@@ -35,6 +35,43 @@
   </properties>
 
   <dependencies>
+    <!-- What "analyze" needs comes first. The jar opens its libraries in this order, and only as far as it must. -->
+    <dependency>
+      <groupId>com.squareup.leakcanary</groupId>
+      <artifactId>shark-android</artifactId>
+      <version>${shark.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.squareup.okio</groupId>
+          <artifactId>okio</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Shark's interfaces name types of these two. This Okio replaces Shark's old one, which OkHttp cannot use. -->
+    <dependency>
+      <groupId>com.squareup.okio</groupId>
+      <artifactId>okio-jvm</artifactId>
+      <version>3.18.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
+      <version>0.10.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+    </dependency>
+
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
@@ -99,11 +136,6 @@
       <version>8.21.0</version>
     </dependency>
     <dependency>
-      <groupId>com.carrotsearch</groupId>
-      <artifactId>hppc</artifactId>
-      <version>0.10.0</version>
-    </dependency>
-    <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
       <version>0.31.0</version>
@@ -143,11 +175,6 @@
       <artifactId>commons-codec</artifactId>
     </dependency>
     <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
-    </dependency>
-    <dependency>
       <!-- zstd in plain Java, for Perfetto's packets. A native library would need a folder that allows executables. -->
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
@@ -157,27 +184,6 @@
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <version>1.10</version>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.leakcanary</groupId>
-      <artifactId>shark-android</artifactId>
-      <version>${shark.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.squareup.okio</groupId>
-          <artifactId>okio</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- Shark's interfaces name types of these two. This Okio replaces Shark's old one, which OkHttp cannot use. -->
-    <dependency>
-      <groupId>com.squareup.okio</groupId>
-      <artifactId>okio-jvm</artifactId>
-      <version>3.18.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry.proto</groupId>

@@ -16,10 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.jr.ob.JSON;
 
 /** {@code java -jar headroom.jar analyze}. The service runs it too, as a child process, and reads its exit code. */
 public final class AnalyzeCommand {
@@ -84,23 +82,27 @@ public final class AnalyzeCommand {
     }
 
     private int analyze(AnalyzeOptions options, @Nullable Mapping mapping) throws IOException {
-        // On a small dump, loading Shark and Jackson takes as long as the analysis. Another core can do it meanwhile.
-        CompletableFuture<Function<DumpAnalysis, String>> printer = CompletableFuture.supplyAsync(() -> {
-            var unused = new IgnoredReferences();
-            return options.json() ? jsonPrinter() : TextReport::of;
-        });
+        // On a small dump, loading Shark takes as long as finding the objects. Another core can do it meanwhile.
+        var unused = new Meanwhile<>(IgnoredReferences::new);
         DumpAnalysis analysis = new DumpAnalyzer(mapping, options.growthLimitBytes(), step -> progress(step + "..."))
                 .choosingGraph(options.graph())
                 .analyze(options.file());
-        String result = printer.join().apply(analysis);
+        String result = options.json() ? json(analysis) : TextReport.of(analysis);
         progress("");
         out.print(result);
         return out.checkError() ? fail(FAILED, "Cannot write the result") : DONE;
     }
 
-    private static Function<DumpAnalysis, String> jsonPrinter() {
-        var writer = JsonMapper.shared().writerFor(DumpAnalysis.class).withDefaultPrettyPrinter();
-        return analysis -> writer.writeValueAsString(analysis) + "\n";
+    /** Jackson's mapper would take longer to load than a small dump takes to analyse. Its junior is enough here. */
+    private static String json(Object result) {
+        return JSON.builder()
+                        .enable(
+                                JSON.Feature.PRETTY_PRINT_OUTPUT,
+                                JSON.Feature.WRITE_NULL_PROPERTIES,
+                                JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
+                        .build()
+                        .asString(result)
+                + "\n";
     }
 
     private int fail(int exitCode, @Nullable String message) {

@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the steps of an analysis in the order that needs least memory. */
+/** Runs the steps of an analysis in the order that needs least memory, and on a second core those that can wait. */
 final class DumpAnalyzer {
     private final @Nullable Mapping mapping;
     private final @Nullable Long growthLimitBytes;
@@ -73,34 +73,37 @@ final class DumpAnalyzer {
         Heap heap = read(file);
         AndroidBuild build = heap.build();
         var natives = new NativeSizes(heap);
-        var census = new Census(heap);
+        var counting = new Meanwhile<>(() -> new Census(heap));
         var ignored = new IgnoredReferences();
         progress.accept("Following references");
         // The JVM collects each of these large structures after its last use, so none is used later than it must be.
         ReferenceGraph graph = GraphBuilder.build(heap, ignored);
-        var paths = new ShortestPaths(graph);
+        var paths = new Meanwhile<>(() -> new ShortestPaths(graph));
         var order = new DepthFirstOrder(graph);
+        var sharkSearch =
+                heap instanceof HprofHeap hprof ? new Meanwhile<>(() -> new LeakSearch(hprof, ignored, order)) : null;
         progress.accept("Computing retained sizes");
         int[] dominators = Dominators.of(order);
         var retained = new RetainedSizes(heap, order, dominators, natives);
-        var names = new PathNames(heap, paths, retained);
+        var names = new PathNames(heap, paths.result(), retained);
         var tree = new DominatorTree(heap, order, dominators, retained);
+        var classTree = new Meanwhile<>(() -> ClassTrees.of(tree));
         var retainers = Retainers.find(tree, names);
-        var classTree = ClassTrees.of(tree);
         var caches = LruCaches.find(heap, retained, names, growthLimitBytes);
         progress.accept("Tracing leaks");
         List<String> notes = new ArrayList<>(file.notes());
+        notes.addAll(heap.notes());
         List<DumpAnalysis.TracedLeak> leaks;
-        if (heap instanceof PerfettoHeap perfetto) {
-            var search = new GraphLeaks(perfetto, ignored);
+        if (sharkSearch == null) {
+            var search = new GraphLeaks((PerfettoHeap) heap, ignored);
             leaks = search.trace(retained);
-            notes.addAll(perfetto.notes());
             notes.addAll(search.notes());
         } else {
-            var search = new LeakSearch((HprofHeap) heap, ignored);
-            leaks = search.find(order, retained);
+            LeakSearch search = sharkSearch.result();
+            leaks = search.withSizes(retained);
             notes.addAll(search.notes());
         }
+        Census census = counting.result();
         return new DumpAnalysis(
                 build == null ? null : build.apiLevel(),
                 growthLimitBytes,
@@ -110,7 +113,7 @@ final class DumpAnalyzer {
                 leaks,
                 retainers,
                 retained.reachableHeapBytes() - Retainer.heapBytes(retainers),
-                classTree,
+                classTree.result(),
                 Census.reachableParts(heap, retained, natives),
                 census.classes(),
                 census.spaces(),

@@ -27,7 +27,7 @@ public final class DepthFirstOrder {
     final int[] holders;
 
     /** From this rank on, only spare roots lead to an object. Such objects take nothing from those before. */
-    private final int firstSpare;
+    private int firstSpare = Integer.MAX_VALUE;
 
     public DepthFirstOrder(ReferenceGraph graph) {
         ranks = new int[graph.count()];
@@ -41,13 +41,25 @@ public final class DepthFirstOrder {
         for (int root : graph.spareRoots()) {
             walk(graph, root, stack);
         }
-        // A counting sort. Filling moves each start up to the next one, which undoes the offset of 2.
-        forEachReference(graph, (holder, held) -> holderStarts[held + 2]++);
+        // A counting sort, for which the walk has counted. Filling moves each start up to the next one, which undoes
+        // the offset of 2.
         for (int rank = 1; rank < holderStarts.length; rank++) {
             holderStarts[rank] += holderStarts[rank - 1];
         }
         holders = new int[holderStarts[holderStarts.length - 1]];
-        forEachReference(graph, (holder, held) -> holders[holderStarts[held + 1]++] = holder);
+        for (int root : graph.roots()) {
+            addHolder(0, ranks[root]);
+        }
+        for (int root : graph.spareRoots()) {
+            if (ranks[root] >= firstSpare) {
+                addHolder(0, ranks[root]);
+            }
+        }
+        for (int object = 0; object < ranks.length; object++) {
+            if (ranks[object] != 0) {
+                addAsHolder(graph, object);
+            }
+        }
     }
 
     /** Whether one of LeakCanary's roots leads to the object. */
@@ -78,50 +90,44 @@ public final class DepthFirstOrder {
 
     /** The stack holds pairs: the next reference of an object on the way down, and the end of its references. */
     private void walk(ReferenceGraph graph, int root, IntArrayList stack) {
-        if (ranks[root] == 0) {
-            enter(graph, root, stack);
-        }
+        follow(graph, root, stack);
         while (!stack.isEmpty()) {
             int top = stack.size() - 2;
             int target = graph.targets()[stack.buffer[top]++];
             if (stack.buffer[top] == stack.buffer[top + 1]) {
                 stack.elementsCount = top;
             }
-            if (ranks[target] == 0) {
-                enter(graph, target, stack);
+            follow(graph, target, stack);
+        }
+    }
+
+    private void follow(ReferenceGraph graph, int object, IntArrayList stack) {
+        int rank = ranks[object];
+        if (rank == 0) {
+            rank = count++;
+            ranks[object] = rank;
+            objects[rank] = object;
+            if (graph.starts()[object] < graph.starts()[object + 1]) {
+                stack.add(graph.starts()[object], graph.starts()[object + 1]);
+            }
+        }
+        boolean fromSpare = firstSpare != Integer.MAX_VALUE;
+        if (!fromSpare || rank >= firstSpare) {
+            holderStarts[rank + 2]++;
+        }
+    }
+
+    private void addAsHolder(ReferenceGraph graph, int object) {
+        int holder = ranks[object];
+        for (int i = graph.starts()[object]; i < graph.starts()[object + 1]; i++) {
+            int held = ranks[graph.targets()[i]];
+            if (holder < firstSpare || held >= firstSpare) {
+                addHolder(holder, held);
             }
         }
     }
 
-    private void enter(ReferenceGraph graph, int object, IntArrayList stack) {
-        ranks[object] = count;
-        objects[count++] = object;
-        if (graph.starts()[object] < graph.starts()[object + 1]) {
-            stack.add(graph.starts()[object], graph.starts()[object + 1]);
-        }
-    }
-
-    private interface ReferenceAction {
-        void accept(int holder, int held);
-    }
-
-    private void forEachReference(ReferenceGraph graph, ReferenceAction action) {
-        for (int root : graph.roots()) {
-            action.accept(0, ranks[root]);
-        }
-        for (int root : graph.spareRoots()) {
-            if (ranks[root] >= firstSpare) {
-                action.accept(0, ranks[root]);
-            }
-        }
-        for (int object = 0; object < ranks.length; object++) {
-            int holder = ranks[object];
-            for (int i = graph.starts()[object]; holder != 0 && i < graph.starts()[object + 1]; i++) {
-                int held = ranks[graph.targets()[i]];
-                if (holder < firstSpare || held >= firstSpare) {
-                    action.accept(holder, held);
-                }
-            }
-        }
+    private void addHolder(int holder, int held) {
+        holders[holderStarts[held + 1]++] = holder;
     }
 }

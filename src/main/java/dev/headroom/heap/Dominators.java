@@ -26,7 +26,9 @@ public final class Dominators {
     /** Until a rank's dominator is known, its entry links it to the next rank that waits in the same bucket. */
     private final int[] dominator;
 
+    /** The first rank in each bucket. A rank's bucket is emptied before its {@link #best} is set, so one array is both. */
     private final int[] buckets;
+
     private final IntArrayList way = new IntArrayList();
 
     private Dominators(DepthFirstOrder order) {
@@ -35,7 +37,7 @@ public final class Dominators {
         ancestor = new int[order.count];
         best = new int[order.count];
         dominator = new int[order.count];
-        buckets = new int[order.count];
+        buckets = best;
     }
 
     /** For each rank, the rank of the nearest object that every path to it passes, or 0 if there is none. */

@@ -26,8 +26,10 @@ public final class HprofClass extends HeapClass {
 
     final int depth;
     private final @Nullable HprofClass superclass;
-    private @Nullable List<Field> fields;
-    private @Nullable Map<String, Field> fieldsByName;
+
+    // Made on first use, by any thread.
+    private volatile @Nullable List<Field> fields;
+    private volatile @Nullable Map<String, Field> fieldsByName;
 
     HprofClass(
             int index,
@@ -53,26 +55,30 @@ public final class HprofClass extends HeapClass {
 
     /** Declared and inherited. */
     public List<Field> fields() {
-        if (fields == null) {
-            fields = new ArrayList<>();
+        List<Field> all = fields;
+        if (all == null) {
+            all = new ArrayList<>();
             for (HprofClass type = this; type != null; type = type.superclass) {
                 int start = (int) (valueBytes - type.valueBytes);
                 for (Field field : type.declaredFields) {
-                    fields.add(new Field(field.owner(), field.name(), field.type(), start + field.offset()));
+                    all.add(new Field(field.owner(), field.name(), field.type(), start + field.offset()));
                 }
             }
+            fields = all;
         }
-        return fields;
+        return all;
     }
 
     /** Where a subclass hides a field, this is the superclass's. Those asked for are the platform's own. */
     public @Nullable Field field(String fieldName) {
-        if (fieldsByName == null) {
-            fieldsByName = new HashMap<>();
+        Map<String, Field> byName = fieldsByName;
+        if (byName == null) {
+            byName = new HashMap<>();
             for (Field field : fields()) {
-                fieldsByName.put(field.name(), field);
+                byName.put(field.name(), field);
             }
+            fieldsByName = byName;
         }
-        return fieldsByName.get(fieldName);
+        return byName.get(fieldName);
     }
 }

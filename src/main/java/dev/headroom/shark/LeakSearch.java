@@ -63,15 +63,17 @@ public final class LeakSearch {
     private final HprofHeap heap;
     private final List<ReferenceMatcher> matchers;
     private final LongHashSet unreadable = new LongHashSet();
+    private final List<shark.Leak> found;
     private boolean shortened;
 
-    public LeakSearch(HprofHeap heap, IgnoredReferences ignored) {
+    /** Searches. That needs no retained sizes, so it can run while those are computed. */
+    public LeakSearch(HprofHeap heap, IgnoredReferences ignored, DepthFirstOrder order) {
         this.heap = heap;
         matchers = heap.build() == null ? ignored.matchers : AndroidReferenceMatchers.Companion.getAppDefaults();
+        found = find(order);
     }
 
-    /** The worst first. */
-    public List<TracedLeak> find(DepthFirstOrder order, RetainedSizes retained) {
+    private List<shark.Leak> find(DepthFirstOrder order) {
         int[] watchers = heap.instances(type -> WATCHERS.contains(type.name));
         int[] candidates = Arrays.stream(heap.instances(type -> type.isA(FILTERED::contains)))
                 .filter(order::isRooted)
@@ -94,7 +96,12 @@ public final class LeakSearch {
         shortened = paths.shortened();
         HeapGraph traced =
                 open(with((BitSet) paths.objects.clone(), watchers), SharkRoots.holding(heap, paths.objects));
-        return trace(traced, search.found(), paths)
+        return trace(traced, search.found(), paths).toList();
+    }
+
+    /** The worst first. */
+    public List<TracedLeak> withSizes(RetainedSizes retained) {
+        return found.stream()
                 .map(new LeakTranslator(heap, retained)::write)
                 .sorted(Comparator.comparingLong(TracedLeak::retainedBytes).reversed())
                 .toList();

@@ -72,7 +72,7 @@ public final class DumpBenchmark {
             DumpAnalysis analysis = JsonMapper.shared().readValue(output, DumpAnalysis.class);
             objects = analysis.objects();
             sharks[run] = seconds(
-                    output, JAVA, "-Xmx4g", "-cp", sharkClassPath(), StockShark.class.getName(), dump.toString());
+                    output, JAVA, "-Xmx4g", "-cp", sharkClassPath(), StockShark.class.getName(), dump.toString(), "true");
             Set<String> signatures = analysis.leaks().stream()
                     .map(DumpAnalysis.TracedLeak::leakCanarySignature)
                     .collect(Collectors.toSet());

@@ -42,6 +42,7 @@ public final class DumpedProgram {
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(args[0], true);
     }
 
+    @SuppressWarnings("JdkObsolete") // Apps do use LinkedList, and its chains make a deep heap.
     private static void fill(int orders, boolean allHoldScreens) {
         var random = new SplittableRandom(1);
         List<Screen> screens = new ArrayList<>();

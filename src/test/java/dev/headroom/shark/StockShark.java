@@ -20,9 +20,9 @@ import shark.Leak;
 public final class StockShark {
     private StockShark() {}
 
-    /** Prints each leak's signature. */
+    /** Takes the file and whether it is of Android, and prints each leak's signature. */
     public static void main(String[] args) throws IOException {
-        leaks(Path.of(args[0]), true).forEach(leak -> System.out.println(leak.getSignature()));
+        leaks(Path.of(args[0]), Boolean.parseBoolean(args[1])).forEach(leak -> System.out.println(leak.getSignature()));
     }
 
     public static List<Leak> leaks(Path dump, boolean android) throws IOException {
