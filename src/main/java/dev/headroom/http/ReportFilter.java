@@ -53,11 +53,11 @@ final class ReportFilter extends OncePerRequestFilter {
             return;
         }
         BooleanSupplier hungUp = Hangups.of(request);
-        BooleanSupplier waitedTooLong = startTimer();
-        try (var unused = places.enter(
-                        app, request.getRemoteUser(), () -> waitedTooLong.getAsBoolean() || hungUp.getAsBoolean());
+        Deadline turnDue = Deadline.in(settings.timeout());
+        try (var unused =
+                        places.enter(app, request.getRemoteUser(), () -> turnDue.hasPassed() || hungUp.getAsBoolean());
                 Reading reading = pools.beginReading(Pool.REPORTS);
-                var answer = new WatchedAnswer(response, reading, startTimer(), hungUp)) {
+                var answer = new WatchedAnswer(response, reading, settings.timeout(), hungUp)) {
             ScheduledFuture<?> watch =
                     watchers.scheduleWithFixedDelay(answer::check, CHECK_MILLIS, CHECK_MILLIS, MILLISECONDS);
             try {
@@ -88,11 +88,5 @@ final class ReportFilter extends OncePerRequestFilter {
         }
         PathPattern.PathMatchInfo match = OF_AN_APP.matchAndExtract(path);
         return match == null ? null : match.getUriVariables().get("app");
-    }
-
-    /** Says whether the time is up. */
-    private BooleanSupplier startTimer() {
-        long deadline = System.nanoTime() + settings.timeout().toNanos();
-        return () -> System.nanoTime() - deadline > 0;
     }
 }

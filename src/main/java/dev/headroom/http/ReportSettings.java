@@ -7,7 +7,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * What a report may cost.
  *
- * @param timeout how long one may wait for its turn, and then how long it may run
+ * @param timeout how long one may wait for its turn, then run, and then take to be sent
  */
 @ConfigurationProperties("headroom.reports")
 public record ReportSettings(@DefaultValue("30s") Duration timeout) {

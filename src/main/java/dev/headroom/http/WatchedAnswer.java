@@ -6,13 +6,15 @@ import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.apache.coyote.CloseNowException;
 
 /** A report's response. It ends the report once its time is up or its client has gone, be it reading or writing. */
 final class WatchedAnswer extends HttpServletResponseWrapper implements AutoCloseable {
     private final Reading reading;
-    private final BooleanSupplier timeIsUp;
+    private final Duration timeout;
+    private final Deadline answerDue;
     private final BooleanSupplier hungUp;
 
     /** Once the request's own thread uses the connection, no other may look at it. */
@@ -20,16 +22,17 @@ final class WatchedAnswer extends HttpServletResponseWrapper implements AutoClos
 
     private boolean cutOff;
 
-    WatchedAnswer(HttpServletResponse response, Reading reading, BooleanSupplier timeIsUp, BooleanSupplier hungUp) {
+    WatchedAnswer(HttpServletResponse response, Reading reading, Duration timeout, BooleanSupplier hungUp) {
         super(response);
         this.reading = reading;
-        this.timeIsUp = timeIsUp;
+        this.timeout = timeout;
+        answerDue = Deadline.in(timeout);
         this.hungUp = hungUp;
     }
 
     /** Another thread calls this every so often. */
     synchronized void check() {
-        if (watching && (timeIsUp.getAsBoolean() || hungUp.getAsBoolean())) {
+        if (watching && (answerDue.hasPassed() || hungUp.getAsBoolean())) {
             reading.cancel();
         }
     }
@@ -46,15 +49,19 @@ final class WatchedAnswer extends HttpServletResponseWrapper implements AutoClos
         watching = false;
     }
 
-    /** A client that took its answer a byte at a time would else hold the report's place and memory for good. */
+    /**
+     * Sending has a time of its own. A client that took its answer a byte at a time would else hold the report's place
+     * and memory for good.
+     */
     @Override
     public ServletOutputStream getOutputStream() throws IOException {
         close();
+        Deadline sendingDue = Deadline.in(timeout);
         ServletOutputStream out = super.getOutputStream();
         return new ServletOutputStream() {
             @Override
             public void write(byte[] bytes, int from, int length) throws IOException {
-                if (isCommitted() && timeIsUp.getAsBoolean()) {
+                if (sendingDue.hasPassed()) {
                     cutOff = true;
                     requireWhole();
                 }

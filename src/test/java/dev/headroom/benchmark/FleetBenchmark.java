@@ -18,6 +18,16 @@ public final class FleetBenchmark {
     public static void main(String[] args) throws IOException {
         int apps = args.length > 0 ? Integer.parseInt(args[0]) : 200;
         int sessions = args.length > 1 ? Integer.parseInt(args[1]) : 300;
+        // The test database keeps the JVM alive, and stops only with it.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            failure.printStackTrace();
+            System.exit(1);
+        });
+        run(apps, sessions);
+        System.exit(0);
+    }
+
+    private static void run(int apps, int sessions) throws IOException {
         TestDatabase database = TestDatabase.create();
         try (var loader = new TestServer(database)) {
             for (int i = 0; i < apps; i++) {
@@ -55,7 +65,5 @@ public final class FleetBenchmark {
                                 .count());
             }
         }
-        // The test database stops only when the JVM does.
-        System.exit(0);
     }
 }
