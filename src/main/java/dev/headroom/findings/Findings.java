@@ -48,13 +48,12 @@ class Findings {
                 .stream()
                 .map(Group::figures)
                 .toList();
-        // Most rules wait for a query of their own. They share the summaries, so no tally may be left to add.
-        classes.forEach(slice -> MEASURES.forEach(slice.summary()::of));
         Map<List<String>, Finding> byCause = new LinkedHashMap<>();
-        rules.parallelStream()
+        // One after another: only this thread has the report's connection, and with it its limits on time and memory.
+        rules.stream()
                 .flatMap(some -> some.find(query, classes).stream())
                 .sorted(RANK)
-                .forEachOrdered(finding -> byCause.merge(finding.cause(), finding, Finding::plus));
+                .forEach(finding -> byCause.merge(finding.cause(), finding, Finding::plus));
         return ScreenRules.pointToCulprit(byCause.values().stream().sorted(RANK).toList());
     }
 }
