@@ -1,5 +1,14 @@
 package dev.headroom.benchmark;
 
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import tools.jackson.databind.JsonNode;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
 import static dev.headroom.hprof.AndroidDump.OBJECT;
 
 import dev.headroom.heap.DumpAnalysis;
@@ -23,8 +32,8 @@ import java.util.stream.LongStream;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Times {@code analyze --json} beside stock Shark with retained sizes, each as a whole process, on simulated dumps.
- * Arguments: the number of runs (3), then any of the dumps' names.
+ * Times {@code analyze --json} beside stock Shark with retained sizes, each as a whole process, and then one of the
+ * service's workers on a queue of dumps. Arguments: the number of runs (3), then any of the dumps' names, or "queue".
  */
 public final class DumpBenchmark {
     private static final String JAVA =
@@ -32,11 +41,21 @@ public final class DumpBenchmark {
     private static final int CLASSES = 5_000;
     private static final int ITEMS_PER_PAGE = 500;
 
-    /** In an entangled heap the only way to the leak is through the items, so nothing can be pruned. */
-    private record Shape(String name, int pages, boolean entangled) {}
+    private static final int QUEUED_DUMPS = 12;
 
-    private static final List<Shape> SHAPES = List.of(
-            new Shape("small", 290, false), new Shape("large", 2_400, false), new Shape("entangled", 1_600, true));
+    private interface Writer {
+        void write(Path file) throws Exception;
+    }
+
+    private record Sample(String name, String description, Writer writer) {}
+
+    private static final Sample SMALL = new Sample("small", "A JVM's, where few objects lead to a leak", file -> dumpProgram(file, 34_000, false));
+
+    private static final List<Sample> SAMPLES = List.of(
+            SMALL,
+            new Sample("large", SMALL.description(), file -> dumpProgram(file, 280_000, false)),
+            new Sample("entangled", "A JVM's, where most do", file -> dumpProgram(file, 140_000, true)),
+            new Sample("android", "Simulated Android", file -> write(file, 290)));
 
     private DumpBenchmark() {}
 
@@ -46,23 +65,62 @@ public final class DumpBenchmark {
                 "Median of %d runs, %d cores, Java %s. Headroom has -Xmx1g, Shark -Xmx4g.%n%n",
                 runs, Runtime.getRuntime().availableProcessors(), Runtime.version());
         System.out.println(
-                "| Simulated dump | Size | Objects | Shark 2.14 | Headroom | Speed-up |\n|---|--:|--:|--:|--:|--:|");
-        Path dump = Files.createTempFile("benchmark-", ".hprof");
-        Path output = Files.createTempFile("benchmark-", ".txt");
-        try {
-            for (Shape shape : SHAPES) {
-                if (args.length < 2 || List.of(args).contains(shape.name())) {
-                    write(dump, shape);
-                    compare(shape, dump, output, runs);
+                "| Dump | Size | Objects | Shark 2.14 | Headroom | Speed-up |\n|---|--:|--:|--:|--:|--:|");
+        List<String> chosen = Arrays.stream(args).skip(1).toList();
+        try (var scratch = Scratch.create()) {
+            Path dump = scratch.folder().resolve("dump.hprof");
+            for (Sample sample : SAMPLES) {
+                if (chosen.isEmpty() || chosen.contains(sample.name())) {
+                    sample.writer().write(dump);
+                    compare(sample, dump, scratch.folder().resolve("output.txt"), runs);
+                    Files.delete(dump);
                 }
             }
-        } finally {
-            Files.delete(dump);
-            Files.delete(output);
+            if (chosen.isEmpty() || chosen.contains("queue")) {
+                SMALL.writer().write(dump);
+                timeQueue(Files.readAllBytes(dump), scratch.folder());
+            }
         }
     }
 
-    private static void compare(Shape shape, Path dump, Path output, int runs) throws Exception {
+    private static void dumpProgram(Path file, int orders, boolean allHoldScreens) throws Exception {
+        seconds(
+                file.resolveSibling("output.txt"),
+                JAVA,
+                "-cp",
+                "target/test-classes",
+                DumpedProgram.class.getName(),
+                file.toString(),
+                String.valueOf(orders),
+                String.valueOf(allHoldScreens));
+    }
+
+    /** The uploads outrun the worker, so the time between two results is what it takes for one dump. */
+    private static void timeQueue(byte[] dump, Path folder) throws IOException {
+        try (var headroom = new HeadroomTarget(folder)) {
+            Api api = headroom.app.api();
+            // Each goes to an app of its own, since an app's repeated dump is not analysed again.
+            Map<TestApp, String> uploads = new LinkedHashMap<>();
+            for (int i = 0; i < QUEUED_DUMPS; i++) {
+                TestApp app = api.newApp();
+                uploads.put(app, api.send("POST", "/api/v1/heap-dumps?appVersion=1.0", app.key(), dump).ok().get("id").asString());
+            }
+            List<Instant> ends = new ArrayList<>();
+            uploads.forEach((app, id) -> ends.add(finishedAt(app, id)));
+            double each = Duration.between(Collections.min(ends), Collections.max(ends)).toMillis() / 1e3 / (QUEUED_DUMPS - 1);
+            System.out.printf(
+                    Locale.ROOT, "%nOne worker: %.2f s for a dump of %d MB, or %,.0f an hour%n", each, dump.length / 1_000_000, 3600 / each);
+        }
+    }
+
+    private static Instant finishedAt(TestApp app, String id) {
+        JsonNode done = await().atMost(Duration.ofMinutes(5))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> app.get("heap-dumps/" + id), dump -> dump.get("status").asString().equals("done"));
+        return Instant.parse(done.get("finishedAt").asString());
+    }
+
+    private static void compare(Sample sample, Path dump, Path output, int runs) throws Exception {
         double[] ours = new double[runs];
         double[] sharks = new double[runs];
         int objects = 0;
@@ -72,20 +130,20 @@ public final class DumpBenchmark {
             DumpAnalysis analysis = JsonMapper.shared().readValue(output, DumpAnalysis.class);
             objects = analysis.objects();
             sharks[run] = seconds(
-                    output, JAVA, "-Xmx4g", "-cp", sharkClassPath(), StockShark.class.getName(), dump.toString(), "true");
+                    output, JAVA, "-Xmx4g", "-cp", sharkClassPath(), StockShark.class.getName(), dump.toString(), String.valueOf(analysis.apiLevel() != null));
             Set<String> signatures = analysis.leaks().stream()
                     .map(DumpAnalysis.TracedLeak::leakCanarySignature)
                     .collect(Collectors.toSet());
             if (signatures.isEmpty() || !signatures.equals(Set.copyOf(Files.readAllLines(output)))) {
-                throw new IllegalStateException("The two disagree on the leaks of " + shape.name());
+                throw new IllegalStateException("The two disagree on the leaks of " + sample.name());
             }
         }
         Arrays.sort(ours);
         Arrays.sort(sharks);
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %d MB | %.1f million | %.1f s | %.1f s | %.1fx |%n",
-                shape.entangled() ? "Most objects lead to a leak" : "Few objects lead to a leak",
+                "| %s | %d MB | %.1f million | %.1f s | %.2f s | %.1fx |%n",
+                sample.description(),
                 Files.size(dump) / 1_000_000,
                 objects / 1e6,
                 sharks[runs / 2],
@@ -116,7 +174,7 @@ public final class DumpBenchmark {
 
     /** A dump of about so many megabytes. */
     static byte[] simulated(Path file, int megabytes) {
-        write(file, new Shape("", megabytes * 6, false));
+        write(file, megabytes * 6);
         try {
             return Files.readAllBytes(file);
         } catch (IOException e) {
@@ -125,7 +183,7 @@ public final class DumpBenchmark {
     }
 
     /** A feed of items in maps, which share authors; a cache of bitmaps; a listener and a message that leak. */
-    private static void write(Path file, Shape shape) {
+    private static void write(Path file, int pageCount) {
         var random = new SplittableRandom(1);
         try (var dump = new AndroidDump(file, 34)) {
             for (int i = 0; i < CLASSES; i++) {
@@ -139,17 +197,15 @@ public final class DumpBenchmark {
             long[] authors = LongStream.range(0, 20_000)
                     .map(i -> dump.string("Author " + i))
                     .toArray();
-            long[] pages = new long[shape.pages()];
+            long[] pages = new long[pageCount];
             for (int page = 0; page < pages.length; page++) {
                 long[] entries = new long[2 * ITEMS_PER_PAGE];
                 for (int i = 0; i < entries.length; i += 2) {
-                    entries[i] = shape.entangled() ? dump.chain(2, listener) : dump.string("item-" + page + "-" + i);
+                    entries[i] = dump.string("item-" + page + "-" + i);
                     entries[i + 1] = dump.object(
                             "com.example.Item",
                             "title",
-                            shape.entangled()
-                                    ? dump.chain(2, listener)
-                                    : dump.string("x".repeat(random.nextInt(20, 200))),
+                            dump.string("x".repeat(random.nextInt(20, 200))),
                             "author",
                             authors[random.nextInt(authors.length)],
                             "thumbnail",
@@ -158,7 +214,7 @@ public final class DumpBenchmark {
                 pages[page] = dump.map(entries);
             }
             long feed = dump.object(
-                    "com.example.Feed", "pages", dump.list(pages), "listener", shape.entangled() ? 0 : listener);
+                    "com.example.Feed", "pages", dump.list(pages), "listener", listener);
             long[] images = LongStream.range(0, 400)
                     .map(i -> i % 2 == 0 ? dump.string("image-" + i) : dump.bitmap(256, 256, 0))
                     .toArray();
