@@ -323,6 +323,8 @@
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
+                <!-- Else the JVM generates classes for each "+" of strings when it first runs, which slows a start. -->
+                <arg>-XDstringConcat=inline</arg>
                 <arg>${errorprone.main}</arg>
               </compilerArgs>
             </configuration>

@@ -47,17 +47,17 @@ final class HprofClasses {
     }
 
     HprofClass byId(long id) {
-        return byId(id, 0);
+        HprofClass known = byId.get(id);
+        return known != null ? known : define(id, 0);
     }
 
-    private HprofClass byId(long id, int subclasses) {
-        HprofClass known = byId.get(id);
-        if (known != null) {
-            return known;
-        }
+    /** Its superclasses first. They are counted on the way up, in case they form a loop. */
+    private HprofClass define(long id, int subclasses) {
         ClassRecord record = stated.getOrDefault(id, ClassRecord.missing(id));
-        HprofClass superclass =
-                record.superId() == 0 || subclasses > MAX_DEPTH ? null : byId(record.superId(), subclasses + 1);
+        HprofClass superclass = record.superId() == 0 ? null : byId.get(record.superId());
+        if (superclass == null && record.superId() != 0 && subclasses <= MAX_DEPTH) {
+            superclass = define(record.superId(), subclasses + 1);
+        }
         if (subclasses > MAX_DEPTH || (superclass != null && superclass.depth >= MAX_DEPTH)) {
             throw BadDumpException.damaged("a class extends itself, or more than " + MAX_DEPTH + " others");
         }

@@ -303,8 +303,9 @@ public final class HprofHeap implements Heap {
     public @Nullable Field fieldHolding(int holder, int held) {
         boolean isClass = tags[holder] == HprofBytes.CLASS;
         int start = isClass ? 0 : contentStart(holder);
+        long id = id(held);
         for (Field field : isClass ? type(holder).statics : type(holder).fields()) {
-            if (field.isReference() && bytes.id(start + field.offset()) == id(held)) {
+            if (field.isReference() && bytes.id(start + field.offset()) == id) {
                 return field;
             }
         }

@@ -50,13 +50,17 @@ final class HprofReferences implements Heap.ReferenceReader {
 
     private int[] strongOffsets(HprofClass type) {
         int[] offsets = strongOffsetsByClass[type.index];
-        if (offsets == null) {
-            offsets = type.fields().stream()
-                    .filter(field -> field.isReference() && rules.isStrong(type, field))
-                    .mapToInt(Field::offset)
-                    .toArray();
-            strongOffsetsByClass[type.index] = offsets;
+        return offsets != null ? offsets : findStrongOffsets(type);
+    }
+
+    private int[] findStrongOffsets(HprofClass type) {
+        var offsets = new IntArrayList();
+        for (Field field : type.fields()) {
+            if (field.isReference() && rules.isStrong(type, field)) {
+                offsets.add(field.offset());
+            }
         }
-        return offsets;
+        strongOffsetsByClass[type.index] = offsets.toArray();
+        return offsets.toArray();
     }
 }
