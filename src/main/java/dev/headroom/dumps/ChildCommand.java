@@ -24,6 +24,9 @@ final class ChildCommand {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + heap.toMegabytes() + "m",
                 "-XX:+ExitOnOutOfMemoryError",
+                // The analysis waits on memory, and is over in seconds. The optimising compiler would cost more than it
+                // saves.
+                "-XX:TieredStopAtLevel=1",
                 // A core file or a crash log would hold parts of the dump.
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:+SuppressFatalErrorMessage",

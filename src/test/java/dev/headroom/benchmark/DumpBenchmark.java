@@ -1,25 +1,24 @@
 package dev.headroom.benchmark;
 
-import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import tools.jackson.databind.JsonNode;
-import dev.headroom.testing.Api;
-import dev.headroom.testing.TestApp;
 import static dev.headroom.hprof.AndroidDump.OBJECT;
+import static org.awaitility.Awaitility.await;
 
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.shark.StockShark;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.TestApp;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -49,7 +49,8 @@ public final class DumpBenchmark {
 
     private record Sample(String name, String description, Writer writer) {}
 
-    private static final Sample SMALL = new Sample("small", "A JVM's, where few objects lead to a leak", file -> dumpProgram(file, 34_000, false));
+    private static final Sample SMALL =
+            new Sample("small", "A JVM's, where few objects lead to a leak", file -> dumpProgram(file, 34_000, false));
 
     private static final List<Sample> SAMPLES = List.of(
             SMALL,
@@ -64,8 +65,7 @@ public final class DumpBenchmark {
         System.out.printf(
                 "Median of %d runs, %d cores, Java %s. Headroom has -Xmx1g, Shark -Xmx4g.%n%n",
                 runs, Runtime.getRuntime().availableProcessors(), Runtime.version());
-        System.out.println(
-                "| Dump | Size | Objects | Shark 2.14 | Headroom | Speed-up |\n|---|--:|--:|--:|--:|--:|");
+        System.out.println("| Dump | Size | Objects | Shark 2.14 | Headroom | Speed-up |\n|---|--:|--:|--:|--:|--:|");
         List<String> chosen = Arrays.stream(args).skip(1).toList();
         try (var scratch = Scratch.create()) {
             Path dump = scratch.folder().resolve("dump.hprof");
@@ -103,20 +103,34 @@ public final class DumpBenchmark {
             Map<TestApp, String> uploads = new LinkedHashMap<>();
             for (int i = 0; i < QUEUED_DUMPS; i++) {
                 TestApp app = api.newApp();
-                uploads.put(app, api.send("POST", "/api/v1/heap-dumps?appVersion=1.0", app.key(), dump).ok().get("id").asString());
+                uploads.put(
+                        app,
+                        api.send("POST", "/api/v1/heap-dumps?appVersion=1.0", app.key(), dump)
+                                .ok()
+                                .get("id")
+                                .asString());
             }
             List<Instant> ends = new ArrayList<>();
             uploads.forEach((app, id) -> ends.add(finishedAt(app, id)));
-            double each = Duration.between(Collections.min(ends), Collections.max(ends)).toMillis() / 1e3 / (QUEUED_DUMPS - 1);
+            double each = Duration.between(Collections.min(ends), Collections.max(ends))
+                            .toMillis()
+                    / 1e3
+                    / (QUEUED_DUMPS - 1);
             System.out.printf(
-                    Locale.ROOT, "%nOne worker: %.2f s for a dump of %d MB, or %,.0f an hour%n", each, dump.length / 1_000_000, 3600 / each);
+                    Locale.ROOT,
+                    "%nOne worker: %.2f s for a dump of %d MB, or %,.0f an hour%n",
+                    each,
+                    dump.length / 1_000_000,
+                    3600 / each);
         }
     }
 
     private static Instant finishedAt(TestApp app, String id) {
         JsonNode done = await().atMost(Duration.ofMinutes(5))
                 .pollInterval(Duration.ofSeconds(1))
-                .until(() -> app.get("heap-dumps/" + id), dump -> dump.get("status").asString().equals("done"));
+                .until(
+                        () -> app.get("heap-dumps/" + id),
+                        dump -> dump.get("status").asString().equals("done"));
         return Instant.parse(done.get("finishedAt").asString());
     }
 
@@ -130,7 +144,14 @@ public final class DumpBenchmark {
             DumpAnalysis analysis = JsonMapper.shared().readValue(output, DumpAnalysis.class);
             objects = analysis.objects();
             sharks[run] = seconds(
-                    output, JAVA, "-Xmx4g", "-cp", sharkClassPath(), StockShark.class.getName(), dump.toString(), String.valueOf(analysis.apiLevel() != null));
+                    output,
+                    JAVA,
+                    "-Xmx4g",
+                    "-cp",
+                    sharkClassPath(),
+                    StockShark.class.getName(),
+                    dump.toString(),
+                    String.valueOf(analysis.apiLevel() != null));
             Set<String> signatures = analysis.leaks().stream()
                     .map(DumpAnalysis.TracedLeak::leakCanarySignature)
                     .collect(Collectors.toSet());
@@ -213,8 +234,7 @@ public final class DumpBenchmark {
                 }
                 pages[page] = dump.map(entries);
             }
-            long feed = dump.object(
-                    "com.example.Feed", "pages", dump.list(pages), "listener", listener);
+            long feed = dump.object("com.example.Feed", "pages", dump.list(pages), "listener", listener);
             long[] images = LongStream.range(0, 400)
                     .map(i -> i % 2 == 0 ? dump.string("image-" + i) : dump.bitmap(256, 256, 0))
                     .toArray();
