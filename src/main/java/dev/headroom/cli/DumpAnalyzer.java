@@ -8,6 +8,7 @@ import dev.headroom.heap.DepthFirstOrder;
 import dev.headroom.heap.DominatorTree;
 import dev.headroom.heap.Dominators;
 import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.heap.FoundLeaks;
 import dev.headroom.heap.GraphBuilder;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.LruCaches;
@@ -80,8 +81,9 @@ final class DumpAnalyzer {
         ReferenceGraph graph = GraphBuilder.build(heap, ignored);
         var paths = new Meanwhile<>(() -> new ShortestPaths(graph));
         var order = new DepthFirstOrder(graph);
-        var sharkSearch =
-                heap instanceof HprofHeap hprof ? new Meanwhile<>(() -> new LeakSearch(hprof, ignored, order)) : null;
+        var leakSearch = new Meanwhile<FoundLeaks>(() -> heap instanceof PerfettoHeap perfetto
+                ? new GraphLeaks(perfetto, order)
+                : new LeakSearch((HprofHeap) heap, ignored, order));
         progress.accept("Computing retained sizes");
         int[] dominators = Dominators.of(order);
         var retained = new RetainedSizes(heap, order, dominators, natives);
@@ -93,16 +95,9 @@ final class DumpAnalyzer {
         progress.accept("Tracing leaks");
         List<String> notes = new ArrayList<>(file.notes());
         notes.addAll(heap.notes());
-        List<DumpAnalysis.TracedLeak> leaks;
-        if (sharkSearch == null) {
-            var search = new GraphLeaks((PerfettoHeap) heap, ignored);
-            leaks = search.trace(retained);
-            notes.addAll(search.notes());
-        } else {
-            LeakSearch search = sharkSearch.result();
-            leaks = search.withSizes(retained);
-            notes.addAll(search.notes());
-        }
+        FoundLeaks found = leakSearch.result();
+        var leaks = found.withSizes(retained);
+        notes.addAll(found.notes());
         Census census = counting.result();
         return new DumpAnalysis(
                 build == null ? null : build.apiLevel(),

@@ -73,7 +73,9 @@ public final class GraphBuilder {
             if (object == Heap.NONE) {
                 continue;
             }
-            if (!root.kind().startsLeakTraces() || (local && ignoredThreads.contains(root.thread()))) {
+            if (!root.kind().startsLeakTraces()
+                    || root.thread() == HeapRoot.UNKNOWN_THREAD
+                    || (local && ignoredThreads.contains(root.thread()))) {
                 spareRoots.add(object);
             } else if (local) {
                 imply(threads.get(root.thread()), object);

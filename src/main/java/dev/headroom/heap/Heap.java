@@ -80,6 +80,14 @@ public interface Heap {
     /** What an instance's field holds. It is {@link #NONE} also if the object is, or has no such field. */
     int reference(int object, String fieldName);
 
+    /** What a static field holds. It is {@link #NONE} also if the dump has no such class or field. */
+    int staticReference(String className, String fieldName);
+
+    /** Zero for anything but an array of objects. A format may leave out the entries that are null. */
+    int length(int array);
+
+    int element(int array, int index);
+
     /** An int, a long, or a boolean as 0 or 1. Null if the object has no such field, or the dump lacks its value. */
     @Nullable
     Long number(int object, String fieldName);

@@ -17,6 +17,9 @@ public abstract class HeapClass {
 
     public abstract @Nullable HeapClass superclass();
 
+    /** Whether it declares or inherits the field. */
+    public abstract boolean hasField(String fieldName);
+
     public final boolean isA(String className) {
         return isA(className::equals);
     }

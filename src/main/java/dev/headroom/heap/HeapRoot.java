@@ -7,6 +7,9 @@ package dev.headroom.heap;
  * @param thread the serial number of its thread, for a thread or one of its local variables
  */
 public record HeapRoot(Kind kind, long id, int thread) {
+    /** For a local variable whose thread the format does not tell. It holds only what nothing else does. */
+    public static final int UNKNOWN_THREAD = Integer.MIN_VALUE;
+
     /** The first nine are those that LeakCanary starts from, in its words. */
     public enum Kind {
         JNI_GLOBAL("Global variable in native code"),
@@ -25,7 +28,7 @@ public record HeapRoot(Kind kind, long id, int thread) {
         VM_INTERNAL("Internal to the runtime"),
         UNKNOWN("Unknown");
 
-        public final String description;
+        final String description;
 
         Kind(String description) {
             this.description = description;

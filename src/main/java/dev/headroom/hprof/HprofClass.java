@@ -53,6 +53,11 @@ public final class HprofClass extends HeapClass {
         return superclass;
     }
 
+    @Override
+    public boolean hasField(String fieldName) {
+        return field(fieldName) != null;
+    }
+
     /** Declared and inherited. */
     public List<Field> fields() {
         List<Field> all = fields;

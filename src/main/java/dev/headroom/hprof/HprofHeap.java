@@ -230,11 +230,12 @@ public final class HprofHeap implements Heap {
         return nativePointer == null ? NONE : bitmapCopies.of(nativePointer);
     }
 
-    /** Zero for anything but an array of objects. */
+    @Override
     public int length(int array) {
         return array != NONE && tags[array] == HprofBytes.OBJECT_ARRAY ? contentSize(array) / bytes.idSize : 0;
     }
 
+    @Override
     public int element(int array, int index) {
         return referenceAt(contentStart(array) + index * bytes.idSize);
     }
@@ -312,7 +313,7 @@ public final class HprofHeap implements Heap {
         return null;
     }
 
-    /** {@link #NONE} also if the dump has no such class or field. */
+    @Override
     public int staticReference(String className, String fieldName) {
         Field field = staticField(className, fieldName);
         return field == null || !field.isReference() ? NONE : referenceAt(field.offset());

@@ -15,10 +15,15 @@ final class GraphClass extends HeapClass {
     /** What its instances are. */
     final Heap.Kind kind;
 
+    final boolean isString;
+
+    private final Set<String> declaredFields;
     private @Nullable GraphClass superclass;
 
-    GraphClass(int index, String name) {
+    GraphClass(int index, String name, Set<String> declaredFields) {
         super(index, name);
+        this.declaredFields = declaredFields;
+        isString = name.equals("java.lang.String");
         if (name.endsWith("[]")) {
             kind = PRIMITIVE_ARRAYS.contains(name) ? Heap.Kind.PRIMITIVE_ARRAY : Heap.Kind.OBJECT_ARRAY;
         } else {
@@ -29,6 +34,11 @@ final class GraphClass extends HeapClass {
     @Override
     public @Nullable GraphClass superclass() {
         return superclass;
+    }
+
+    @Override
+    public boolean hasField(String fieldName) {
+        return declaredFields.contains(fieldName) || (superclass != null && superclass.hasField(fieldName));
     }
 
     /** A graph names its classes in any order, so they are linked afterwards. The first link stays. */

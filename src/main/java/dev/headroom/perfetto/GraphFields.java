@@ -1,10 +1,15 @@
 package dev.headroom.perfetto;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Numbers a graph's fields in the order of their names, which is the order that LeakCanary follows them in. */
 final class GraphFields {
@@ -47,7 +52,7 @@ final class GraphFields {
         return missedAName;
     }
 
-    boolean has(String owner, String name) {
-        return all.stream().anyMatch(field -> field.is(owner, name));
+    Map<String, Set<String>> namesByOwner() {
+        return all.stream().collect(groupingBy(GraphField::owner, mapping(GraphField::name, toSet())));
     }
 }

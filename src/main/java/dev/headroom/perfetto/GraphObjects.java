@@ -3,6 +3,7 @@ package dev.headroom.perfetto;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.cursors.IntObjectCursor;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.Heap;
@@ -13,17 +14,29 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A graph's objects in arrays, by their number. The references of object {@code o} are the entries of {@code targets}
- * and {@code fields} from {@code starts[o]} up to {@code ends[o]}. Null references are left out.
+ * A graph's objects by their number, and their references. Those of an object are the places from its {@link #start} up
+ * to its {@link #end}. Null references are left out.
+ *
+ * <p>An analysis jumps from object to object, and waits for memory at each. So what it asks of one object lies side by
+ * side in one array, and so do the two halves of a reference.
  */
 final class GraphObjects {
+    /** The places in an object's row. */
+    private static final int CLASS = 0;
+
+    private static final int SIZE = 1;
+    private static final int START = 2;
+    private static final int END = 3;
+    private static final int ROW = 4;
+
+    static final int MAX_COUNT = Integer.MAX_VALUE / ROW - 1;
+
     final ObjectNumbers numbers;
-    final int[] classIndexes;
-    final int[] sizes;
-    final int[] starts;
-    final int[] ends;
-    final IntArrayList targets;
-    final IntArrayList fields;
+    private final int[] rows;
+
+    /** A field's number in the upper half of each, and the object that it holds in the lower. */
+    private final LongArrayList references;
+
     final BitSet classObjects = new BitSet();
     final BitSet inZygote = new BitSet();
     final BitSet inImage = new BitSet();
@@ -34,12 +47,32 @@ final class GraphObjects {
     GraphObjects(ObjectNumbers numbers) {
         this.numbers = numbers;
         int count = numbers.count();
-        classIndexes = new int[count];
-        sizes = new int[count];
-        starts = new int[count];
-        ends = new int[count];
-        targets = new IntArrayList(count + count / 2);
-        fields = new IntArrayList(count + count / 2);
+        rows = new int[ROW * count];
+        references = new LongArrayList(count + count / 2);
+    }
+
+    int classIndex(int object) {
+        return rows[ROW * object + CLASS];
+    }
+
+    int size(int object) {
+        return rows[ROW * object + SIZE];
+    }
+
+    int start(int object) {
+        return rows[ROW * object + START];
+    }
+
+    int end(int object) {
+        return rows[ROW * object + END];
+    }
+
+    int field(int place) {
+        return (int) (references.get(place) >> Integer.SIZE);
+    }
+
+    int target(int place) {
+        return (int) references.get(place);
     }
 
     void add(ObjectRecord record, GraphTypes.ObjectType type, GraphFields names) {
@@ -48,8 +81,8 @@ final class GraphObjects {
         if (bytes < 0 || bytes > Integer.MAX_VALUE) {
             throw BadDumpException.damaged("an object claims a size of 2 GiB or more");
         }
-        sizes[object] = (int) bytes;
-        classIndexes[object] = type.graphClass.index;
+        rows[ROW * object + SIZE] = (int) bytes;
+        rows[ROW * object + CLASS] = type.graphClass.index;
         if (type.isOfClassObject) {
             classObjects.set(object);
         }
@@ -59,9 +92,9 @@ final class GraphObjects {
         addValue("size", object, record.registeredBytes);
         addValue("mWidth", object, record.bitmapWidth);
         addValue("mHeight", object, record.bitmapHeight);
-        starts[object] = targets.size();
+        rows[ROW * object + START] = references.size();
         addReferences(record, type, names);
-        ends[object] = targets.size();
+        rows[ROW * object + END] = references.size();
     }
 
     private void addReferences(ObjectRecord record, GraphTypes.ObjectType type, GraphFields names) {
@@ -90,9 +123,12 @@ final class GraphObjects {
     private void addReference(long id, int field) {
         int target = numbers.find(id);
         if (target != Heap.NONE) {
-            targets.add(target);
-            fields.add(field);
+            append(field, target);
         }
+    }
+
+    private void append(int field, int target) {
+        references.add((long) field << Integer.SIZE | target);
     }
 
     private void addValue(String fieldName, int object, long value) {
@@ -108,11 +144,11 @@ final class GraphObjects {
     void linkClasses(List<GraphClass> classes, GraphFields names) {
         var classesByLoader = new IntObjectHashMap<IntArrayList>();
         classObjects.stream().forEach(object -> {
-            for (int i = starts[object]; i < ends[object]; i++) {
-                GraphField field = names.get(fields.get(i));
-                int target = targets.get(i);
+            for (int i = start(object); i < end(object); i++) {
+                GraphField field = names.get(field(i));
+                int target = target(i);
                 if (field.is(PerfettoHeap.CLASS, "superClass") && classObjects.get(target)) {
-                    classes.get(classIndexes[object]).extend(classes.get(classIndexes[target]));
+                    classes.get(classIndex(object)).extend(classes.get(classIndex(target)));
                 } else if (field.is(PerfettoHeap.CLASS, "classLoader")) {
                     if (!classesByLoader.containsKey(target)) {
                         classesByLoader.put(target, new IntArrayList());
@@ -127,18 +163,16 @@ final class GraphObjects {
         }
     }
 
-    /** The object's references move to the end of the arrays, where there is room for more. */
+    /** The object's references move to the end of the array, where there is room for more. */
     private void addRuntimeReferences(int object, IntArrayList held) {
-        int start = targets.size();
-        for (int i = starts[object]; i < ends[object]; i++) {
-            targets.add(targets.get(i));
-            fields.add(fields.get(i));
+        int start = references.size();
+        for (int i = start(object); i < end(object); i++) {
+            append(field(i), target(i));
         }
         for (int i = 0; i < held.size(); i++) {
-            targets.add(held.get(i));
-            fields.add(GraphFields.RUNTIME);
+            append(GraphFields.RUNTIME, held.get(i));
         }
-        starts[object] = start;
-        ends[object] = targets.size();
+        rows[ROW * object + START] = start;
+        rows[ROW * object + END] = references.size();
     }
 }

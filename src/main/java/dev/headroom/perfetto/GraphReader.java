@@ -54,7 +54,7 @@ final class GraphReader {
             throw unfinished();
         }
         objects.linkClasses(types.classes, fields);
-        return new PerfettoHeap(objects, types.classes, fields, roots.withPreloaded(objects), build, notes);
+        return new PerfettoHeap(objects, types.classes, fields, roots.complete(objects, types.classes), build, notes);
     }
 
     private ObjectNumbers readIdsAndNames() throws IOException {

@@ -6,11 +6,13 @@ import static dev.headroom.perfetto.Wire.NUMBER;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.cursors.LongCursor;
 import com.google.protobuf.CodedInputStream;
+import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapRoot;
 import dev.headroom.heap.HeapRoot.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 
 /** Collects a graph's GC roots. */
@@ -33,13 +35,7 @@ final class GraphRoots {
             Kind.VM_INTERNAL,
             Kind.JNI_MONITOR);
 
-    /**
-     * A graph does not say whose a local variable is. All are given to a thread whose object is missing, so that they
-     * hold only what nothing else does, like the main thread's in an hprof.
-     */
-    private static final int UNKNOWN_THREAD = -1;
-
-    private final List<HeapRoot> roots = new ArrayList<>(List.of(new HeapRoot(Kind.THREAD_OBJECT, 0, UNKNOWN_THREAD)));
+    private final List<HeapRoot> roots = new ArrayList<>();
 
     void read(CodedInputStream in) throws IOException {
         var ids = new LongArrayList();
@@ -53,12 +49,19 @@ final class GraphRoots {
         }
         Kind kind = number >= 0 && number < KINDS.size() ? KINDS.get(number) : Kind.UNKNOWN;
         for (LongCursor id : ids) {
-            roots.add(new HeapRoot(kind, id.value, kind == Kind.JAVA_FRAME ? UNKNOWN_THREAD : 0));
+            roots.add(new HeapRoot(kind, id.value, kind == Kind.JAVA_FRAME ? HeapRoot.UNKNOWN_THREAD : 0));
         }
     }
 
-    /** The stated roots, and the objects of the zygote and the boot image, which are never collected. */
-    List<HeapRoot> withPreloaded(GraphObjects objects) {
+    /**
+     * The stated roots, and the objects of the zygote and the boot image, which are never collected. Local variables
+     * come thread by thread, in an order that is chance. They are sorted, so that like heaps get like paths.
+     */
+    List<HeapRoot> complete(GraphObjects objects, List<GraphClass> classes) {
+        roots.removeIf(root -> objects.numbers.find(root.id()) == Heap.NONE);
+        roots.sort(Comparator.comparing(root -> root.kind() == Kind.JAVA_FRAME
+                ? classes.get(objects.classIndex(objects.numbers.find(root.id()))).name
+                : ""));
         for (BitSet area : List.of(objects.inImage, objects.inZygote)) {
             area.stream()
                     .forEach(object -> roots.add(new HeapRoot(

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a graph's types into classes. Obfuscated names are restored here, before anything reads them. */
@@ -58,6 +59,7 @@ final class GraphTypes {
     GraphTypes(List<TypeRecord> records, Map<Long, String> locations, GraphFields fields, ClearNames names) {
         this.fields = fields;
         Map<Origin, GraphClass> byOrigin = new HashMap<>();
+        Map<String, Set<String>> fieldNames = fields.namesByOwner();
         List<ObjectType> types = new ArrayList<>();
         for (TypeRecord record : records.stream()
                 .sorted(Comparator.comparing(TypeRecord::isOfClassObject))
@@ -65,8 +67,9 @@ final class GraphTypes {
             var origin = new Origin(record.className(), record.locationId());
             GraphClass graphClass = record.isOfClassObject() ? byOrigin.get(origin) : null;
             if (graphClass == null) {
-                String name = names.className(origin.className(), locations.getOrDefault(origin.locationId(), ""));
-                graphClass = new GraphClass(classes.size(), DumpedNames.printable(name));
+                String name = DumpedNames.printable(
+                        names.className(origin.className(), locations.getOrDefault(origin.locationId(), "")));
+                graphClass = new GraphClass(classes.size(), name, fieldNames.getOrDefault(name, Set.of()));
                 classes.add(graphClass);
                 byOrigin.putIfAbsent(origin, graphClass);
             }

@@ -1,21 +1,18 @@
 package dev.headroom.perfetto;
 
-import com.carrotsearch.hppc.IntArrayList;
 import dev.headroom.art.CodeNames;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapClass;
-import dev.headroom.heap.HeapRoot;
 import dev.headroom.heap.RetainedSizes;
 import dev.headroom.leakcanary.PrintedObject;
 import dev.headroom.leakcanary.PrintedObject.Reference;
 import dev.headroom.leakcanary.PrintedTrace;
-import dev.headroom.shark.LibraryLeaks;
+import dev.headroom.shark.ForeignPaths.Hold;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.text.ByteSizes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +22,17 @@ final class JudgedPath {
     private static final int MAX_STEPS = 200;
     private static final Pattern ANONYMOUS = Pattern.compile(".+\\$\\d+");
 
-    private final PerfettoHeap heap;
-    private final LeakPaths paths;
-    private final RetainedSizes retained;
+    /** An object on the path, and how it is held. */
+    record Stop(int object, Hold hold) {}
 
-    /** From the root on. */
-    private final int[] objects;
+    private final PerfettoHeap heap;
+    private final @Nullable String knownLeak;
+
+    /** From the root on. A long path keeps only its two ends. */
+    private final List<Stop> stops = new ArrayList<>();
+
+    /** For each stop but the last, the one that it really holds, which a long path may have left out. */
+    private final List<Stop> heldStops = new ArrayList<>();
 
     private final List<Verdict> verdicts = new ArrayList<>();
 
@@ -40,22 +42,23 @@ final class JudgedPath {
     /** All objects from this place on leak, since one that does leads to them. */
     private int firstLeaking;
 
-    JudgedPath(PerfettoHeap heap, LeakPaths paths, Verdicts judge, RetainedSizes retained, int leaking) {
+    JudgedPath(PerfettoHeap heap, List<Stop> backwards, Verdicts judge) {
         this.heap = heap;
-        this.paths = paths;
-        this.retained = retained;
-        var backwards = new IntArrayList();
-        for (int object = leaking; object != Heap.NONE; object = paths.holder(object)) {
-            backwards.add(object);
+        String firstKnownLeak = null;
+        for (int i = backwards.size() - 1; i >= 0; i--) {
+            firstKnownLeak = firstKnownLeak == null ? backwards.get(i).hold().knownLeak() : firstKnownLeak;
+            if (stops.size() < MAX_STEPS / 2 || i < MAX_STEPS / 2) {
+                stops.add(backwards.get(i));
+                if (i > 0) {
+                    heldStops.add(backwards.get(i - 1));
+                }
+            }
         }
-        if (backwards.size() > MAX_STEPS) {
-            backwards.removeRange(MAX_STEPS / 2, backwards.size() - MAX_STEPS / 2);
-        }
-        objects = backwards.reverse().toArray();
-        int last = objects.length - 1;
+        knownLeak = firstKnownLeak;
+        int last = stops.size() - 1;
         firstLeaking = last;
         for (int place = 0; place <= last; place++) {
-            Verdict verdict = judge.of(objects[place]);
+            Verdict verdict = judge.of(stops.get(place).object());
             verdicts.add(verdict);
             if (verdict.isAlive() && place < last) {
                 lastAlive = place;
@@ -66,35 +69,30 @@ final class JudgedPath {
         }
     }
 
-    String signature() {
-        return print(0).leakCanarySignature();
-    }
-
     /** LeakCanary gives a trace the retained size of this one. */
-    int biggestLeakingObject() {
-        return IntStream.range(firstLeaking, objects.length)
-                .mapToObj(place -> objects[place])
+    int biggestLeakingObject(RetainedSizes retained) {
+        return IntStream.range(firstLeaking, stops.size())
+                .mapToObj(place -> stops.get(place).object())
                 .max(Comparator.comparingLong(retained::bytes))
                 .orElseThrow();
     }
 
-    LeakTrace print(long retainedBytes) {
+    LeakTrace print(long leakBytes, RetainedSizes retained) {
         List<PrintedObject> steps = new ArrayList<>();
-        HeapRoot.Kind root = paths.rootKind(objects[0]);
-        if (root == HeapRoot.Kind.JAVA_FRAME) {
+        Hold root = stops.get(0).hold();
+        if (root.isLocal()) {
             steps.add(someThread());
-            root = HeapRoot.Kind.THREAD_OBJECT;
         }
-        for (int place = 0; place < objects.length - 1; place++) {
-            steps.add(printed(place, referenceFrom(place)));
+        int last = stops.size() - 1;
+        for (int place = 0; place < last; place++) {
+            steps.add(printed(place, referenceFrom(place), retained));
         }
-        LibraryLeaks.Known known = IntStream.of(objects)
-                .mapToObj(paths::knownLeak)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-        var heading = new PrintedTrace.Heading(known == null ? null : known.pattern(), null, retainedBytes, null);
-        return new PrintedTrace(heading, root.description, steps, printed(objects.length - 1, null)).toLeakTrace();
+        return new PrintedTrace(
+                        new PrintedTrace.Heading(knownLeak, null, leakBytes, null),
+                        root.isLocal() ? "Thread object" : root.name(),
+                        steps,
+                        printed(last, null, retained))
+                .toLeakTrace();
     }
 
     /** LeakCanary starts the path to a local variable at its thread. Most threads, those of pools too, have this class. */
@@ -108,8 +106,8 @@ final class JudgedPath {
                 new Reference(false, "Thread", "<Java Local>", suspect));
     }
 
-    private PrintedObject printed(int place, @Nullable Reference reference) {
-        int object = objects[place];
+    private PrintedObject printed(int place, @Nullable Reference reference, RetainedSizes retained) {
+        int object = stops.get(place).object();
         HeapClass type = heap.type(object);
         List<String> labels = new ArrayList<>(List.of(verdictAt(place).label()));
         if (place > lastAlive) {
@@ -141,25 +139,17 @@ final class JudgedPath {
     }
 
     private Reference referenceFrom(int place) {
-        // Where a long path has lost its middle, the next object shown is not the one that this one holds.
-        int held = place == MAX_STEPS / 2 - 1 ? nextAfter(objects[place], objects[place + 1]) : objects[place + 1];
-        GraphField field = heap.nameIn(objects[place], paths.field(held));
+        int holder = stops.get(place).object();
+        String name = heldStops.get(place).hold().name();
+        String owner = name == null ? heap.type(holder).name : heap.ownerOf(holder, name);
         return new Reference(
-                heap.kind(objects[place]) == Heap.Kind.CLASS,
-                CodeNames.simpleName(field.owner()).replace("[]", ""),
-                field.name(),
+                heap.kind(holder) == Heap.Kind.CLASS,
+                CodeNames.simpleName(owner).replace("[]", ""),
+                name == null ? "[x]" : name,
                 place >= lastAlive && place < firstLeaking);
     }
 
-    private int nextAfter(int holder, int later) {
-        int held = later;
-        while (paths.holder(held) != holder) {
-            held = paths.holder(held);
-        }
-        return held;
-    }
-
     private String simpleNameAt(int place) {
-        return CodeNames.simpleName(heap.type(objects[place]).name);
+        return CodeNames.simpleName(heap.type(stops.get(place).object()).name);
     }
 }

@@ -9,10 +9,7 @@ import dev.headroom.heap.HeapClass;
 import dev.headroom.heap.HeapRoot;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Tells whether an Activity, a Service or a Fragment has ended. A graph has no flag like {@code mDestroyed}, but Android
@@ -32,18 +29,9 @@ final class Lifecycles {
     private final boolean listsServices;
     private final IntHashSet running = new IntHashSet();
 
-    /** A reference that is missing is null only if its field is there, and was not renamed. */
-    private final Set<String> fragmentsWithManager;
-
-    private final boolean activitiesHaveInstrumentation;
-
     Lifecycles(PerfettoHeap heap) {
         this.heap = heap;
         destroyedState = heap.staticReference("androidx.lifecycle.Lifecycle$State", "DESTROYED");
-        fragmentsWithManager = OLD_FRAGMENTS.stream()
-                .filter(name -> heap.fields.has(name, "mFragmentManager"))
-                .collect(Collectors.toSet());
-        activitiesHaveInstrumentation = heap.fields.has(ACTIVITY, "mInstrumentation");
         int thread = heap.staticReference(ACTIVITY_THREAD, "sCurrentActivityThread");
         int activities = heap.reference(thread, "mActivities");
         int services = heap.reference(thread, "mServices");
@@ -58,12 +46,10 @@ final class Lifecycles {
     }
 
     /** The components that have ended, garbage included. */
-    BitSet ended() {
-        var ended = new BitSet();
-        Arrays.stream(heap.instances(Lifecycles::isComponent))
+    int[] ended() {
+        return Arrays.stream(heap.instances(Lifecycles::isComponent))
                 .filter(object -> of(object).isLeaking())
-                .forEach(ended::set);
-        return ended;
+                .toArray();
     }
 
     /** Says which components there are that it cannot judge. */
@@ -83,7 +69,7 @@ final class Lifecycles {
     /** Unknown for an object that is no component, and for {@code NONE}. */
     Verdict of(int object) {
         if (listsActivities && heap.isInstance(object, ACTIVITY)) {
-            if (activitiesHaveInstrumentation && heap.reference(object, "mInstrumentation") == NONE) {
+            if (isNull(object, "mInstrumentation")) {
                 return Verdict.alive("Android has not started this Activity");
             }
             return running.contains(object)
@@ -98,7 +84,8 @@ final class Lifecycles {
         if (heap.isInstance(object, FRAGMENT)) {
             return ofFragment(object);
         }
-        if (fragmentsWithManager.stream().anyMatch(name -> heap.isInstance(object, name))) {
+        if (OLD_FRAGMENTS.stream().anyMatch(name -> heap.isInstance(object, name))
+                && heap.type(object).hasField("mFragmentManager")) {
             return heap.reference(object, "mFragmentManager") == NONE
                     ? Verdict.leaking("Fragment#mFragmentManager is null")
                     : Verdict.alive("Fragment#mFragmentManager is not null");
@@ -122,10 +109,15 @@ final class Lifecycles {
      * it from one that was never added.
      */
     private Verdict ofFragment(int fragment) {
-        if (heap.reference(fragment, "mPreviousWho") != NONE && heap.reference(fragment, "mFragmentManager") == NONE) {
+        if (heap.reference(fragment, "mPreviousWho") != NONE && isNull(fragment, "mFragmentManager")) {
             return Verdict.leaking("Fragment was destroyed and removed from its FragmentManager");
         }
         return ofRegistry(heap.reference(fragment, "mLifecycleRegistry"));
+    }
+
+    /** A field that R8 has renamed is missing too, and says nothing. */
+    private boolean isNull(int object, String fieldName) {
+        return heap.type(object).hasField(fieldName) && heap.reference(object, fieldName) == NONE;
     }
 
     private static boolean isComponent(HeapClass type) {

@@ -9,9 +9,10 @@ import dev.headroom.heap.HeapRoot;
 import dev.headroom.heap.ReferenceRules;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a heap graph by number, which is their rank among its ids. It has references and sizes, no values. */
@@ -98,21 +99,19 @@ public final class PerfettoHeap implements Heap {
         if (objects.classObjects.get(object)) {
             return Kind.CLASS;
         }
-        GraphClass type = classes.get(objects.classIndexes[object]);
-        boolean holdsCharacters =
-                objects.starts[object] == objects.ends[object] && type.name.equals("java.lang.String");
-        return holdsCharacters ? Kind.PRIMITIVE_ARRAY : type.kind;
+        GraphClass type = classes.get(objects.classIndex(object));
+        return type.isString && objects.start(object) == objects.end(object) ? Kind.PRIMITIVE_ARRAY : type.kind;
     }
 
     @Override
     public HeapClass type(int object) {
-        return classes.get(objects.classIndexes[object]);
+        return classes.get(objects.classIndex(object));
     }
 
     /** As ART counts, with the object's header. */
     @Override
     public int size(int object) {
-        return objects.sizes[object];
+        return objects.size(object);
     }
 
     @Override
@@ -125,12 +124,11 @@ public final class PerfettoHeap implements Heap {
 
     @Override
     public int[] instances(Predicate<HeapClass> test) {
-        boolean[] passes = new boolean[classes.size()];
-        classes.forEach(type -> passes[type.index] = test.test(type));
+        var passing = new BitSet();
+        classes.stream().filter(test).forEach(type -> passing.set(type.index));
         var found = new IntArrayList();
-        int[] classIndexes = objects.classIndexes;
-        for (int object = 0; object < classIndexes.length; object++) {
-            if (passes[classIndexes[object]] && kind(object) == Kind.INSTANCE) {
+        for (int object = 0, count = passing.isEmpty() ? 0 : count(); object < count; object++) {
+            if (passing.get(objects.classIndex(object)) && kind(object) == Kind.INSTANCE) {
                 found.add(object);
             }
         }
@@ -146,17 +144,17 @@ public final class PerfettoHeap implements Heap {
     @Override
     public int reference(int object, String fieldName) {
         if (object != NONE) {
-            for (int i = objects.ends[object] - 1; i >= objects.starts[object]; i--) {
-                if (fields.get(objects.fields.get(i)).name().equals(fieldName)) {
-                    return objects.targets.get(i);
+            for (int i = objects.end(object) - 1; i >= objects.start(object); i--) {
+                if (fields.get(objects.field(i)).name().equals(fieldName)) {
+                    return objects.target(i);
                 }
             }
         }
         return NONE;
     }
 
-    /** What the static field holds, or {@link #NONE}. */
-    int staticReference(String className, String fieldName) {
+    @Override
+    public int staticReference(String className, String fieldName) {
         return objects.classObjects.stream()
                 .filter(object -> type(object).name.equals(className))
                 .map(object -> reference(object, fieldName))
@@ -165,11 +163,23 @@ public final class PerfettoHeap implements Heap {
                 .orElse(NONE);
     }
 
+    @Override
+    public int length(int array) {
+        return array != NONE && kind(array) == Kind.OBJECT_ARRAY ? objects.end(array) - objects.start(array) : 0;
+    }
+
+    @Override
+    public int element(int array, int index) {
+        return objects.target(objects.start(array) + index);
+    }
+
     /** All that the object refers to, such as an array's entries. It may be {@link #NONE}. */
     int[] targets(int object) {
         return object == NONE
                 ? new int[0]
-                : Arrays.copyOfRange(objects.targets.buffer, objects.starts[object], objects.ends[object]);
+                : IntStream.range(objects.start(object), objects.end(object))
+                        .map(objects::target)
+                        .toArray();
     }
 
     @Override
@@ -190,17 +200,26 @@ public final class PerfettoHeap implements Heap {
 
     @Override
     public @Nullable FieldName fieldHolding(int holder, int held) {
-        for (int i = objects.starts[holder]; i < objects.ends[holder]; i++) {
-            if (objects.targets.get(i) == held
-                    && !fields.get(objects.fields.get(i)).isReferent()) {
-                return nameIn(holder, objects.fields.get(i));
+        for (int i = objects.start(holder); i < objects.end(holder); i++) {
+            if (objects.target(i) == held && !fields.get(objects.field(i)).isReferent()) {
+                return nameIn(holder, objects.field(i));
             }
         }
         return null;
     }
 
+    /** The class that declares this field of the object's. */
+    String ownerOf(int holder, String fieldName) {
+        for (int i = objects.start(holder); i < objects.end(holder); i++) {
+            if (fields.get(objects.field(i)).name().equals(fieldName)) {
+                return nameIn(holder, objects.field(i)).owner();
+            }
+        }
+        return type(holder).name;
+    }
+
     /** The field as an hprof would name it, which lists a class object's own fields among its static ones. */
-    GraphField nameIn(int holder, int fieldNumber) {
+    private GraphField nameIn(int holder, int fieldNumber) {
         GraphField field = fields.get(fieldNumber);
         String className = type(holder).name;
         if (objects.classObjects.get(holder) && field.owner().equals(CLASS) && !className.equals(CLASS)) {

@@ -27,20 +27,20 @@ final class StrongReferences implements Heap.ReferenceReader {
 
     @Override
     public void addTargets(int object, IntArrayList targets) {
-        for (int i = objects.starts[object]; i < objects.ends[object]; i++) {
-            if (isStrong(object, objects.fields.get(i))) {
-                targets.add(objects.targets.get(i));
+        for (int i = objects.start(object); i < objects.end(object); i++) {
+            if (isStrong(object, objects.field(i))) {
+                targets.add(objects.target(i));
             }
         }
     }
 
-    boolean isStrong(int holder, int fieldNumber) {
+    private boolean isStrong(int holder, int fieldNumber) {
         if (fieldNumber == GraphFields.ENTRY || objects.classObjects.get(holder)) {
             return true;
         }
-        if (askedClasses[fieldNumber] != objects.classIndexes[holder]) {
+        if (askedClasses[fieldNumber] != objects.classIndex(holder)) {
             GraphField field = heap.fields.get(fieldNumber);
-            askedClasses[fieldNumber] = objects.classIndexes[holder];
+            askedClasses[fieldNumber] = objects.classIndex(holder);
             answers[fieldNumber] = !field.isReferent() && rules.isStrong(heap.type(holder), field);
         }
         return answers[fieldNumber];

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.headroom.heap.Heap;
+import dev.headroom.hprof.HprofClass;
 import dev.headroom.hprof.HprofHeap;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -85,7 +86,7 @@ final class LeakPaths implements ReferenceReader<HeapObject> {
                 link.lastResort(),
                 () -> new Reference.LazyDetails(
                         requireNonNullElse(link.name(), Integer.toString(index)),
-                        link.owner().record.id(),
+                        ((HprofClass) link.owner()).record.id(),
                         link.location(),
                         link.knownLeak(),
                         false));

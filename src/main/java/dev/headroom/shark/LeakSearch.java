@@ -6,6 +6,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DepthFirstOrder;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
+import dev.headroom.heap.FoundLeaks;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.RetainedSizes;
 import dev.headroom.hprof.HprofHeap;
@@ -38,7 +39,7 @@ import shark.ReferenceMatcher;
  * Has Shark say which objects leak, finds the paths to them, and has Shark label and sign those. Shark is slow for each
  * object that it meets, so both times it is given only an {@link Excerpt} of the dump.
  */
-public final class LeakSearch {
+public final class LeakSearch implements FoundLeaks {
     private static final Set<String> WATCHERS =
             Set.of("leakcanary.KeyedWeakReference", "com.squareup.leakcanary.KeyedWeakReference");
 
@@ -91,7 +92,7 @@ public final class LeakSearch {
         }
         var patterns = new ReferencePatterns(matchers, suspects);
         var references = new SharkReferences(heap, patterns);
-        var search = new PathSearch(heap, references, patterns, leaks, order.leadingTo(leaks));
+        var search = new PathSearch(heap, references::list, patterns, leaks, order.leadingTo(leaks));
         var paths = new LeakPaths(heap, references, search);
         shortened = paths.shortened();
         HeapGraph traced =
@@ -99,7 +100,7 @@ public final class LeakSearch {
         return trace(traced, search.found(), paths).toList();
     }
 
-    /** The worst first. */
+    @Override
     public List<TracedLeak> withSizes(RetainedSizes retained) {
         return found.stream()
                 .map(new LeakTranslator(heap, retained)::write)
@@ -107,6 +108,7 @@ public final class LeakSearch {
                 .toList();
     }
 
+    @Override
     public List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (!unreadable.isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.headroom.shark;
 
-import dev.headroom.hprof.HprofClass;
+import dev.headroom.heap.HeapClass;
 import org.jspecify.annotations.Nullable;
 import shark.LibraryLeakReferenceMatcher;
 import shark.internal.ReferenceLocationType;
@@ -13,7 +13,7 @@ import shark.internal.ReferenceLocationType;
  * @param knownLeak the library's leak that it is part of, if any
  */
 record Link(
-        HprofClass owner,
+        HeapClass owner,
         ReferenceLocationType location,
         @Nullable String name,
         boolean lastResort,
@@ -22,6 +22,9 @@ record Link(
     /** Is told of one reference after another. The held object is {@code Heap.NONE} where there is none. */
     interface Visitor {
         void visit(int held, Link link, int index);
+
+        /** Has a search come back one step later, and then list the complement of the holder's number. */
+        default void listAgainLater() {}
     }
 
     /** Lists some of the references of the objects of one class. */
@@ -29,7 +32,7 @@ record Link(
         void list(int holder, Visitor visitor);
     }
 
-    static Link entry(HprofClass owner, @Nullable String name) {
+    static Link entry(HeapClass owner, @Nullable String name) {
         return new Link(owner, ReferenceLocationType.ARRAY_ENTRY, name, false, null);
     }
 }

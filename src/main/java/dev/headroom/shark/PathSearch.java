@@ -2,7 +2,6 @@ package dev.headroom.shark;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.headroom.heap.Heap;
-import dev.headroom.hprof.HprofHeap;
 import java.util.BitSet;
 import shark.GcRoot;
 import shark.IgnoredReferenceMatcher;
@@ -17,30 +16,29 @@ import shark.ReferenceMatcher;
  * this search enters only objects that lead to a leak, and Shark is later shown only the paths that it has found.
  */
 final class PathSearch implements Link.Visitor {
-    private final SharkReferences references;
+    private final Link.Lister references;
     private final BitSet unreached;
     private final BitSet leaks = new BitSet();
     private final int[] holders;
-    private final int[] queue;
+    private final IntArrayList queue;
 
     /** Pairs of a holder and what it holds. */
     private final IntArrayList postponed = new IntArrayList();
 
     private final IntArrayList found = new IntArrayList();
     private boolean firstRound = true;
-    private int queued;
     private int visited;
     private int holder = Heap.NONE;
 
     /** Takes over the set of the objects that lead to a leak. */
-    PathSearch(HprofHeap heap, SharkReferences references, ReferencePatterns patterns, int[] leaks, BitSet leading) {
+    PathSearch(Heap heap, Link.Lister references, ReferencePatterns patterns, int[] leaks, BitSet leading) {
         this.references = references;
         for (int leak : leaks) {
             this.leaks.set(leak);
         }
         unreached = leading;
         holders = new int[heap.count()];
-        queue = new int[leading.cardinality()];
+        queue = new IntArrayList(leading.cardinality());
         for (GcRoot root : SharkRoots.holding(heap, leading)) {
             int object = heap.find(root.getId());
             ReferenceMatcher matcher =
@@ -69,9 +67,10 @@ final class PathSearch implements Link.Visitor {
     }
 
     private void visitQueued(int leakCount) {
-        while (visited < queued && found.size() < leakCount) {
-            holder = queue[visited++];
-            references.list(holder, this);
+        while (visited < queue.size() && found.size() < leakCount) {
+            int next = queue.get(visited++);
+            holder = next < 0 ? ~next : next;
+            references.list(next, this);
         }
     }
 
@@ -80,6 +79,11 @@ final class PathSearch implements Link.Visitor {
         if (held != Heap.NONE) {
             offer(held, link.lastResort());
         }
+    }
+
+    @Override
+    public void listAgainLater() {
+        queue.add(~holder);
     }
 
     private void offer(int object, boolean lastResort) {
@@ -92,7 +96,7 @@ final class PathSearch implements Link.Visitor {
         }
         unreached.clear(object);
         holders[object] = holder;
-        queue[queued++] = object;
+        queue.add(object);
         if (leaks.get(object)) {
             found.add(object);
         }

@@ -1,6 +1,6 @@
 package dev.headroom.shark;
 
-import dev.headroom.hprof.HprofClass;
+import dev.headroom.heap.HeapClass;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,16 +43,16 @@ final class ReferencePatterns {
 
     /** A pattern may name any class of the instance's, whichever declares the field. The most specific one counts. */
     @Nullable
-    ReferenceMatcher instanceField(HprofClass type, String field) {
+    ReferenceMatcher instanceField(HeapClass type, String field) {
         ReferenceMatcher found = null;
-        for (HprofClass named = type; named != null && found == null; named = named.superclass()) {
+        for (HeapClass named = type; named != null && found == null; named = named.superclass()) {
             found = instanceFields.get(List.of(named.name, field));
         }
         return found;
     }
 
     @Nullable
-    ReferenceMatcher staticField(HprofClass type, String field) {
+    ReferenceMatcher staticField(HeapClass type, String field) {
         return staticFields.get(List.of(type.name, field));
     }
 
@@ -62,7 +62,7 @@ final class ReferencePatterns {
     }
 
     @Nullable
-    ReferenceMatcher nativeGlobal(HprofClass type) {
+    ReferenceMatcher nativeGlobal(HeapClass type) {
         return nativeGlobals.get(type.name);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.headroom.heap.Heap;
+import dev.headroom.heap.HeapClass;
 import dev.headroom.heap.HeapRoot;
 import dev.headroom.hprof.HprofClass;
 import dev.headroom.hprof.HprofClass.Field;
@@ -136,8 +137,8 @@ final class SharkReferences {
     }
 
     /** Null if the field is to be ignored. A library's leak is a last resort, since the app's own is more use. */
-    private static @Nullable Link link(
-            HprofClass owner, ReferenceLocationType location, String field, @Nullable ReferenceMatcher matcher) {
+    static @Nullable Link link(
+            HeapClass owner, ReferenceLocationType location, String field, @Nullable ReferenceMatcher matcher) {
         return matcher instanceof IgnoredReferenceMatcher
                 ? null
                 : new Link(owner, location, field, matcher != null, (LibraryLeakReferenceMatcher) matcher);

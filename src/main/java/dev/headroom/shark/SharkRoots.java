@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapRoot;
-import dev.headroom.hprof.HprofHeap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -17,7 +16,7 @@ final class SharkRoots {
     private SharkRoots() {}
 
     /** Those that hold one of these objects. A local variable is no root if it has a thread to hold it. */
-    static List<GcRoot> holding(HprofHeap heap, BitSet objects) {
+    static List<GcRoot> holding(Heap heap, BitSet objects) {
         Set<Integer> threads = heap.roots().stream()
                 .filter(root -> root.kind() == HeapRoot.Kind.THREAD_OBJECT)
                 .map(HeapRoot::thread)

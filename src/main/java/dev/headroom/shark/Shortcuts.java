@@ -3,8 +3,7 @@ package dev.headroom.shark;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.heap.Heap;
-import dev.headroom.hprof.HprofClass;
-import dev.headroom.hprof.HprofHeap;
+import dev.headroom.heap.HeapClass;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import shark.LibraryLeakReferenceMatcher;
@@ -20,24 +19,24 @@ final class Shortcuts {
         void accept(int node, int index);
     }
 
-    private final HprofHeap heap;
+    private final Heap heap;
 
     /** The first record in {@code ActivityThread.mNewActivities}, once the search has come by there. */
     private int newActivities = Heap.NONE;
 
-    Shortcuts(HprofHeap heap) {
+    Shortcuts(Heap heap) {
         this.heap = heap;
     }
 
     /** Null if the class has none. A subclass inherits none. */
-    Link.@Nullable Lister of(HprofClass type) {
+    Link.@Nullable Lister of(HeapClass type) {
         return switch (type.name) {
             case "java.util.ArrayList" -> array(Link.entry(type, null), either(type, "elementData", "array"));
             case "java.util.concurrent.CopyOnWriteArrayList" ->
                 array(Link.entry(type, null), either(type, "array", "elements"));
             case "android.util.ArraySet" -> array(Link.entry(type, "element()"), "mArray");
             case "java.util.LinkedList" ->
-                type.field("first") != null ? linkedList(type, "first", "item") : linkedList(type, "voidLink", "data");
+                type.hasField("first") ? linkedList(type, "first", "item") : linkedList(type, "voidLink", "data");
             case "java.util.HashMap", "java.util.LinkedHashMap" -> hashMap(type, "value");
             case "java.util.concurrent.ConcurrentHashMap" -> hashMap(type, "val");
             case "java.util.HashSet", "java.util.LinkedHashSet" -> hashSet(type, either(type, "map", "backingMap"));
@@ -51,8 +50,8 @@ final class Shortcuts {
         };
     }
 
-    private static String either(HprofClass type, String field, String olderField) {
-        return type.field(field) != null ? field : olderField;
+    private static String either(HeapClass type, String field, String olderField) {
+        return type.hasField(field) ? field : olderField;
     }
 
     private Link.Lister array(Link link, String arrayField) {
@@ -65,7 +64,7 @@ final class Shortcuts {
         };
     }
 
-    private Link.Lister linkedList(HprofClass type, String headField, String elementField) {
+    private Link.Lister linkedList(HeapClass type, String headField, String elementField) {
         Link link = Link.entry(type, null);
         return (list, visitor) -> forEachNode(
                 heap.reference(list, headField),
@@ -73,25 +72,25 @@ final class Shortcuts {
                 (node, index) -> visitor.visit(heap.reference(node, elementField), link, index));
     }
 
-    private Link.Lister hashMap(HprofClass type, String valueField) {
+    private Link.Lister hashMap(HeapClass type, String valueField) {
         Link.Lister entry = mapEntry(type, "key", valueField);
         return (map, visitor) -> forEachTableNode(map, (node, index) -> entry.list(node, visitor));
     }
 
-    private Link.Lister hashSet(HprofClass type, String mapField) {
+    private Link.Lister hashSet(HeapClass type, String mapField) {
         Link link = Link.entry(type, "element()");
         return (set, visitor) -> forEachTableNode(
                 heap.reference(set, mapField), (node, index) -> visitor.visit(heap.reference(node, "key"), link, 0));
     }
 
-    private Link.Lister safeIterableMap(HprofClass type) {
+    private Link.Lister safeIterableMap(HeapClass type) {
         Link.Lister entry = mapEntry(type, "mKey", "mValue");
         return (map, visitor) ->
                 forEachNode(heap.reference(map, "mStart"), "mNext", (node, index) -> entry.list(node, visitor));
     }
 
     /** Shark names a value by its key. That is the app's data, so here it is {@code x}. */
-    private Link.Lister mapEntry(HprofClass mapType, String keyField, String valueField) {
+    private Link.Lister mapEntry(HeapClass mapType, String keyField, String valueField) {
         Link key = Link.entry(mapType, "key()");
         Link value = Link.entry(mapType, "x");
         return (node, visitor) -> {
@@ -100,14 +99,14 @@ final class Shortcuts {
         };
     }
 
-    private Link.Lister messageQueue(HprofClass type) {
+    private Link.Lister messageQueue(HeapClass type) {
         Link link = Link.entry(type, null);
         return (queue, visitor) -> forEachNode(
                 heap.reference(queue, "mMessages"), "next", (message, index) -> visitor.visit(message, link, index));
     }
 
     /** It holds its target weakly, yet revives it on every frame. */
-    private Link.Lister animator(HprofClass type) {
+    private Link.Lister animator(HeapClass type) {
         var link = new Link(type, ReferenceLocationType.INSTANCE_FIELD, "mTarget", true, null);
         return (animator, visitor) -> {
             int weak = heap.reference(animator, "mTarget");
@@ -118,7 +117,7 @@ final class Shortcuts {
     }
 
     /** Android keeps new activities in a list until the main thread is idle, even once they are destroyed. */
-    private Link.Lister activityThread(HprofClass type) {
+    private Link.Lister activityThread(HeapClass type) {
         String field = "mNewActivities";
         var knownLeak = new LibraryLeakReferenceMatcher(new InstanceFieldPattern(type.name, field), "", graph -> true);
         var link = new Link(type, ReferenceLocationType.INSTANCE_FIELD, field, false, knownLeak);
@@ -128,7 +127,7 @@ final class Shortcuts {
         };
     }
 
-    private Link.Lister activityRecord(HprofClass type) {
+    private Link.Lister activityRecord(HeapClass type) {
         Link link = Link.entry(type, null);
         return (first, visitor) ->
                 forEachNode(first == newActivities ? first : Heap.NONE, "nextIdle", (node, index) -> {

@@ -36,7 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
  * service's workers on a queue of dumps. Arguments: the number of runs (3), then any of the dumps' names, or "queue".
  */
 public final class DumpBenchmark {
-    private static final String JAVA =
+    static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
     private static final int CLASSES = 5_000;
     private static final int ITEMS_PER_PAGE = 500;
@@ -180,7 +180,7 @@ public final class DumpBenchmark {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
-    private static double seconds(Path output, String... command) throws Exception {
+    static double seconds(Path output, String... command) throws Exception {
         long start = System.nanoTime();
         Process process = new ProcessBuilder(command)
                 .redirectOutput(output.toFile())

@@ -27,6 +27,7 @@ public final class GraphWriter {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Type(long id, int bytes, long[] layout) {}
 
     private static final List<String> ROOT_KINDS = List.of(("UNKNOWN JNI_GLOBAL JNI_LOCAL JAVA_FRAME NATIVE_STACK"
@@ -134,7 +135,11 @@ public final class GraphWriter {
         }
         if (form == Form.LATEST && area != statedArea) {
             statedArea = area;
-            object.number(9, 3 - area.ordinal());
+            object.number(
+                    9,
+                    1
+                            + List.of(Heap.Area.APP, Heap.Area.ZYGOTE, Heap.Area.IMAGE)
+                                    .indexOf(area));
         }
         long[] relative = Arrays.stream(references)
                 .map(held -> held == 0 ? 0 : held - base)
