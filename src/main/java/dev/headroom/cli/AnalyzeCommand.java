@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.heap.ObfuscatedNames;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.shark.IgnoredReferences;
 import dev.headroom.text.ByteSizes;
@@ -17,7 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.jr.ob.JSON;
 
 /** {@code java -jar headroom.jar analyze}. The service runs it too, as a child process, and reads its exit code. */
 public final class AnalyzeCommand {
@@ -27,7 +27,10 @@ public final class AnalyzeCommand {
     public static final int FAILED = 1;
     public static final int WRONG_USAGE = 2;
 
-    /** With the cause as one line on standard error. 3 is the JVM's own, for -XX:+ExitOnOutOfMemoryError. */
+    /** Only with --fail-on-growth. Otherwise 3 is the JVM's own, for -XX:+ExitOnOutOfMemoryError. */
+    public static final int GREW = 3;
+
+    /** With the cause as one line on standard error. */
     public static final int BAD_DUMP = 4;
 
     public static final int OUT_OF_MEMORY = 5;
@@ -59,16 +62,18 @@ public final class AnalyzeCommand {
         }
         AnalyzeOptions options;
         Mapping mapping;
+        Mapping baselineMapping;
         try {
             options = AnalyzeOptions.parse(arguments);
             mapping = options.mapping() == null ? null : Mapping.of(options.mapping());
+            baselineMapping = options.baselineMapping() == null ? mapping : Mapping.of(options.baselineMapping());
         } catch (IOException | UnreadableTextException e) {
             return fail(WRONG_USAGE, "Cannot read the mapping: " + e.getMessage());
         } catch (IllegalArgumentException e) {
             return fail(WRONG_USAGE, e.getMessage() + ". See analyze --help");
         }
         try {
-            return analyze(options, mapping);
+            return analyze(options, mapping, baselineMapping);
         } catch (BadDumpException e) {
             return fail(BAD_DUMP, e.getMessage());
         } catch (OutOfMemoryError e) {
@@ -81,28 +86,55 @@ public final class AnalyzeCommand {
         }
     }
 
-    private int analyze(AnalyzeOptions options, @Nullable Mapping mapping) throws IOException {
+    private int analyze(AnalyzeOptions options, @Nullable Mapping mapping, @Nullable Mapping baselineMapping)
+            throws IOException {
         // On a small dump, loading Shark takes as long as finding the objects. Another core can do it meanwhile.
         var unused = new Meanwhile<>(IgnoredReferences::new);
         DumpAnalysis analysis = new DumpAnalyzer(mapping, options.growthLimitBytes(), step -> progress(step + "..."))
                 .choosingGraph(options.graph())
                 .analyze(options.file());
-        String result = options.json() ? json(analysis) : TextReport.of(analysis);
+        DumpAnalysis noted = ObfuscatedNames.noted(analysis, mapping != null);
+        Outcome outcome = options.baseline() == null
+                ? new Outcome(noted, null)
+                : Outcome.compared(baseline(options.baseline(), baselineMapping), noted);
+        String result = options.json() ? outcome.json() + "\n" : TextReport.of(outcome);
         progress("");
         out.print(result);
-        return out.checkError() ? fail(FAILED, "Cannot write the result") : DONE;
+        return out.checkError() ? fail(FAILED, "Cannot write the result") : finish(options, outcome);
     }
 
-    /** Jackson's mapper would take longer to load than a small dump takes to analyse. Its junior is enough here. */
-    private static String json(Object result) {
-        return JSON.builder()
-                        .enable(
-                                JSON.Feature.PRETTY_PRINT_OUTPUT,
-                                JSON.Feature.WRITE_NULL_PROPERTIES,
-                                JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
-                        .build()
-                        .asString(result)
-                + "\n";
+    private DumpAnalysis baseline(Path file, @Nullable Mapping mapping) throws IOException {
+        try {
+            if (Baseline.isSavedAnalysis(file)) {
+                DumpAnalysis saved = Baseline.read(file);
+                return mapping != null && ObfuscatedNames.areIn(saved) ? saved.restored(mapping) : saved;
+            }
+            var analyzer = new DumpAnalyzer(mapping, null, step -> progress("Baseline: " + step + "..."));
+            return ObfuscatedNames.noted(analyzer.analyze(file), mapping != null);
+        } catch (BadDumpException e) {
+            throw new BadDumpException("The baseline: " + e.getMessage());
+        }
+    }
+
+    private int finish(AnalyzeOptions options, Outcome outcome) {
+        if (options.html() != null) {
+            try {
+                Files.writeString(
+                        options.html(),
+                        HtmlReport.of(String.valueOf(options.file().getFileName()), outcome));
+            } catch (IOException e) {
+                return fail(FAILED, "Cannot write the page: " + e);
+            }
+        }
+        Long allowed = options.allowedGrowthBytes();
+        if (allowed != null && outcome.since() != null && outcome.since().deltaBytes() > allowed) {
+            return fail(
+                    GREW,
+                    "The reachable heap grew by "
+                            + ByteSizes.format(outcome.since().deltaBytes()) + ", which is over "
+                            + ByteSizes.format(allowed));
+        }
+        return DONE;
     }
 
     private int fail(int exitCode, @Nullable String message) {

@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
 record AnalyzeOptions(
         Path file,
         boolean json,
+        @Nullable Path html,
+        @Nullable Path baseline,
+        @Nullable Path baselineMapping,
+        @Nullable Long allowedGrowthBytes,
         @Nullable Path mapping,
         @Nullable Long growthLimitBytes,
         @Nullable Integer graph) {
     static final String HELP = """
-            Usage: java -jar headroom.jar analyze FILE [--json] [--mapping FILE] [--growth-limit SIZE] [--graph N]
+            Usage: java -jar headroom.jar analyze FILE [OPTION]...
 
             Finds what leaks and what fills the heap in an .hprof of Android or of a desktop JVM,
             or in a Perfetto heap graph: plain, gzipped or in a zip, up to 2 GiB. Needs no server and no database.
@@ -28,15 +32,26 @@ record AnalyzeOptions(
                                    each LruCache's share of it
               --graph N            Which of a Perfetto trace's heap graphs to read. The notes
                                    list them. By default, the largest process's last
+              --html FILE          Also write the analysis as one web page, with a flame graph
+              --baseline FILE      Show what grew since an earlier dump, or since its --json
+              --baseline-mapping FILE
+                                   The baseline's mapping, if it is another build. Default: --mapping
+              --fail-on-growth SIZE
+                                   Exit with 3 if the reachable heap grew by more, as in 5M
               -h, --help           Print this
 
-            Exit codes: 0 done, with or without leaks; 1 failed; 2 wrong usage; 4 bad dump; 5 out of memory
+            Exit codes: 0 done, with or without leaks; 1 failed; 2 wrong usage; 3 grew too much;
+            4 bad dump; 5 out of memory
             """;
 
     /** Throws IllegalArgumentException with a message for the user. */
     static AnalyzeOptions parse(List<String> arguments) {
         Path file = null;
         boolean json = false;
+        Path html = null;
+        Path baseline = null;
+        Path baselineMapping = null;
+        Long allowedGrowth = null;
         Path mapping = null;
         Long growthLimit = null;
         Integer graph = null;
@@ -46,6 +61,14 @@ record AnalyzeOptions(
             String[] option = argument.split("=", 2);
             if (argument.equals("--json")) {
                 json = true;
+            } else if (option[0].equals("--html")) {
+                html = page(value(option, rest));
+            } else if (option[0].equals("--baseline")) {
+                baseline = readableFile(value(option, rest));
+            } else if (option[0].equals("--baseline-mapping")) {
+                baselineMapping = readableFile(value(option, rest));
+            } else if (option[0].equals("--fail-on-growth")) {
+                allowedGrowth = allowedGrowth(value(option, rest));
             } else if (option[0].equals("--mapping")) {
                 mapping = readableFile(value(option, rest));
             } else if (option[0].equals("--growth-limit")) {
@@ -63,7 +86,11 @@ record AnalyzeOptions(
         if (file == null) {
             throw new IllegalArgumentException("Name the dump to analyse");
         }
-        return new AnalyzeOptions(file, json, mapping, growthLimit, graph);
+        if (baseline == null && (allowedGrowth != null || baselineMapping != null)) {
+            throw new IllegalArgumentException("--fail-on-growth and --baseline-mapping need a --baseline");
+        }
+        return new AnalyzeOptions(
+                file, json, html, baseline, baselineMapping, allowedGrowth, mapping, growthLimit, graph);
     }
 
     private static String value(String[] option, Deque<String> rest) {
@@ -87,6 +114,25 @@ record AnalyzeOptions(
             throw new IllegalArgumentException("--graph takes a number from 1, not " + text);
         }
         return Integer.parseInt(text);
+    }
+
+    /** Where the page's name is forgotten, the dump's follows the option, and must not be overwritten. */
+    private static Path page(String name) {
+        Path path = Path.of(name);
+        if (Files.isRegularFile(path)
+                && !name.matches("(?is).*\\.html?")
+                && path.toFile().length() > 0) {
+            throw new IllegalArgumentException("--html replaces only a file that ends in .html, not " + name);
+        }
+        return path;
+    }
+
+    private static long allowedGrowth(String text) {
+        Long bytes = ByteSizes.parse(text);
+        if (bytes == null) {
+            throw new IllegalArgumentException("--fail-on-growth takes a size, such as 5M or 500K, not " + text);
+        }
+        return bytes;
     }
 
     private static long growthLimit(String text) {

@@ -3,26 +3,40 @@ package dev.headroom.cli;
 import static dev.headroom.text.ByteSizes.format;
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.cli.Outcome.SinceBaseline;
 import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.heap.Retainer;
+import dev.headroom.heap.RootPath;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** An analysis for a person to read. The JSON has longer lists. */
 public final class TextReport {
+    private static final int OPENING_RETAINERS = 3;
+    private static final int NAMED_HOLDERS = 3;
     private static final int RETAINERS = 10;
     private static final int CLASSES = 20;
     private static final int CACHES = 10;
 
     private final DumpAnalysis analysis;
+    private final @Nullable SinceBaseline since;
     private final StringBuilder text = new StringBuilder();
 
-    private TextReport(DumpAnalysis analysis) {
-        this.analysis = analysis;
+    private TextReport(Outcome outcome) {
+        analysis = outcome.analysis();
+        since = outcome.since();
     }
 
     public static String of(DumpAnalysis analysis) {
-        var report = new TextReport(analysis);
-        report.summary();
+        return of(new Outcome(analysis, null));
+    }
+
+    static String of(Outcome outcome) {
+        var report = new TextReport(outcome);
+        report.opening();
+        report.growth();
         report.leaks();
         report.retainers();
         report.caches();
@@ -31,18 +45,64 @@ public final class TextReport {
         return report.text.toString();
     }
 
-    private void summary() {
+    /** What matters most, for a reader who goes no further. */
+    private void opening() {
         line(
-                "%s: %,d objects in %s, of which %s are strongly reachable",
+                "%s: %,d objects in %s, of which %s are strongly reachable\n",
                 analysis.apiLevel() == null ? "Heap dump" : "Heap dump of Android API " + analysis.apiLevel(),
                 analysis.objects(),
                 format(analysis.heapBytes()),
                 format(analysis.reachableBytes()));
+        analysis.retainers().stream()
+                .limit(OPENING_RETAINERS)
+                .forEach(retainer -> line(
+                        "%5.0f%%  %s%s, %s, held by %s",
+                        percent(retainer),
+                        what(retainer),
+                        retainer.contents() == null ? "" : " of " + what(retainer.contents()),
+                        format(retainer.retainedBytes()) + ofWhichNative(retainer.nativeBytes()),
+                        inWords(retainer.holders())));
+        analysis.leaks().stream()
+                .max(Comparator.comparingLong(DumpAnalysis.TracedLeak::retainedBytes))
+                .ifPresentOrElse(
+                        worst -> line(
+                                "\nLeaks: %d. The largest is of %s, and retains %s.",
+                                analysis.leaks().size(), worst.leakingClass(), format(worst.retainedBytes())),
+                        () -> line("\nLeaks: no watched or destroyed object is retained."));
+        if (since != null) {
+            String most = since.growth().stream()
+                    .findFirst()
+                    .filter(change -> change.deltaBytes() > 0)
+                    .map(change -> " What " + inWords(change.holders()) + " held grew most.")
+                    .orElse("");
+            line(
+                    "Growth: %s from the baseline's %s.%s",
+                    signed(since.deltaBytes()), format(since.baselineReachableBytes()), most);
+        }
         analysis.notes().forEach(note -> line("Note: %s", note));
     }
 
+    private void growth() {
+        if (since == null || since.growth().isEmpty()) {
+            return;
+        }
+        heading("GROWTH");
+        since.growth().stream()
+                .sorted(Comparator.comparingLong(change -> -Math.abs(change.deltaBytes())))
+                .limit(RETAINERS)
+                .sorted(Comparator.comparingLong(change -> -change.deltaBytes()))
+                .forEach(change -> {
+                    line("%10s  %s", signed(change.deltaBytes()), inWords(change.holders()));
+                    line(
+                            "%12s%s, from %s to %s",
+                            "", change.className(), format(change.baselineBytes()), format(change.retainedBytes()));
+                });
+    }
+
     private void leaks() {
-        heading(analysis.leaks().isEmpty() ? "NO LEAKS" : "LEAKS");
+        if (!analysis.leaks().isEmpty()) {
+            heading("LEAKS");
+        }
         for (var leak : analysis.leaks()) {
             line(
                     "\n%s × %d retains %s%s\n",
@@ -56,25 +116,30 @@ public final class TextReport {
 
     private void retainers() {
         heading("WHAT FILLS THE HEAP");
-        for (var retainer : analysis.retainers().stream().limit(RETAINERS).toList()) {
-            long onHeap = retainer.retainedBytes() - retainer.nativeBytes();
+        List<Retainer> shown = analysis.retainers().stream().limit(RETAINERS).toList();
+        for (Retainer retainer : shown) {
             line("\n%10s  %s", format(retainer.retainedBytes()), retainer.heldBy());
+            retainer.holders().stream().skip(1).forEach(holder -> line("%10s  %s", "and", holder));
             line(
-                    "%9.1f%%  %s%s, retaining %s%s",
-                    100.0 * onHeap / Math.max(1, analysis.reachableBytes()),
-                    retainer.className(),
-                    retainer.count() == 1 ? "" : " × " + retainer.count(),
+                    "%9.1f%%  %s, retaining %s%s",
+                    percent(retainer),
+                    what(retainer),
                     counted(retainer.retainedObjects(), "object"),
                     ofWhichNative(retainer.nativeBytes()));
-            line("%12sGC root: %s", "", retainer.path().gcRoot());
-            for (var step : retainer.path().steps()) {
-                line("%12s↓ %s%s", "", step.isStatic() ? "static " : "", step.label());
-            }
-            if (retainer.path().omittedSteps() > 0) {
-                line(
-                        "%12s(%,d steps in the middle are left out)",
-                        "", retainer.path().omittedSteps());
-            }
+            path(retainer.path());
+        }
+        long rest = analysis.reachableBytes() - Retainer.heapBytes(shown);
+        line("\n%10s  All else: smaller retainers, and the classes themselves", format(rest));
+        line("%9.1f%%", percent(rest));
+    }
+
+    private void path(RootPath path) {
+        line("%12sGC root: %s", "", path.gcRoot());
+        for (var step : path.steps()) {
+            line("%12s↓ %s%s", "", step.isStatic() ? "static " : "", step.label());
+        }
+        if (path.omittedSteps() > 0) {
+            line("%12s(%,d steps in the middle are left out)", "", path.omittedSteps());
         }
     }
 
@@ -123,6 +188,33 @@ public final class TextReport {
         analysis.classes().stream()
                 .limit(CLASSES)
                 .forEach(total -> line("%10s  %,11d  %s", format(total.bytes()), total.count(), total.className()));
+    }
+
+    /** Of the reachable Java heap. */
+    private double percent(Retainer retainer) {
+        return percent(retainer.retainedBytes() - retainer.nativeBytes());
+    }
+
+    private double percent(long bytes) {
+        return 100.0 * bytes / Math.max(1, analysis.reachableBytes());
+    }
+
+    private static String what(Retainer retainer) {
+        return what(new Retainer.Contents(retainer.className(), retainer.count()));
+    }
+
+    private static String what(Retainer.Contents objects) {
+        return objects.className() + (objects.count() == 1 ? "" : " × " + objects.count());
+    }
+
+    private static String inWords(List<String> holders) {
+        return holders.size() > NAMED_HOLDERS
+                ? holders.get(0) + ", " + holders.get(1) + " and more"
+                : String.join(" and ", holders);
+    }
+
+    private static String signed(long bytes) {
+        return (bytes < 0 ? "-" : "+") + format(Math.abs(bytes));
     }
 
     private static String counted(int count, String noun) {

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A dominator tree in which siblings of one class are one node. It has names and sizes only.
@@ -52,7 +53,11 @@ public record ClassTree(String className, boolean isStatic, long count, long ret
         return trees.stream().mapToLong(ClassTree::retainedBytes).sum();
     }
 
-    public ClassTree restored(Mapping mapping) {
+    Stream<String> classNames() {
+        return Stream.concat(Stream.of(className), children.stream().flatMap(ClassTree::classNames));
+    }
+
+    ClassTree restored(Mapping mapping) {
         return new ClassTree(
                 mapping.className(className),
                 isStatic,

@@ -4,6 +4,7 @@ import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,6 +116,10 @@ public record DumpAnalysis(
         }
     }
 
+    public DumpAnalysis withNote(String note) {
+        return with(leaks, Stream.concat(notes.stream(), Stream.of(note)).toList());
+    }
+
     public DumpAnalysis with(List<TracedLeak> otherLeaks, List<String> otherNotes) {
         return new DumpAnalysis(
                 apiLevel,
@@ -139,7 +144,10 @@ public record DumpAnalysis(
      * Apply it once, to an analysis that was made without a mapping.
      */
     public DumpAnalysis restored(Mapping mapping) {
-        mapping.preload(classes.stream().map(ClassTotal::className).toList());
+        mapping.preload(Stream.concat(
+                        classes.stream().map(ClassTotal::className),
+                        Stream.ofNullable(dominatorTree).flatMap(ClassTree::classNames))
+                .toList());
         return new DumpAnalysis(
                 apiLevel,
                 growthLimitBytes,

@@ -16,6 +16,7 @@ import okio.ByteString;
  */
 public record RootPath(String gcRoot, List<Step> steps, int omittedSteps) {
     static final String ENTRY = "[x]";
+    static final String GC_ROOT = "GC root: ";
     static final String LOCAL = "<Java Local>";
 
     /**
@@ -59,7 +60,7 @@ public record RootPath(String gcRoot, List<Step> steps, int omittedSteps) {
     String heldBy() {
         List<Step> ending = ending();
         return ending.isEmpty()
-                ? "GC root: " + gcRoot
+                ? GC_ROOT + gcRoot
                 : ending.get(ending.size() - 1).label();
     }
 

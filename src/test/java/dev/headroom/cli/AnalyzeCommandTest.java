@@ -1,9 +1,11 @@
 package dev.headroom.cli;
 
+import static dev.headroom.cli.TestAnalyses.command;
 import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.cli.TestAnalyses.Printed;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.mapping.Mapping;
 import java.io.ByteArrayOutputStream;
@@ -19,7 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.json.JsonMapper;
 
 class AnalyzeCommandTest {
     private static final String JAVA =
@@ -55,12 +56,6 @@ class AnalyzeCommandTest {
     @TempDir
     Path folder;
 
-    private record Result(int exitCode, String out, String err) {
-        DumpAnalysis analysis() {
-            return JsonMapper.shared().readValue(out, DumpAnalysis.class);
-        }
-    }
-
     @Test
     void findsTheLeakInARealJvmsGzippedDumpAndLeavesNoCopy() throws Exception {
         Path source = Files.writeString(folder.resolve("KeyedWeakReference.java"), LEAKING_APP);
@@ -74,7 +69,7 @@ class AnalyzeCommandTest {
         Path zipped = Files.write(folder.resolve("app.hprof.gz"), TestAnalyses.gzip(Files.readAllBytes(dump)));
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
 
-        Result result = headroom("-Djava.io.tmpdir=" + temporary, zipped);
+        Printed result = headroom("-Djava.io.tmpdir=" + temporary, zipped);
 
         assertThat(result.err()).isEmpty();
         assertThat(result.out()).doesNotContain("private");
@@ -89,7 +84,7 @@ class AnalyzeCommandTest {
 
     @Test
     void saysWhenItsHeapIsTooSmall() throws Exception {
-        Result result = headroom(
+        Printed result = headroom(
                 "-Xmx24m",
                 TestAnalyses.write(folder, 34, dump -> dump.statics("App", Map.of("head", dump.chain(600_000, 0)))));
 
@@ -104,10 +99,10 @@ class AnalyzeCommandTest {
         Path mapping = Files.writeString(
                 folder.resolve("mapping.txt"), "com.example.Store -> a.b:\n    java.util.List pages -> c\n");
 
-        DumpAnalysis expected = run(clear.toString(), "--json").analysis();
-        DumpAnalysis later = run(obfuscated.toString(), "--json").analysis().restored(Mapping.of(mapping));
+        DumpAnalysis expected = command(clear.toString(), "--json").analysis();
+        DumpAnalysis later = command(obfuscated.toString(), "--json").analysis().restored(Mapping.of(mapping));
 
-        assertThat(run("--json", "--mapping", mapping.toString(), obfuscated.toString())
+        assertThat(command("--json", "--mapping", mapping.toString(), obfuscated.toString())
                         .analysis())
                 .isEqualTo(expected);
         assertThat(later.retainers()).isEqualTo(expected.retainers());
@@ -119,16 +114,16 @@ class AnalyzeCommandTest {
     void printsAReportOrJsonThatReadsBack() throws IOException {
         Path dump = app("com.example.Store", "pages");
 
-        assertThat(run(dump.toString()).out())
+        assertThat(command(dump.toString()).out())
                 .contains(
                         "Android API 34",
                         "LEAKS",
                         "╰→ com.example.FeedActivity",
                         "com.example.Store.pages",
                         "app-main");
-        assertThat(run(dump.toString(), "--json", "--growth-limit=16M").analysis())
+        assertThat(command(dump.toString(), "--json", "--growth-limit=16M").analysis())
                 .isEqualTo(TestAnalyses.analyze(dump));
-        assertThat(run("--help").out()).startsWith("Usage:");
+        assertThat(command("--help").out()).startsWith("Usage:");
     }
 
     @Test
@@ -156,7 +151,7 @@ class AnalyzeCommandTest {
             pom.xml                      | 4 | not an hprof
             """)
     void failsWithOneLine(String arguments, int exitCode, String cause) {
-        Result result = run(arguments.split(" "));
+        Printed result = command(arguments.split(" "));
 
         assertThat(result.exitCode()).isEqualTo(exitCode);
         assertThat(result.err()).hasLineCount(1).contains(cause);
@@ -171,15 +166,7 @@ class AnalyzeCommandTest {
         });
     }
 
-    private static Result run(String... arguments) {
-        var out = new ByteArrayOutputStream();
-        var err = new ByteArrayOutputStream();
-        int exitCode = new AnalyzeCommand(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false)
-                .run(List.of(arguments));
-        return new Result(exitCode, out.toString(UTF_8), err.toString(UTF_8));
-    }
-
-    private Result headroom(String jvmOption, Path dump) throws Exception {
+    private Printed headroom(String jvmOption, Path dump) throws Exception {
         return java(
                 jvmOption,
                 "-cp",
@@ -190,7 +177,7 @@ class AnalyzeCommandTest {
                 "--json");
     }
 
-    private Result java(String... arguments) throws Exception {
+    private Printed java(String... arguments) throws Exception {
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
         var command = new ProcessBuilder(
@@ -201,6 +188,6 @@ class AnalyzeCommandTest {
                 .redirectError(err.toFile())
                 .start()
                 .waitFor();
-        return new Result(exitCode, Files.readString(out), Files.readString(err));
+        return new Printed(exitCode, Files.readString(out), Files.readString(err));
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.heap.DumpAnalysis;
@@ -9,6 +10,7 @@ import dev.headroom.shark.StockShark;
 import dev.headroom.telemetry.LeakTrace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +20,8 @@ import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** What the tests of dump analysis share. */
 public final class TestAnalyses {
@@ -39,6 +43,25 @@ public final class TestAnalyses {
 
     public static DumpAnalysis analyze(byte[] file) {
         return new DumpAnalyzer(null, null, step -> {}).analyze(ByteBuffer.wrap(file));
+    }
+
+    /** What the command printed, and how it ended. */
+    public record Printed(int exitCode, String out, String err) {
+        JsonNode json() {
+            return JsonMapper.shared().readTree(out);
+        }
+
+        DumpAnalysis analysis() {
+            return JsonMapper.shared().readValue(out, DumpAnalysis.class);
+        }
+    }
+
+    public static Printed command(String... arguments) {
+        var out = new ByteArrayOutputStream();
+        var err = new ByteArrayOutputStream();
+        int exitCode = new AnalyzeCommand(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false)
+                .run(List.of(arguments));
+        return new Printed(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 
     public static byte[] gzip(byte[] content) throws IOException {
