@@ -20,3 +20,27 @@ update heap_dumps set awaits_session = true where session_key is not null;
 create index on heap_dumps (id) where awaits_session;
 create index on heap_dumps (app_number, install_id) where install_id is not null;
 create index on heap_dumps (app_number, worked_at) where worked_at is not null;
+
+-- How often a dump has been analysed anew, after it was sent again with a correction.
+alter table heap_dumps add corrections int not null default 0;
+
+alter table dump_results
+    -- The mapping that the analysis itself used. The stored JSON then has the restored names.
+    add analysis_mapping_id    bigint,
+    -- Whether the names in dump_holders and class_tree look obfuscated.
+    add obfuscated             boolean not null default false,
+    -- JSON: the dominator tree merged by class, with restored names.
+    add class_tree             text,
+    -- The same parts of the heap as the columns beside them, without garbage.
+    add reachable_large_object_bytes  bigint,
+    add reachable_bitmap_bytes        bigint,
+    add reachable_bitmap_native_bytes bigint;
+
+-- 0.1.0 did not tell garbage apart. Taking all of it off each part leaves what is certain to be reachable.
+update dump_results set
+    reachable_large_object_bytes  = large_object_bytes - least(large_object_bytes, heap_bytes - reachable_bytes),
+    reachable_bitmap_bytes        = bitmap_bytes - least(bitmap_bytes - bitmap_native_bytes, heap_bytes - reachable_bytes),
+    reachable_bitmap_native_bytes = bitmap_native_bytes;
+
+-- The fields beside held_by that hold a retainer, one a line.
+alter table dump_holders add other_holders text collate "C" not null default '';

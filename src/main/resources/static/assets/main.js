@@ -59,7 +59,7 @@ function showPage(route, apps, signal) {
     h(
       'div.page-head',
       h('div', h('h1', { tabindex: -1 }, page.title), page.lead && h('p.muted', page.lead)),
-      page.filters && filterBar(view, page.filters, refilter),
+      page.filters && filterBar(view, page.filters, refilter, page.ownParameters),
     ),
     content,
   );

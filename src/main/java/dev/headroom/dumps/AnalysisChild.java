@@ -1,6 +1,7 @@
 package dev.headroom.dumps;
 
 import dev.headroom.cli.AnalyzeCommand;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
@@ -20,31 +21,49 @@ import org.apache.commons.io.IOUtils;
 public final class AnalysisChild {
     public static final String NAME = "analyze-upload";
 
+    /** With this option and a size, a mapping follows the dump on standard input. */
+    static final String MAPPING_BYTES = "--mapping-bytes=";
+
     private AnalysisChild() {}
 
     /** Takes the dump's size and then options for {@code analyze}, and returns that command's exit code. */
     public static int run(List<String> arguments) {
         yieldToService();
+        List<String> command = new ArrayList<>(List.of("--json"));
+        List<FileChannel> copies = new ArrayList<>();
         try {
-            Path name = Files.createTempFile("headroom-", ".upload");
-            Object inode = name.getFileSystem().supportedFileAttributeViews().contains("unix") ? inode(name) : null;
-            // Unix unlinks the file as it opens. Windows keeps the name, and deletes the file when the process ends.
-            try (var copy = FileChannel.open(
-                    name, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
-                long size = Long.parseLong(arguments.get(0));
-                if (IOUtils.copyLarge(System.in, Channels.newOutputStream(copy), 0, size, new byte[1 << 16]) < size) {
-                    return AnalyzeCommand.FAILED;
-                }
-                haltWithParent();
-                List<String> command = new ArrayList<>(arguments.subList(1, arguments.size()));
-                command.add("--json");
-                command.add((inode == null ? name : descriptorOf(inode, size)).toString());
-                return AnalyzeCommand.runInProcess(command);
+            command.add(receive(Long.parseLong(arguments.get(0)), copies).toString());
+            for (String option : arguments.subList(1, arguments.size())) {
+                command.add(
+                        option.startsWith(MAPPING_BYTES)
+                                ? "--mapping="
+                                        + receive(Long.parseLong(option.substring(MAPPING_BYTES.length())), copies)
+                                : option);
             }
+            haltWithParent();
+            return AnalyzeCommand.runInProcess(command);
+        } catch (EOFException serviceHasGone) {
+            return AnalyzeCommand.FAILED;
         } catch (IOException e) {
             System.err.println("Cannot copy the dump to java.io.tmpdir: " + e);
             return AnalyzeCommand.FAILED;
+        } finally {
+            copies.forEach(IOUtils::closeQuietly);
         }
+    }
+
+    /** Copies the next file from standard input. The path leads to it while its channel, added to the list, is open. */
+    private static Path receive(long size, List<FileChannel> open) throws IOException {
+        Path name = Files.createTempFile("headroom-", ".upload");
+        Object inode = name.getFileSystem().supportedFileAttributeViews().contains("unix") ? inode(name) : null;
+        // Unix unlinks the file as it opens. Windows keeps the name, and deletes the file when the process ends.
+        var copy = FileChannel.open(
+                name, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        open.add(copy);
+        if (IOUtils.copyLarge(System.in, Channels.newOutputStream(copy), 0, size, new byte[1 << 16]) < size) {
+            throw new EOFException();
+        }
+        return inode == null ? name : descriptorOf(inode, size);
     }
 
     /** The one path that still leads to an open file after it has been unlinked. */

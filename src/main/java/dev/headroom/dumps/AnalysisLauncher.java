@@ -36,15 +36,20 @@ class AnalysisLauncher {
     /**
      * Calls {@code heartbeat} every few seconds, and gives up if that throws.
      *
+     * @param mapping the mapping file, or no bytes
      * @throws IOException if the child ended for a reason that may pass
      */
-    DumpAnalysis analyse(InputStream dump, long size, @Nullable Long growthLimitBytes, Runnable heartbeat)
+    DumpAnalysis analyse(
+            InputStream dump, long size, byte[] mapping, @Nullable Long growthLimitBytes, Runnable heartbeat)
             throws UnfitDump, IOException, InterruptedException {
-        Process child =
-                ChildCommand.of(settings.analysisHeap(), size, growthLimitBytes).start();
+        ProcessBuilder command = ChildCommand.of(settings.analysisHeap(), size, growthLimitBytes);
+        if (mapping.length > 0) {
+            command.command().add(AnalysisChild.MAPPING_BYTES + mapping.length);
+        }
+        Process child = command.start();
         ExecutorService pipes = Executors.newCachedThreadPool();
         try {
-            Future<?> fed = pipes.submit(() -> feed(dump, child));
+            Future<?> fed = pipes.submit(() -> feed(dump, mapping, child));
             Future<byte[]> output = pipes.submit(() -> start(child.getInputStream(), MAX_OUTPUT_BYTES + 1));
             Future<byte[]> errors = pipes.submit(() -> start(child.getErrorStream(), MAX_ERROR_BYTES));
             await(child, heartbeat);
@@ -91,9 +96,10 @@ class AnalysisLauncher {
     }
 
     /** Leaves the pipe open: the child takes its end for the end of this process. */
-    private static void feed(InputStream dump, Process child) {
+    private static void feed(InputStream dump, byte[] mapping, Process child) {
         try {
             dump.transferTo(child.getOutputStream());
+            child.getOutputStream().write(mapping);
             child.getOutputStream().flush();
         } catch (IOException childHasEnded) {
             // Its exit code tells why.

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param largeObjectShare the large-object space's part of all objects. Null for a desktop JVM
  * @param bitmapShare the bitmaps' part of all objects and native pixels together
  * @param duplicateBitmapBytes null from Android 8 on, where a dump has no pixels
+ * @param reachableLargeObjectShare like {@code largeObjectShare}, but with garbage in neither the part nor the whole.
+ *     So are the next two
  * @param retainers those that take most over all the group's dumps, biggest first
  * @param caches the LruCaches, likewise
  */
@@ -26,6 +28,9 @@ public record DumpComposition(
         long bitmapNativeBytes,
         double bitmapShare,
         @Nullable Long duplicateBitmapBytes,
+        @Nullable Double reachableLargeObjectShare,
+        long reachableBitmapBytes,
+        double reachableBitmapShare,
         List<DumpHolder> retainers,
         List<DumpHolder> caches) {
 
@@ -33,12 +38,13 @@ public record DumpComposition(
      * A retainer or a cache. Its sizes and its share are means over the dumps that list it.
      *
      * @param nativeBytes the part of {@code retainedBytes} that is outside the Java heap
-     * @param dumpId the dump in which it is biggest, which has its path
+     * @param dumpId the dump in which it is biggest, which has its path and gives it its names
      */
     public record DumpHolder(
             String signature,
             String className,
             String heldBy,
+            List<String> holders,
             long dumps,
             long retainedBytes,
             long nativeBytes,

@@ -51,7 +51,11 @@ public class DumpCompositions {
                        avg(large_object_bytes::float8 / nullif(heap_bytes, 0)) as large_share,
                        avg(bitmap_bytes)::bigint as bitmaps, avg(bitmap_native_bytes)::bigint as native_bitmaps,
                        avg(bitmap_bytes / greatest(heap_bytes::float8 + bitmap_native_bytes, 1)) as bitmap_share,
-                       avg(duplicate_bitmap_bytes)::bigint as duplicates
+                       avg(duplicate_bitmap_bytes)::bigint as duplicates,
+                       avg(reachable_large_object_bytes::float8 / nullif(reachable_bytes, 0)) as reachable_large_share,
+                       avg(reachable_bitmap_bytes)::bigint as reachable_bitmaps,
+                       avg(reachable_bitmap_bytes / greatest(reachable_bytes::float8 + reachable_bitmap_native_bytes, 1))
+                           as reachable_bitmap_share
                 from (%s) d join dump_results on dump_id = d.id group by 1, 2""".formatted(dumps))
                 .query((row, i) -> {
                     GroupKey key = sql.key(row);
@@ -72,13 +76,14 @@ public class DumpCompositions {
     private static Map<ListKey, List<DumpHolder>> holders(SessionSql sql, String dumps, int listed) {
         Map<ListKey, List<DumpHolder>> lists = new HashMap<>();
         sql.statement("""
-                select * from (
-                    select group_at, group_values, cache, signature, min(class_name) as class_name, min(held_by) as held_by,
+                select ranked.*, names.class_name, names.held_by, names.other_holders from (
+                    select group_at, group_values, cache, signature,
                            count(*) as dumps, avg(retained_bytes)::bigint as retained, avg(native_bytes)::bigint as native,
                            max(retained_bytes) as most, avg((retained_bytes - native_bytes) / growth_limit) as share,
                            (array_agg(dump_id order by retained_bytes desc, dump_id desc))[1] as biggest,
                            row_number() over (partition by group_at, group_values, cache order by sum(retained_bytes) desc, signature) as place
                     from (%s) d join dump_holders on dump_id = d.id group by 1, 2, 3, 4) ranked
+                join dump_holders names on (names.dump_id, names.cache, names.signature) = (biggest, ranked.cache, ranked.signature)
                 where place <= :listed order by place""".formatted(dumps)).param("listed", listed).query((RowCallbackHandler) row -> {
             lists.computeIfAbsent(new ListKey(sql.key(row), row.getBoolean("cache")), added -> new ArrayList<>())
                     .add(holder(row));
@@ -95,6 +100,7 @@ public class DumpCompositions {
                 row.getString("signature"),
                 row.getString("class_name"),
                 row.getString("held_by"),
+                StoredHolder.holders(row),
                 row.getLong("dumps"),
                 row.getLong("retained"),
                 row.getLong("native"),
@@ -116,6 +122,9 @@ public class DumpCompositions {
                 row.getLong("native_bitmaps"),
                 row.getDouble("bitmap_share"),
                 Rows.optionalLong(row, "duplicates"),
+                row.getObject("reachable_large_share", Double.class),
+                row.getLong("reachable_bitmaps"),
+                row.getDouble("reachable_bitmap_share"),
                 retainers,
                 caches);
     }

@@ -37,7 +37,7 @@ class DumpExpiry {
 
     void deleteBefore(Instant rawStart, Instant rollupStart) {
         int deleted = delete(
-                "received_at < case when status = 'DONE' then :rollup else :raw end",
+                "received_at < case when status = 'DONE' or corrections > 0 then :rollup else :raw end",
                 Map.of("rollup", Rows.timestamp(rollupStart), "raw", Rows.timestamp(rawStart)));
         if (deleted > 0) {
             log.info("Deleted {} heap dumps that are past retention", deleted);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.dumps.DumpQueue.Claim;
+import dev.headroom.mappings.Mappings;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -28,6 +29,8 @@ class DumpJob {
     private final AnalysisLauncher launcher;
     private final DumpResults results;
     private final LeakFiling leaks;
+    private final Mappings mappings;
+    private final ChildMappings childMappings;
     private final Apps apps;
     private final MeterRegistry meters;
 
@@ -37,6 +40,8 @@ class DumpJob {
             AnalysisLauncher launcher,
             DumpResults results,
             LeakFiling leaks,
+            Mappings mappings,
+            ChildMappings childMappings,
             Apps apps,
             MeterRegistry meters) {
         this.queue = queue;
@@ -44,6 +49,8 @@ class DumpJob {
         this.launcher = launcher;
         this.results = results;
         this.leaks = leaks;
+        this.mappings = mappings;
+        this.childMappings = childMappings;
         this.apps = apps;
         this.meters = meters;
     }
@@ -82,13 +89,15 @@ class DumpJob {
         if (!chunks.exist(claimed.id)) {
             throw new UnfitDump("The file is gone, as after a restore without dump_chunks. Upload the dump again.");
         }
+        long mappingId = mappings.restorer(leaks.buildOf(app, claimed)).mappingId();
         var result = BoundedResult.of(launcher.analyse(
                 chunks.open(claimed.id, claimed.uploadedBytes),
                 claimed.uploadedBytes,
+                childMappings.file(mappingId),
                 claimed.growthLimitBytes,
                 () -> queue.renew(claim)));
         return queue.update(claim, job -> {
-            results.save(job.id, result);
+            results.save(job.id, result, mappingId);
             job.resultBytes = result.json().length();
             leaks.chooseSession(app, job, result.analysis());
             chunks.delete(job.id);

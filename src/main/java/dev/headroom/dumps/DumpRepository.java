@@ -17,6 +17,9 @@ interface DumpRepository extends CrudRepository<DumpRow, UUID> {
              where app_number = app.app_number and finished_at > :since)""";
 
     @Lock(LockModeType.PESSIMISTIC_WRITE)
+    Optional<DumpRow> findByIdAndAppNumber(UUID id, int appNumber);
+
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
     Optional<DumpRow> findByIdAndAwaitsSessionTrue(UUID id);
 
     @Lock(LockModeType.PESSIMISTIC_WRITE)

@@ -1,9 +1,14 @@
 package dev.headroom.dumps;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.database.BulkInsert;
+import dev.headroom.heap.ClassTree;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.LruCache;
+import dev.headroom.heap.DumpAnalysis.ReachableParts;
 import dev.headroom.heap.DumpAnalysis.Space;
+import dev.headroom.heap.ObfuscatedNames;
 import dev.headroom.mappings.Mappings;
 import dev.headroom.mappings.Restorer;
 import dev.headroom.releases.Build;
@@ -16,7 +21,10 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Stored analyses. They keep the dump's own names, so that a mapping may come at any time. */
+/**
+ * Stored analyses. One that was made with a mapping has the restored names for good. Any other keeps the dump's own, so
+ * that a mapping may come at any time.
+ */
 @Component
 class DumpResults {
     private record Held(UUID dump, StoredHolder holder) {}
@@ -27,6 +35,7 @@ class DumpResults {
             .text("signature", row -> row.holder().signature())
             .text("class_name", row -> row.holder().className())
             .text("held_by", row -> row.holder().heldBy())
+            .text("other_holders", row -> String.join("\n", row.holder().otherHolders()))
             .bigint("retained_bytes", row -> row.holder().retainedBytes())
             .bigint("native_bytes", row -> row.holder().nativeBytes())
             .build();
@@ -48,6 +57,16 @@ class DumpResults {
         return restored(id, mappings.restorer(build));
     }
 
+    /** Whether the dump's build now has a mapping that its analysis did not. */
+    boolean predatesMapping(UUID id, Build build) {
+        long current = mappings.restorer(build).mappingId();
+        return current != Restorer.NO_MAPPING && current != analysisMapping(id);
+    }
+
+    void delete(UUID id) {
+        jdbc.sql("delete from dump_results where dump_id = ?").param(id).update();
+    }
+
     /** Signs the dump's holders anew, unless they are signed by the mapping that its build has now. */
     void followMapping(UUID id, Build build) {
         transaction.executeWithoutResult(status -> {
@@ -65,7 +84,7 @@ class DumpResults {
                     .params(restorer.mappingId(), id)
                     .update();
             jdbc.sql("delete from dump_holders where dump_id = ?").param(id).update();
-            saveHolders(id, restored(id, restorer));
+            saveNames(id, restored(id, restorer));
         });
     }
 
@@ -76,13 +95,16 @@ class DumpResults {
                 .single();
     }
 
-    void save(UUID id, BoundedResult result) {
+    void save(UUID id, BoundedResult result, long mappingId) {
         DumpAnalysis analysis = result.analysis();
+        ReachableParts reachable = requireNonNull(analysis.reachable());
         List<LruCache> caches = StoredHolder.outermost(analysis.lruCaches());
         jdbc.sql("""
                 insert into dump_results (dump_id, heap_bytes, reachable_bytes, large_object_bytes, cache_bytes, cache_native_bytes,
-                    bitmap_bytes, bitmap_native_bytes, duplicate_bitmap_bytes, leak_count, analysis)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                    bitmap_bytes, bitmap_native_bytes, duplicate_bitmap_bytes, leak_count, analysis,
+                    reachable_large_object_bytes, reachable_bitmap_bytes, reachable_bitmap_native_bytes,
+                    analysis_mapping_id, mapping_id)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 0), nullif(?, 0))""")
                 .param(id)
                 .param(analysis.heapBytes())
                 .param(analysis.reachableBytes())
@@ -98,16 +120,42 @@ class DumpResults {
                 .param(analysis.bitmaps().duplicateBytes())
                 .param(analysis.leaks().size())
                 .param(result.json())
+                .param(reachable.largeObjectBytes())
+                .param(reachable.bitmapBytes())
+                .param(reachable.bitmapNativeBytes())
+                .param(mappingId)
+                .param(mappingId)
                 .update();
-        saveHolders(id, analysis);
+        saveNames(id, analysis);
     }
 
     private DumpAnalysis restored(UUID id, Restorer restorer) {
-        DumpAnalysis raw = asAnalysed(id);
-        return restorer.attempt(raw, raw::restored);
+        DumpAnalysis stored = asAnalysed(id);
+        long used = analysisMapping(id);
+        if (used == Restorer.NO_MAPPING) {
+            return restorer.attempt(stored, stored::restored);
+        }
+        return used == restorer.mappingId()
+                ? stored
+                : stored.withNote("These names come from a mapping that has been replaced or deleted since. If that"
+                        + " one was wrong, upload the dump again.");
     }
 
-    private void saveHolders(UUID id, DumpAnalysis analysis) {
+    private long analysisMapping(UUID id) {
+        return jdbc.sql("select coalesce(analysis_mapping_id, 0) from dump_results where dump_id = ?")
+                .param(id)
+                .query(Long.class)
+                .single();
+    }
+
+    /** What the reports across dumps read, with the names that the analysis has now. */
+    private void saveNames(UUID id, DumpAnalysis analysis) {
+        ClassTree tree = analysis.dominatorTree();
+        jdbc.sql("update dump_results set obfuscated = ?, class_tree = ? where dump_id = ?")
+                .param(ObfuscatedNames.areIn(analysis))
+                .param(tree == null ? null : JsonMapper.shared().writeValueAsString(tree))
+                .param(id)
+                .update();
         HOLDERS.run(
                 bulk,
                 StoredHolder.allOf(analysis).stream()

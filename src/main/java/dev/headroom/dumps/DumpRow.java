@@ -46,6 +46,7 @@ class DumpRow {
     UUID holder;
 
     int attempts;
+    int corrections;
 
     @Nullable
     String error;
@@ -113,6 +114,26 @@ class DumpRow {
         appNumber = app.number();
         status = DumpStatus.UPLOADING;
         receivedAt = now;
+        setSource(app, source);
+    }
+
+    DumpSource source() {
+        return new DumpSource(
+                appVersion.equals(Dimension.UNKNOWN) ? null : appVersion, build, growthLimitBytes, sessionId);
+    }
+
+    /** Any worker that has the job loses its claim. */
+    void queueAnew(App app, DumpSource source) {
+        setSource(app, source);
+        status = DumpStatus.QUEUED;
+        holder = null;
+        finishedAt = null;
+        error = null;
+        attempts = 0;
+        leaksSessionKey = null;
+    }
+
+    private void setSource(App app, DumpSource source) {
         sessionId = source.sessionId();
         sessionKey = sessionId == null ? null : Sessions.key(app, sessionId);
         awaitsSession = sessionId != null;

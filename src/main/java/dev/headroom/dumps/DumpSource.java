@@ -1,12 +1,13 @@
 package dev.headroom.dumps;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.query.Parameters;
 import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What an upload's query string says of where its dump comes from. */
@@ -37,11 +38,29 @@ record DumpSource(
 
     /** With the gaps filled from its session. */
     DumpSource or(Session session) {
+        return or(new DumpSource(session.appVersion(), session.build(), session.growthLimitBytes(), session.id()));
+    }
+
+    DumpSource or(DumpSource other) {
         return new DumpSource(
-                requireNonNullElse(appVersion, session.appVersion()),
-                build == null ? session.build() : build,
-                growthLimitBytes == null ? session.growthLimitBytes() : growthLimitBytes,
-                sessionId);
+                appVersion == null ? other.appVersion : appVersion,
+                build == null ? other.build : build,
+                growthLimitBytes == null ? other.growthLimitBytes : growthLimitBytes,
+                sessionId == null ? other.sessionId : sessionId);
+    }
+
+    /** The parameters to which this gives another value. */
+    List<String> conflictsWith(DumpSource other) {
+        DumpSource mine = or(other);
+        Map<String, Boolean> agrees = Map.of(
+                "appVersion", Objects.equals(mine.appVersion, other.appVersion),
+                "build", Objects.equals(mine.build, other.build),
+                "growthLimitBytes", Objects.equals(mine.growthLimitBytes, other.growthLimitBytes),
+                "sessionId", Objects.equals(mine.sessionId, other.sessionId));
+        return agrees.keySet().stream()
+                .filter(name -> !agrees.getOrDefault(name, true))
+                .sorted()
+                .toList();
     }
 
     private static @Nullable String name(Parameters parameters, String parameter) {

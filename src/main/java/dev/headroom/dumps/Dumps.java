@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Finds uploaded dumps and their results. */
 @Component
@@ -47,14 +49,25 @@ public class Dumps {
 
     private final JdbcClient jdbc;
     private final DumpResults results;
+    private final DumpRepository rows;
+    private final LeakFiling leaks;
+    private final TransactionTemplate transaction;
 
-    Dumps(JdbcClient jdbc, DumpResults results) {
+    Dumps(
+            JdbcClient jdbc,
+            DumpResults results,
+            DumpRepository rows,
+            LeakFiling leaks,
+            TransactionTemplate transaction) {
+        this.rows = rows;
+        this.leaks = leaks;
+        this.transaction = transaction;
         this.jdbc = jdbc;
         this.results = results;
     }
 
-    public DumpDetail detail(App app, String id) {
-        Dump dump = Optional.of(id)
+    public Dump get(App app, String id) {
+        return Optional.of(id)
                 .filter(text -> text.matches(ID))
                 .flatMap(text -> jdbc.sql(
                                 "select * from heap_dumps where id = ?::uuid and app_number = ? and status <> 'UPLOADING'")
@@ -62,6 +75,20 @@ public class Dumps {
                         .query((row, i) -> Dump.of(row))
                         .optional())
                 .orElseThrow(() -> Refusal.notFound("There is no heap dump " + id + "."));
+    }
+
+    /** Deletes the dump with its result, and the leaks that it filed. */
+    public void delete(App app, String id) {
+        UUID found = get(app, id).id();
+        transaction.executeWithoutResult(
+                status -> rows.findByIdAndAppNumber(found, app.number()).ifPresent(job -> {
+                    leaks.withdraw(app, job);
+                    rows.delete(job);
+                }));
+    }
+
+    public DumpDetail detail(App app, String id) {
+        Dump dump = get(app, id);
         return new DumpDetail(
                 dump,
                 dump.status() == DumpStatus.DONE

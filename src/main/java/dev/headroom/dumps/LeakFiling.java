@@ -2,7 +2,12 @@ package dev.headroom.dumps;
 
 import dev.headroom.apps.App;
 import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.http.Refusal;
 import dev.headroom.ingest.Funnel;
+import dev.headroom.leaks.LeakReportWriter;
+import dev.headroom.releases.Build;
+import dev.headroom.store.Arrival;
+import dev.headroom.store.SessionEraser;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.Batch;
@@ -12,8 +17,10 @@ import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /** Files a dump's leaks beside the posted ones. */
@@ -21,9 +28,13 @@ import org.springframework.stereotype.Component;
 class LeakFiling {
     private final Sessions sessions;
     private final Funnel funnel;
+    private final SessionEraser eraser;
+    private final LeakReportWriter reports;
     private final Clock clock;
 
-    LeakFiling(Sessions sessions, Funnel funnel, Clock clock) {
+    LeakFiling(Sessions sessions, Funnel funnel, SessionEraser eraser, LeakReportWriter reports, Clock clock) {
+        this.eraser = eraser;
+        this.reports = reports;
         this.sessions = sessions;
         this.funnel = funnel;
         this.clock = clock;
@@ -51,8 +62,34 @@ class LeakFiling {
                                 .map(BoundedResult::trace)
                                 .filter(trace -> trace.limitPassed().isEmpty())
                                 .toList()));
-        funnel.submit(app, new Batch(name(job), session, events), clock.millis())
+        funnel.submit(app, new Batch(batchName(job), session, events), clock.millis())
                 .join();
+    }
+
+    /** Deletes the leaks that {@link #file} has stored, in the caller's transaction, which has locked the job. */
+    void withdraw(App app, DumpRow job) {
+        UUID session = job.leaksSessionKey;
+        if (session == null) {
+            return;
+        }
+        if (job.finishedAt == null) {
+            // They would be stored after this, where nothing could find them again.
+            throw Refusal.unavailable("This dump's leaks are being stored. Send the same request again.");
+        }
+        if (session.equals(Sessions.key(app, name(job)))) {
+            eraser.erase(List.of(session));
+        } else {
+            sessions.lock(List.of(session));
+            reports.deleteBatch(app.number(), session, Arrival.batchIdOf(batchName(job)));
+        }
+    }
+
+    /** The build that the upload named, or else its session's. */
+    Build buildOf(App app, DumpRow job) {
+        String build = job.build != null
+                ? job.build
+                : ownSession(app, job).map(own -> own.session().build()).orElse(null);
+        return new Build(app.number(), job.appVersion, build);
     }
 
     private Optional<StoredSession> ownSession(App app, DumpRow job) {
@@ -78,5 +115,10 @@ class LeakFiling {
 
     private static String name(DumpRow job) {
         return "dump-" + job.id;
+    }
+
+    /** A session remembers its batches' names, and would take the leaks of a new analysis for a retry. */
+    private static String batchName(DumpRow job) {
+        return job.corrections == 0 ? name(job) : name(job) + "-" + job.corrections;
     }
 }

@@ -29,11 +29,15 @@ final class Upload implements BodyReceiver {
     final UUID id;
     final App app;
 
+    /** Whether it came with the admin token, and not with an ingest key. */
+    final boolean byPerson;
+
     private final Uploads uploads;
     private final ByteBuffer chunk = ByteBuffer.allocate(DumpChunks.CHUNK_BYTES);
     private long size;
 
-    Upload(Uploads uploads, UUID id, App app) {
+    Upload(Uploads uploads, UUID id, App app, boolean byPerson) {
+        this.byPerson = byPerson;
         this.uploads = uploads;
         this.id = id;
         this.app = app;

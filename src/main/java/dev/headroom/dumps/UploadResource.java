@@ -81,6 +81,7 @@ class UploadResource {
                 () -> admit(
                         caller.ingestApp(),
                         DumpSource.read(new Parameters(request)).complete(),
+                        false,
                         request));
     }
 
@@ -92,7 +93,7 @@ class UploadResource {
             DumpSource source = DumpSource.read(new Parameters(request));
             Optional<StoredSession> named =
                     Optional.ofNullable(source.sessionId()).flatMap(id -> sessions.find(app, id));
-            return admit(app, named.map(stored -> source.or(stored.session())).orElse(source), request);
+            return admit(app, named.map(stored -> source.or(stored.session())).orElse(source), true, request);
         });
     }
 
@@ -100,7 +101,7 @@ class UploadResource {
         Exchange.start(request, Upload.TERMS, admission, Refusal::reply);
     }
 
-    private Upload admit(App app, DumpSource source, HttpServletRequest request) {
+    private Upload admit(App app, DumpSource source, boolean byPerson, HttpServletRequest request) {
         rateLimits.check(app);
         if (requireNonNullElse(request.getContentType(), "")
                 .toLowerCase(Locale.ROOT)
@@ -114,6 +115,6 @@ class UploadResource {
             throw new Refusal(
                     HttpStatus.UNSUPPORTED_MEDIA_TYPE, "A dump is sent plain or as gzip, not as " + encoding + ".");
         }
-        return uploads.begin(app, source, request.getContentLengthLong());
+        return uploads.begin(app, source, byPerson, request.getContentLengthLong());
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.dumps;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.headroom.apps.App;
 import dev.headroom.database.Lock;
 import dev.headroom.http.Refusal;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -26,8 +28,19 @@ class Uploads {
 
     private static final Logger log = LoggerFactory.getLogger(Uploads.class);
 
-    /** The answer to an upload, given after its commit. */
-    record DumpReceipt(UUID id, boolean duplicate) {}
+    /**
+     * The answer to an upload, given after its commit.
+     *
+     * @param corrected whether a duplicate is analysed anew, for what this upload says of it or for a new mapping
+     * @param note which of this upload's parameters were not applied
+     */
+    record DumpReceipt(
+            UUID id,
+            boolean duplicate,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean corrected,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String note) {}
 
     /** The app of each upload in progress. */
     private final List<Integer> inProgress = new ArrayList<>();
@@ -39,6 +52,7 @@ class Uploads {
     private final DumpChunks chunks;
     private final DumpQueue queue;
     private final DumpWorkers workers;
+    private final RepeatedUploads repeats;
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final DumpSettings settings;
@@ -49,6 +63,7 @@ class Uploads {
             DumpChunks chunks,
             DumpQueue queue,
             DumpWorkers workers,
+            RepeatedUploads repeats,
             JdbcClient jdbc,
             TransactionTemplate transaction,
             DumpSettings settings,
@@ -57,6 +72,7 @@ class Uploads {
         this.chunks = chunks;
         this.queue = queue;
         this.workers = workers;
+        this.repeats = repeats;
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.settings = settings;
@@ -64,7 +80,7 @@ class Uploads {
     }
 
     /** {@code declaredBytes} is negative if the sender does not say. The caller must {@link Upload#end} it. */
-    Upload begin(App app, DumpSource source, long declaredBytes) {
+    Upload begin(App app, DumpSource source, boolean byPerson, long declaredBytes) {
         var row = new DumpRow(app, source, clock.instant().truncatedTo(ChronoUnit.MILLIS));
         checkRoom(app, row.id, Math.max(declaredBytes, 1));
         if (queue.isPastDailyLimit(app)) {
@@ -75,7 +91,7 @@ class Uploads {
         }
         takePlace(app);
         try {
-            return new Upload(this, rows.save(row).id, app);
+            return new Upload(this, rows.save(row).id, app, byPerson);
         } catch (RuntimeException e) {
             leavePlace(app);
             throw e;
@@ -120,20 +136,11 @@ class Uploads {
         if (earlier == null) {
             row.sha256 = sha256;
             row.status = DumpStatus.QUEUED;
-            return new DumpReceipt(row.id, false);
+            return new DumpReceipt(row.id, false, false, null);
         }
-        if (earlier.status == DumpStatus.FAILED) {
-            // The cause may have been a cap that has been raised since.
-            chunks.move(row.id, earlier.id);
-            earlier.uploadedBytes = row.uploadedBytes;
-            earlier.receivedAt = row.receivedAt;
-            earlier.status = DumpStatus.QUEUED;
-            earlier.finishedAt = null;
-            earlier.error = null;
-            earlier.attempts = 0;
-        }
+        DumpReceipt receipt = repeats.merge(upload, earlier, row);
         rows.delete(row);
-        return new DumpReceipt(earlier.id, true);
+        return receipt;
     }
 
     private void checkRoom(App app, UUID id, long bytes) {

@@ -96,16 +96,18 @@ class DumpRules implements RuleSet {
     }
 
     static Optional<Finding> bitmaps(FleetSlice slice, DumpComposition dumps) {
-        if (!telling(dumps) || dumps.bitmapShare() < DOMINANT) {
+        if (!telling(dumps) || dumps.reachableBitmapShare() < DOMINANT) {
             return Optional.empty();
         }
         return Optional.of(
                 slice.finding(FindingKind.HEAP_BITMAPS, Severity.MEDIUM, "Bitmaps fill the heap before Android 8")
                         .summary(
-                                "They take %s, %s of the heap, on average over %,d dumps.",
-                                Words.mib(dumps.bitmapBytes()), Words.percent(dumps.bitmapShare()), dumps.dumps())
-                        .evidence("bitmapBytes", dumps.bitmapBytes())
-                        .evidence("share", dumps.bitmapShare())
+                                "They take %s, %s of the reachable heap, on average over %,d dumps.",
+                                Words.mib(dumps.reachableBitmapBytes()),
+                                Words.percent(dumps.reachableBitmapShare()),
+                                dumps.dumps())
+                        .evidence("bitmapBytes", dumps.reachableBitmapBytes())
+                        .evidence("share", dumps.reachableBitmapShare())
                         .evidence("duplicateBytes", dumps.duplicateBitmapBytes())
                         .evidence("dumps", dumps.dumps())
                         .link(slice.report(REPORT))
@@ -114,14 +116,14 @@ class DumpRules implements RuleSet {
     }
 
     static Optional<Finding> largeObjects(FleetSlice slice, DumpComposition dumps) {
-        Double share = dumps.largeObjectShare();
+        Double share = dumps.reachableLargeObjectShare();
         if (!telling(dumps) || share == null || share < DOMINANT) {
             return Optional.empty();
         }
         return Optional.of(
                 slice.finding(FindingKind.LARGE_OBJECTS, Severity.MEDIUM, "Large arrays fill the heap")
                         .summary(
-                                "Arrays and strings of 12 KiB or more are %s of the heap, on average over %,d dumps.",
+                                "Arrays and strings of 12 KiB or more are %s of the reachable heap, on average over %,d dumps.",
                                 Words.percent(share), dumps.dumps())
                         .evidence("share", share)
                         .evidence("reachableBytes", dumps.reachableBytes())

@@ -116,22 +116,31 @@ public class LeakReportWriter implements SessionRows {
     /** Groups name no install, and stay. */
     @Override
     public void delete(int app, UUID[] sessionKeys) {
+        deleteWhere(app, "session_key = any(:keys)", Map.of("keys", sessionKeys));
+    }
+
+    /** Deletes the analyses of one batch, and leaves the rest of its session. */
+    public void deleteBatch(int app, UUID sessionKey, long batchId) {
+        deleteWhere(app, "session_key = :key and batch_id = :batch", Map.of("key", sessionKey, "batch", batchId));
+    }
+
+    private void deleteWhere(int app, String condition, Map<String, ?> values) {
         GroupingQueue.lock(app).take(jdbc);
-        Set<UUID> paths = digests("path_digest", sessionKeys);
-        Set<UUID> wholes = digests("trace_digest", sessionKeys);
+        Set<UUID> paths = digests("path_digest", condition, values);
+        Set<UUID> wholes = digests("trace_digest", condition, values);
         for (String table : List.of("leak_analyses", "leaks")) {
-            jdbc.sql("delete from " + table + " where session_key = any(:keys)")
-                    .param("keys", sessionKeys)
+            jdbc.sql("delete from " + table + " where " + condition)
+                    .params(values)
                     .update();
         }
         texts.deleteUnused(paths, "leaks", "path_digest");
         texts.deleteUnused(wholes, "leaks", "trace_digest");
     }
 
-    private Set<UUID> digests(String column, UUID[] sessionKeys) {
-        return jdbc.sql("select distinct %s from leaks where session_key = any(:keys) and %s is not null"
-                        .formatted(column, column))
-                .param("keys", sessionKeys)
+    private Set<UUID> digests(String column, String condition, Map<String, ?> values) {
+        return jdbc.sql("select distinct %s from leaks where %s and %s is not null"
+                        .formatted(column, condition, column))
+                .params(values)
                 .query(UUID.class)
                 .set();
     }

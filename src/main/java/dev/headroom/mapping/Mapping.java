@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Restores the names that R8 or ProGuard changed in one build. It loads only the classes asked for. Thread-safe. */
 public final class Mapping {
@@ -53,17 +52,7 @@ public final class Mapping {
      */
     public static Mapping of(Path file) throws IOException {
         Map<String, MappingSection> withoutMethods = new HashMap<>();
-        split(
-                file,
-                section -> withoutMethods.put(
-                        section.obfuscatedName(),
-                        new MappingSection(
-                                section.obfuscatedName(),
-                                section.originalName(),
-                                section.text()
-                                        .lines()
-                                        .filter(line -> line.indexOf('(') < 0 && !line.startsWith("#"))
-                                        .collect(Collectors.joining("\n")))));
+        split(file, section -> withoutMethods.put(section.obfuscatedName(), section.withoutMethods()));
         return new Mapping(
                 names -> names.stream()
                         .map(withoutMethods::get)

@@ -1,5 +1,7 @@
 package dev.headroom.mapping;
 
+import java.util.stream.Collectors;
+
 /**
  * The part of an R8 or ProGuard mapping that is about one class, or one page of the mapping's index. Store both kinds
  * alike, under {@code obfuscatedName}, which is unique within a mapping.
@@ -19,5 +21,15 @@ public record MappingSection(String obfuscatedName, String originalName, String 
 
     public boolean isClass() {
         return !originalName.isEmpty();
+    }
+
+    /** Enough to restore the names of classes and fields. */
+    public MappingSection withoutMethods() {
+        return new MappingSection(
+                obfuscatedName,
+                originalName,
+                text.lines()
+                        .filter(line -> line.indexOf('(') < 0 && !line.startsWith("#"))
+                        .collect(Collectors.joining("\n")));
     }
 }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -87,6 +88,24 @@ public class Mappings {
                         "select md5(coalesce(string_agg(id::text, ' ' order by id), '')) from mappings where discard_at is null")
                 .query(String.class)
                 .single();
+    }
+
+    /** Reads a whole mapping, a few of its classes at a time. */
+    public void forEachClass(long mappingId, Consumer<MappingSection> action) {
+        for (List<MappingSection> page = classesAfter(mappingId, ""); !page.isEmpty(); ) {
+            page.forEach(action);
+            page = classesAfter(mappingId, page.get(page.size() - 1).obfuscatedName());
+        }
+    }
+
+    private List<MappingSection> classesAfter(long id, String obfuscatedName) {
+        return jdbc.sql("""
+                        select obfuscated_name, original_name, text from mapping_sections
+                        where mapping_id = ? and obfuscated_name > ? and original_name <> ''
+                        order by obfuscated_name limit 500""")
+                .params(id, obfuscatedName)
+                .query(MappingSection.class)
+                .list();
     }
 
     private List<MappingSection> sections(long id, Set<String> obfuscatedNames) {

@@ -10,14 +10,17 @@ import org.apache.commons.codec.digest.DigestUtils;
 /** A batch on its way in, with the keys that it is stored under. */
 public record Arrival(App app, Batch batch, long receivedAt, UUID sessionKey, long batchId, PackedEvents packed) {
     public static Arrival of(App app, Batch batch, long receivedAt) {
-        long batchId = ByteBuffer.wrap(DigestUtils.sha256(batch.id())).getLong();
         return new Arrival(
                 app,
                 batch,
                 receivedAt,
                 Sessions.key(app, batch.session().id()),
-                batchId,
+                batchIdOf(batch.id()),
                 PackedEvents.of(batch.events()));
+    }
+
+    public static long batchIdOf(String name) {
+        return ByteBuffer.wrap(DigestUtils.sha256(name)).getLong();
     }
 
     public Events events() {

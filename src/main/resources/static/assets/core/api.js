@@ -51,7 +51,7 @@ async function call(url, options) {
 }
 
 function accepted(status, body) {
-  if (status < 300 && body) return body;
+  if (status === 204 || (status < 300 && body)) return body;
   if (status === 401) expel('The token is unknown, or was revoked.');
   throw new ApiError(status, body?.detail ?? `The answer had status ${status}, and was not Headroom's.`);
 }

@@ -1,10 +1,12 @@
 // What fills the heap on each device class, and the dumps that tell.
-import { h } from '../core/dom.js';
-import { MISSING, bytes, count, percent, plural, time, words } from '../core/format.js';
+import { fill, h } from '../core/dom.js';
+import { bytes, count, percent, plural, time, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { bar, ofLimit } from '../parts/bars.js';
-import { badge, card, className, column, numeric, table, tiles, wide } from '../parts/blocks.js';
+import { badge, card, column, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
+import { flameGraph } from '../parts/flame-graph.js';
+import { holderNames } from '../parts/growth.js';
 import { pagedTable } from '../parts/paged-table.js';
 import { empty, loaded } from '../parts/states.js';
 
@@ -37,6 +39,7 @@ async function fleet(view) {
     numeric('Leaks', (dump) => count(dump.leakCount)),
   ];
   return [
+    list.dumps.length > 1 && h('p', h('a', { href: view.link('heap-comparison') }, 'Compare'), ' two versions, classes or dumps.'),
     composition.groups.map((group) => classCard(view, group)),
     card(
       'Dumps',
@@ -51,7 +54,7 @@ function classCard(view, group) {
     const top = highest(rows.map((holder) => holder.retainedBytes));
     const layout = [
       wide(heading, (holder) => [
-        h('a', { href: view.link('heap-dumps', { id: holder.dumpId }) }, className(holder.heldBy)),
+        h('a', { href: view.link('heap-dumps', { id: holder.dumpId }) }, holderNames(holder)),
         h('small', holder.className),
       ]),
       column('Retains', (holder) => bar(holder.retainedBytes / top, bytes(holder.retainedBytes))),
@@ -67,13 +70,27 @@ function classCard(view, group) {
     tiles(
       ['Reachable', [bytes(group.reachableBytes), ofLimit(group.reachableShareOfLimit)]],
       ['Caches', [bytes(group.cacheBytes), ofLimit(group.cacheShareOfLimit)]],
-      ['Bitmaps', [bytes(group.bitmapBytes), h('small', `${percent(group.bitmapShare)} of the heap, ${bytes(group.bitmapNativeBytes)} native, ${bytes(group.duplicateBitmapBytes)} duplicated`)]],
-      [
-        'Large objects',
-        group.largeObjectShare == null ? MISSING : [percent(group.largeObjectShare), h('small', 'of the heap')],
-      ],
+      ['Bitmaps', [bytes(group.reachableBitmapBytes), h('small', bitmapNote(group))]],
+      ['Large objects', [percent(group.reachableLargeObjectShare), h('small', 'of the reachable heap')]],
     ),
     holders('Held by', group.retainers),
     holders('Cache', group.caches),
+    mergedTree(view, group),
   );
+}
+
+const bitmapNote = (group) =>
+  `${percent(group.reachableBitmapShare)} of the reachable heap. With garbage: ${bytes(group.bitmapNativeBytes)} native, ${bytes(group.duplicateBitmapBytes)} duplicated`;
+
+/** It is loaded when it is first opened, since a fleet has many classes. */
+function mergedTree(view, { deviceClass }) {
+  const graph = async () => {
+    const { dumps, dominatorTree } = await view.report('heap-tree', { deviceClass });
+    return dominatorTree
+      ? [h('p.muted', `The mean of the newest ${plural(dumps, 'dump')}.`), flameGraph(dominatorTree)]
+      : h('p.muted', 'These dumps were analysed before Headroom kept their trees.');
+  };
+  const place = h('div');
+  const ontoggle = () => place.firstChild ?? fill(place, loaded(view, graph));
+  return h('details', { ontoggle }, h('summary', 'Flame graph'), place);
 }

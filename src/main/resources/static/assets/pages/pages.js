@@ -2,6 +2,7 @@
 import { h } from '../core/dom.js';
 import { empty } from '../parts/states.js';
 import { dump } from './dump.js';
+import { dumpComparison } from './dump-comparison.js';
 import { dumps } from './dumps.js';
 import { gc } from './gc.js';
 import { leak } from './leak.js';
@@ -27,6 +28,7 @@ const LISTS = new Map(
     releases,
     sessions,
     'heap-dumps': dumps,
+    'heap-comparison': dumpComparison,
     upload,
     setup,
   }),
@@ -37,7 +39,7 @@ export function pageAt({ app, page, id }, apps) {
   if (!app && page === 'new') return newApp;
   if (app && !apps.includes(app)) return missing(`There is no app ${app}`);
   const found = app && (id ? DETAILS : LISTS).get(page);
-  return found ? { ...found, tab: page } : missing('There is no such page');
+  return found ? { tab: page, ...found } : missing('There is no such page');
 }
 
 const missing = (why) => ({ title: 'Not found', content: () => empty(why, h('a', { href: '#' }, 'Go to the start')) });

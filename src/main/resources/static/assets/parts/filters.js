@@ -74,19 +74,21 @@ async function fleetOf(view) {
   return { versions: values(by), classes: values('deviceClass').sort(naturally) };
 }
 
-export function filterBar(view, names, onChange) {
+/** The page has controls of its own for `ownParameters`. */
+export function filterBar(view, names, onChange, ownParameters = []) {
+  const controlled = [...names, ...ownParameters];
   // Without it the menus are short. The page's own requests report the trouble.
-  const fleet = fleetOf(view).catch(() => null);
+  const fleet = names.some((name) => FILTERS[name].more) ? fleetOf(view).catch(() => null) : Promise.resolve(null);
   const chips = h('div.chips');
   const set = (name, value) => {
     const route = currentRoute();
     for (const gone of name === 'range' ? [name, 'from', 'to'] : [name]) route.params.delete(gone);
     if (value) route.params.set(name, value);
     history.pushState(null, '', link(route));
-    fill(chips, extras(route, names));
+    fill(chips, extras(route, controlled));
     onChange();
   };
-  fill(chips, extras(currentRoute(), names));
+  fill(chips, extras(currentRoute(), controlled));
   const controls = names.map((name) => field(FILTERS[name].label, control(name, view.params, fleet, set)));
   return h('div.filters', { role: 'search', 'aria-label': 'Filters' }, controls, moreFilters(view, set), chips);
 }

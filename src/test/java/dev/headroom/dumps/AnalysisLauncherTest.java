@@ -57,7 +57,7 @@ class AnalysisLauncherTest {
         byte[] big = TestDumps.of(34, dump -> dump.statics("com.example.App", Map.of("all", dump.chain(500_000, 0))));
 
         assertThatThrownBy(() -> new AnalysisLauncher(settings(16, Duration.ofMinutes(1)))
-                        .analyse(new ByteArrayInputStream(big), big.length, null, () -> {}))
+                        .analyse(new ByteArrayInputStream(big), big.length, ChildMappings.NONE, null, () -> {}))
                 .isInstanceOf(UnfitDump.class)
                 .hasMessageContainingAll("16 MiB", "headroom.dumps.analysis-heap");
     }
@@ -68,7 +68,7 @@ class AnalysisLauncherTest {
 
         // It waits for a last byte that never comes.
         assertThatThrownBy(() -> new AnalysisLauncher(settings(64, Duration.ofSeconds(1)))
-                        .analyse(new ByteArrayInputStream(DUMP), DUMP.length + 1, null, () -> {}))
+                        .analyse(new ByteArrayInputStream(DUMP), DUMP.length + 1, ChildMappings.NONE, null, () -> {}))
                 .isInstanceOf(UnfitDump.class)
                 .hasMessageContaining("headroom.dumps.analysis-timeout");
         await().until(() -> !child.join().isAlive());
@@ -81,7 +81,7 @@ class AnalysisLauncherTest {
                 new BrokenInputStream(new IllegalStateException("No database")));
 
         assertThatThrownBy(() -> new AnalysisLauncher(settings(64, Duration.ofMinutes(1)))
-                        .analyse(failing, DUMP.length, null, () -> {}))
+                        .analyse(failing, DUMP.length, ChildMappings.NONE, null, () -> {}))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("No database");
     }

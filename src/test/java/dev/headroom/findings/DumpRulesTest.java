@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -60,6 +61,25 @@ class DumpRulesTest {
     }
 
     @Test
+    void garbageMakesNoFinding() {
+        TestApp app = TestServer.shared().newApp();
+        for (int colour = 0; colour < 2; colour++) {
+            int own = colour;
+            byte[] file = TestDumps.of(25, dump -> {
+                long[] small =
+                        LongStream.generate(() -> dump.bytes(10_000)).limit(50).toArray();
+                dump.statics("com.example.App", Map.of("rows", dump.list(small)));
+                dump.bitmap(1024, 512, own);
+            });
+            TestDumps.done(app, TestDumps.upload(app, "appVersion=1.0&growthLimitBytes=" + MIB, file));
+        }
+
+        assertThat(app.groups("heap-composition").at("/0/bitmapShare").asDouble())
+                .isGreaterThan(0.75);
+        assertThat(app.get("findings").get("findings")).isEmpty();
+    }
+
+    @Test
     void aCacheOverAnEighthOfTheLimit() {
         assertThat(DumpRules.cache(slice, cache(2, 33, 0)))
                 .map(Finding::severity)
@@ -89,6 +109,7 @@ class DumpRulesTest {
                 "s",
                 "android.util.LruCache",
                 "App.images",
+                List.of("App.images"),
                 dumps,
                 mib * MIB,
                 nativeMib * MIB,
@@ -104,11 +125,14 @@ class DumpRulesTest {
                 mib / 256.0,
                 0,
                 0.0,
+                0.9,
+                mib * MIB,
+                0,
+                0.9,
+                0L,
                 share,
                 (long) (share * mib * MIB),
-                0,
                 share,
-                0L,
                 List.of(),
                 List.of());
     }
