@@ -17,22 +17,16 @@ import java.util.Map;
  * A graph's objects by their number, and their references. Those of an object are the places from its {@link #start} up
  * to its {@link #end}. Null references are left out.
  *
- * <p>An analysis jumps from object to object, and waits for memory at each. So what it asks of one object lies side by
- * side in one array, and so do the two halves of a reference.
+ * <p>An analysis jumps from object to object, and waits for memory at each. So what it reads together lies side by side:
+ * an object's start and end, and a reference's field and target.
  */
 final class GraphObjects {
-    /** The places in an object's row. */
-    private static final int CLASS = 0;
-
-    private static final int SIZE = 1;
-    private static final int START = 2;
-    private static final int END = 3;
-    private static final int ROW = 4;
-
-    static final int MAX_COUNT = Integer.MAX_VALUE / ROW - 1;
-
     final ObjectNumbers numbers;
-    private final int[] rows;
+    private final int[] classIndexes;
+    private final int[] sizes;
+
+    /** An object's end in the upper half of each, and its start in the lower. */
+    private final long[] spans;
 
     /** A field's number in the upper half of each, and the object that it holds in the lower. */
     private final LongArrayList references;
@@ -47,24 +41,26 @@ final class GraphObjects {
     GraphObjects(ObjectNumbers numbers) {
         this.numbers = numbers;
         int count = numbers.count();
-        rows = new int[ROW * count];
+        classIndexes = new int[count];
+        sizes = new int[count];
+        spans = new long[count];
         references = new LongArrayList(count + count / 2);
     }
 
     int classIndex(int object) {
-        return rows[ROW * object + CLASS];
+        return classIndexes[object];
     }
 
     int size(int object) {
-        return rows[ROW * object + SIZE];
+        return sizes[object];
     }
 
     int start(int object) {
-        return rows[ROW * object + START];
+        return (int) spans[object];
     }
 
     int end(int object) {
-        return rows[ROW * object + END];
+        return (int) (spans[object] >> Integer.SIZE);
     }
 
     int field(int place) {
@@ -81,8 +77,8 @@ final class GraphObjects {
         if (bytes < 0 || bytes > Integer.MAX_VALUE) {
             throw BadDumpException.damaged("an object claims a size of 2 GiB or more");
         }
-        rows[ROW * object + SIZE] = (int) bytes;
-        rows[ROW * object + CLASS] = type.graphClass.index;
+        sizes[object] = (int) bytes;
+        classIndexes[object] = type.graphClass.index;
         if (type.isOfClassObject) {
             classObjects.set(object);
         }
@@ -92,9 +88,9 @@ final class GraphObjects {
         addValue("size", object, record.registeredBytes);
         addValue("mWidth", object, record.bitmapWidth);
         addValue("mHeight", object, record.bitmapHeight);
-        rows[ROW * object + START] = references.size();
+        int start = references.size();
         addReferences(record, type, names);
-        rows[ROW * object + END] = references.size();
+        endSpan(object, start);
     }
 
     private void addReferences(ObjectRecord record, GraphTypes.ObjectType type, GraphFields names) {
@@ -172,7 +168,10 @@ final class GraphObjects {
         for (int i = 0; i < held.size(); i++) {
             append(GraphFields.RUNTIME, held.get(i));
         }
-        rows[ROW * object + START] = start;
-        rows[ROW * object + END] = references.size();
+        endSpan(object, start);
+    }
+
+    private void endSpan(int object, int start) {
+        spans[object] = (long) references.size() << Integer.SIZE | start;
     }
 }

@@ -60,9 +60,6 @@ public final class PerfettoTrace {
         if (graph.objects == 0) {
             throw BadDumpException.damaged("its heap graph has no objects");
         }
-        if (graph.objects > GraphObjects.MAX_COUNT) {
-            throw new BadDumpException("The graph is too large: the limit is " + GraphObjects.MAX_COUNT + " objects");
-        }
         ClearNames names = mapping == null ? facts.mappings : ClearNames.of(mapping);
         try {
             return new GraphReader(graph, partsOf(graph), names).read(facts.build(), notes(graph));
