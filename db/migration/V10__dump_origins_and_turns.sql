@@ -3,6 +3,7 @@
 alter table heap_dumps
     add manufacturer   text,
     add build          text,
+    add trigger        text,
     add attributes     jsonb,
     -- A dump can outlive its session, and must still go when its install is erased.
     add install_id     text,

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An uploaded dump, and how far it has come.
  *
  * @param sessionId as the upload named it. That session need not be stored
+ * @param trigger why it was taken, if the upload said
  * @param uploadedBytes the file's size as it was sent
  * @param error why it failed
  */
@@ -23,6 +24,7 @@ public record Dump(
         @Nullable String build,
         String deviceClass,
         @Nullable String sessionId,
+        @Nullable String trigger,
         long uploadedBytes,
         @Nullable String error) {
 
@@ -36,6 +38,7 @@ public record Dump(
                 row.getString("build"),
                 row.getString("device_class"),
                 row.getString("session_id"),
+                row.getString("trigger"),
                 row.getLong("uploaded_bytes"),
                 row.getString("error"));
     }

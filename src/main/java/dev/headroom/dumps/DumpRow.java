@@ -77,6 +77,9 @@ class DumpRow {
     String build;
 
     @Nullable
+    String trigger;
+
+    @Nullable
     Integer apiLevel;
 
     @Nullable
@@ -119,7 +122,7 @@ class DumpRow {
 
     DumpSource source() {
         return new DumpSource(
-                appVersion.equals(Dimension.UNKNOWN) ? null : appVersion, build, growthLimitBytes, sessionId);
+                appVersion.equals(Dimension.UNKNOWN) ? null : appVersion, build, growthLimitBytes, sessionId, trigger);
     }
 
     /** Any worker that has the job loses its claim. */
@@ -138,6 +141,7 @@ class DumpRow {
         sessionKey = sessionId == null ? null : Sessions.key(app, sessionId);
         awaitsSession = sessionId != null;
         build = source.build();
+        trigger = source.trigger();
         growthLimitBytes = source.growthLimitBytes();
         deviceClass = DeviceClass.of(growthLimitBytes);
         appVersion = requireNonNullElse(source.appVersion(), Dimension.UNKNOWN);

@@ -15,14 +15,17 @@ record DumpSource(
         @Nullable String appVersion,
         @Nullable String build,
         @Nullable Long growthLimitBytes,
-        @Nullable String sessionId) {
+        @Nullable String sessionId,
+        @Nullable String trigger) {
+    private static final List<String> TRIGGERS = List.of("oom", "limiter", "pressure", "manual");
 
     static DumpSource read(Parameters parameters) {
         var source = new DumpSource(
                 name(parameters, "appVersion"),
                 name(parameters, "build"),
                 growthLimit(parameters),
-                name(parameters, "sessionId"));
+                name(parameters, "sessionId"),
+                trigger(parameters));
         parameters.end();
         return source;
     }
@@ -38,7 +41,8 @@ record DumpSource(
 
     /** With the gaps filled from its session. */
     DumpSource or(Session session) {
-        return or(new DumpSource(session.appVersion(), session.build(), session.growthLimitBytes(), session.id()));
+        return or(
+                new DumpSource(session.appVersion(), session.build(), session.growthLimitBytes(), session.id(), null));
     }
 
     DumpSource or(DumpSource other) {
@@ -46,7 +50,8 @@ record DumpSource(
                 appVersion == null ? other.appVersion : appVersion,
                 build == null ? other.build : build,
                 growthLimitBytes == null ? other.growthLimitBytes : growthLimitBytes,
-                sessionId == null ? other.sessionId : sessionId);
+                sessionId == null ? other.sessionId : sessionId,
+                trigger == null ? other.trigger : trigger);
     }
 
     /** The parameters to which this gives another value. */
@@ -56,7 +61,8 @@ record DumpSource(
                 "appVersion", Objects.equals(mine.appVersion, other.appVersion),
                 "build", Objects.equals(mine.build, other.build),
                 "growthLimitBytes", Objects.equals(mine.growthLimitBytes, other.growthLimitBytes),
-                "sessionId", Objects.equals(mine.sessionId, other.sessionId));
+                "sessionId", Objects.equals(mine.sessionId, other.sessionId),
+                "trigger", Objects.equals(mine.trigger, other.trigger));
         return agrees.keySet().stream()
                 .filter(name -> !agrees.getOrDefault(name, true))
                 .sorted()
@@ -69,6 +75,14 @@ record DumpSource(
             throw Refusal.badRequest(parameter + " is over " + Text.MAX_NAME + " characters.");
         }
         return text == null || text.isEmpty() ? null : text;
+    }
+
+    private static @Nullable String trigger(Parameters parameters) {
+        String text = name(parameters, "trigger");
+        if (text != null && !TRIGGERS.contains(text)) {
+            throw Refusal.badRequest("trigger takes one of " + String.join(", ", TRIGGERS) + ", not '" + text + "'.");
+        }
+        return text;
     }
 
     private static @Nullable Long growthLimit(Parameters parameters) {

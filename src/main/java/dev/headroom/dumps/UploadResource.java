@@ -46,6 +46,10 @@ class UploadResource {
     @Parameter(in = ParameterIn.QUERY, name = "build", schema = @Schema(type = "string"))
     @Parameter(in = ParameterIn.QUERY, name = "growthLimitBytes", schema = @Schema(type = "integer", format = "int64"))
     @Parameter(in = ParameterIn.QUERY, name = "sessionId", schema = @Schema(type = "string"))
+    @Parameter(
+            in = ParameterIn.QUERY,
+            name = "trigger",
+            schema = @Schema(allowableValues = {"oom", "limiter", "pressure", "manual"}))
     @RequestBody(
             required = true,
             content =
@@ -71,7 +75,8 @@ class UploadResource {
     // The unused response parameters tell Spring MVC that these methods answer for themselves.
 
     @Operation(
-            summary = "Upload an .hprof, plain or gzipped, with an ingest key. Only build and sessionId are optional")
+            summary =
+                    "Upload an .hprof or a Perfetto heap graph with an ingest key. appVersion and growthLimitBytes are required")
     @PostMapping("/api/v1/heap-dumps")
     @TakesDump
     void fromApp(@AuthenticationPrincipal Caller caller, HttpServletRequest request, HttpServletResponse unused)
@@ -85,7 +90,7 @@ class UploadResource {
                         request));
     }
 
-    @Operation(summary = "Upload an .hprof, plain or gzipped, with the admin token")
+    @Operation(summary = "Upload an .hprof or a Perfetto heap graph with the admin token")
     @PostMapping("/api/v1/apps/{app}/heap-dumps")
     @TakesDump
     void fromAdmin(App app, HttpServletRequest request, HttpServletResponse unused) throws IOException {

@@ -58,6 +58,7 @@ const about = (view, dump) =>
     facts(
       ['Received', fullTime(dump.receivedAt)],
       ['File', bytes(dump.uploadedBytes)],
+      ['Trigger', dump.trigger],
       ['Version', dump.appVersion],
       ['Device class', dump.deviceClass],
       ['API level', dump.apiLevel],

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.cli.TestAnalyses.Printed;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.mapping.Mapping;
+import dev.headroom.perfetto.Traces;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -124,6 +125,17 @@ class AnalyzeCommandTest {
         assertThat(command(dump.toString(), "--json", "--growth-limit=16M").analysis())
                 .isEqualTo(TestAnalyses.analyze(dump));
         assertThat(command("--help").out()).startsWith("Usage:");
+    }
+
+    @Test
+    void readsTheChosenGraphOfATrace() throws IOException {
+        byte[] graphs = Traces.of(Traces.of(Traces.strings(1, 1, 3)), Traces.of(Traces.strings(2, 1, 9)));
+        String trace = Files.write(folder.resolve("trace"), graphs).toString();
+
+        assertThat(command(trace, "--json").analysis().objects()).isEqualTo(9);
+        assertThat(command(trace, "--json", "--graph", "1").analysis().objects())
+                .isEqualTo(3);
+        assertThat(command(trace, "--graph=0").exitCode()).isEqualTo(AnalyzeCommand.WRONG_USAGE);
     }
 
     @Test

@@ -35,10 +35,14 @@ class GraphUploadTest {
                 .limitMib(512)
                 .leak(StockShark.leaks(hprof, true).get(0).toString()));
 
-        String id = TestDumps.upload(app, FROM_256M, Traces.zip(ZipEntry.DEFLATED, new byte[9], graph));
+        String id = TestDumps.upload(
+                app, FROM_256M + "&trigger=limiter", Traces.zip(ZipEntry.DEFLATED, new byte[9], graph));
 
         JsonNode dump = TestDumps.done(app, id);
         assertThat(dump.at("/notes/0").asString()).contains("Perfetto");
+        assertThat(dump.get("trigger").asString()).isEqualTo("limiter");
+        assertThat(TestDumps.post(app, FROM_256M + "&trigger=whim", graph).problem(400))
+                .contains("limiter");
         JsonNode groups = app.get("leaks").get("leaks");
         assertThat(groups).hasSize(1);
         assertThat(groups.at("/0/byDeviceClass").toString()).isEqualTo("{\"256M\":1,\"512M\":1}");

@@ -1,5 +1,6 @@
 package dev.headroom.perfetto;
 
+import static dev.headroom.perfetto.Traces.strings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -145,16 +146,6 @@ class GraphFormsTest {
         assertThat(own.type(1).name).isEqualTo("com.example.Feed[]");
         assertThat(own.fieldHolding(0, 1)).isEqualTo(new GraphField("com.example.Feed", "pages"));
         assertThat(given.fieldHolding(0, 1)).isEqualTo(new GraphField("com.example.Cart", "items"));
-    }
-
-    /** One process's dump of so many objects, in small packets. */
-    static List<byte[]> strings(int pid, int second, int objects) {
-        var graph = new GraphWriter(Form.ANDROID_13, pid, second * 1_000_000_000L, 20);
-        graph.type("java.lang.String", null, 0);
-        for (int id = 1; id <= objects; id++) {
-            graph.object(id, "java.lang.String", 24);
-        }
-        return graph.packets();
     }
 
     private Path gallery() {

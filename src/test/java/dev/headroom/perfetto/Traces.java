@@ -28,6 +28,16 @@ public final class Traces {
         return trace.toByteArray();
     }
 
+    /** One process's dump of so many objects, in small packets. */
+    public static List<byte[]> strings(int pid, int second, int objects) {
+        var graph = new GraphWriter(GraphWriter.Form.ANDROID_13, pid, second * 1_000_000_000L, 20);
+        graph.type("java.lang.String", null, 0);
+        for (int id = 1; id <= objects; id++) {
+            graph.object(id, "java.lang.String", 24);
+        }
+        return graph.packets();
+    }
+
     static byte[] framed(Proto packet) {
         return new Proto().message(1, packet).toBytes();
     }
