@@ -25,12 +25,15 @@ final class DoorServlet extends HttpServlet {
     private final Door door;
     private final Credentials credentials;
     private final RateLimits rateLimits;
+    private final LargeBodies largeBodies;
     private final IngestMeters meters;
 
-    DoorServlet(Door door, Credentials credentials, RateLimits rateLimits, IngestMeters meters) {
+    DoorServlet(
+            Door door, Credentials credentials, RateLimits rateLimits, LargeBodies largeBodies, IngestMeters meters) {
         this.door = door;
         this.credentials = credentials;
         this.rateLimits = rateLimits;
+        this.largeBodies = largeBodies;
         this.meters = meters;
     }
 
@@ -54,7 +57,11 @@ final class DoorServlet extends HttpServlet {
         rateLimits.check(app);
         door.checkType(type);
         return new Body(
-                request, app.number(), body -> door.accept(app, body, type).thenApply(meters::answered));
+                request,
+                app.number(),
+                body -> largeBodies
+                        .read(app, body, () -> door.accept(app, body, type))
+                        .thenApply(meters::answered));
     }
 
     private static String mediaType(HttpServletRequest request) {

@@ -13,8 +13,8 @@ import org.springframework.context.annotation.Configuration;
 class Doors {
     private final Function<Door, DoorServlet> servlet;
 
-    Doors(Credentials credentials, RateLimits rateLimits, IngestMeters meters) {
-        servlet = door -> new DoorServlet(door, credentials, rateLimits, meters);
+    Doors(Credentials credentials, RateLimits rateLimits, LargeBodies largeBodies, IngestMeters meters) {
+        servlet = door -> new DoorServlet(door, credentials, rateLimits, largeBodies, meters);
     }
 
     @Bean
