@@ -26,13 +26,10 @@ final class ClassGroup {
         List<ClassGroup> groups = new ArrayList<>();
         for (int i = 0; i < nodes.size(); i++) {
             int node = nodes.get(i);
-            HeapClass type = tree.type(node);
-            boolean isStatic = tree.isClass(node);
-            int key = isStatic ? ~type.index : type.index;
-            ClassGroup group = byClass.get(key);
+            ClassGroup group = byClass.get(tree.typeCode(node));
             if (group == null) {
-                group = new ClassGroup(type.name, isStatic);
-                byClass.put(key, group);
+                group = new ClassGroup(tree.type(node).name, tree.isClass(node));
+                byClass.put(tree.typeCode(node), group);
                 groups.add(group);
             }
             group.nodes.add(node);

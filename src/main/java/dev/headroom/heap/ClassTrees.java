@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.IntConsumer;
 
 /** Merges the dominator tree by class. The biggest nodes are opened first, so the bound on nodes costs the smallest. */
 public final class ClassTrees {
@@ -45,13 +46,11 @@ public final class ClassTrees {
 
     /** Children of the group's own class join it, or a linked list would be as deep as it is long. */
     private static IntArrayList childrenOutsideChain(DominatorTree tree, ClassGroup group) {
-        HeapClass type = tree.type(group.nodes.get(0));
+        int typeCode = tree.typeCode(group.nodes.get(0));
         var children = new IntArrayList();
+        IntConsumer sort = child -> (tree.typeCode(child) == typeCode ? group.nodes : children).add(child);
         for (int i = 0; i < group.nodes.size(); i++) {
-            tree.forEachChild(group.nodes.get(i), child -> {
-                boolean isLink = !group.isStatic && tree.type(child) == type && !tree.isClass(child);
-                (isLink ? group.nodes : children).add(child);
-            });
+            tree.forEachChild(group.nodes.get(i), sort);
         }
         return children;
     }

@@ -24,6 +24,14 @@ public final class DominatorTree {
     private final int[] dominators;
     private final int[] places;
     private final int[] nodesByPlace;
+
+    /**
+     * By node, the index of its class, or that index inverted where it is the class itself. The heap knows this too, but
+     * has its objects in another order, so that nearly each question to it would wait for memory.
+     */
+    private final int[] typeCodes;
+
+    private final HeapClass[] classes;
     private final BitSet containerClasses = new BitSet();
     private final BitSet loaderClasses = new BitSet();
 
@@ -44,6 +52,8 @@ public final class DominatorTree {
         for (int node = 0; node < order.count; node++) {
             nodesByPlace[places[node]] = node;
         }
+        classes = heap.classes().toArray(HeapClass[]::new);
+        typeCodes = typeCodes(heap, order);
         for (HeapClass type : heap.classes()) {
             containerClasses.set(type.index, Containers.holdsBulk(type.name));
         }
@@ -56,6 +66,15 @@ public final class DominatorTree {
                 }
             }
         }
+    }
+
+    private static int[] typeCodes(Heap heap, DepthFirstOrder order) {
+        int[] codes = new int[order.count];
+        for (int object = 0; object < order.ranks.length; object++) {
+            int index = heap.type(object).index;
+            codes[order.ranks[object]] = heap.kind(object) == Heap.Kind.CLASS ? ~index : index;
+        }
+        return codes;
     }
 
     /** A node's number is higher than its parent's, and lower than this. */
@@ -76,7 +95,12 @@ public final class DominatorTree {
     }
 
     HeapClass type(int node) {
-        return heap.type(object(node));
+        return classes[isClass(node) ? ~typeCodes[node] : typeCodes[node]];
+    }
+
+    /** Equal for the instances of one class. */
+    int typeCode(int node) {
+        return typeCodes[node];
     }
 
     /** What would be freed with the node, native memory included. */
@@ -89,16 +113,16 @@ public final class DominatorTree {
     }
 
     boolean isClass(int node) {
-        return heap.kind(object(node)) == Heap.Kind.CLASS;
+        return typeCodes[node] < 0;
     }
 
     /** Whether it is an array, a collection or a buffer, for whose contents its owner is to blame. */
     boolean isContainer(int node) {
-        return containerClasses.get(type(node).index) && !isClass(node);
+        return !isClass(node) && containerClasses.get(typeCodes[node]);
     }
 
     boolean isClassLoader(int node) {
-        return loaderClasses.get(type(node).index) && !isClass(node);
+        return !isClass(node) && loaderClasses.get(typeCodes[node]);
     }
 
     void forEachChild(int node, IntConsumer action) {
@@ -137,6 +161,9 @@ public final class DominatorTree {
     }
 
     boolean dominates(int node, int other) {
+        if (other <= node || dominators[other] == node) {
+            return other >= node;
+        }
         int distance = places[other] - places[node];
         return distance >= 0 && distance < objects(node);
     }

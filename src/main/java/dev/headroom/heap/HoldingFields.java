@@ -4,6 +4,7 @@ import static dev.headroom.heap.DominatorTree.TOP;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntConsumer;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class HoldingFields {
     private static final int MAX_LEVELS = 8;
 
-    /** Of more owners than this, an even sample is climbed from. */
-    private static final int MAX_CLIMBERS = 2000;
+    /** Of more objects than this, a sample tells how much each field holds. */
+    private static final int SAMPLE = 2000;
+
+    /**
+     * Reading a field's name from the dump is slow. After so many references from one class to another, the owners are
+     * links whose fields will not be named, and all further references count for the last field that was read.
+     */
+    private static final int MAX_LOOKUPS = 200;
 
     /** Objects with more references to them, on average, are no mere links. Their holders would be half the app. */
     private static final int MAX_REFERENCES_TO_A_LINK = 8;
@@ -58,11 +68,14 @@ final class HoldingFields {
 
     private final IntArrayList way = new IntArrayList();
 
-    /** Most references in a row come from the same collection. */
-    private int lastOwner = -1;
+    private final LongIntHashMap fieldsByReference = new LongIntHashMap();
+    private final LongIntHashMap lookupsByClasses = new LongIntHashMap();
+    private final LongIntHashMap fieldsByClasses = new LongIntHashMap();
+
+    /** The ends of the reference that {@link #fieldBehind} has last blamed. */
+    private int lastOwner;
 
     private int lastTarget;
-    private int lastField;
 
     HoldingFields(DominatorTree tree, PathNames paths) {
         this.tree = tree;
@@ -81,28 +94,60 @@ final class HoldingFields {
         if (own.contains(owner)) {
             return -1;
         }
-        if (owner != lastOwner || target != lastTarget) {
-            lastOwner = owner;
-            lastTarget = target;
-            lastField = fieldNumbers.computeIfAbsent(key(owner, target), added -> fieldNumbers.size());
+        lastOwner = owner;
+        lastTarget = target;
+        return fieldNumber(owner, target);
+    }
+
+    private int fieldNumber(int owner, int target) {
+        long classes = pair(tree.typeCode(owner), tree.typeCode(target));
+        boolean ofInstance = owner != TOP && !tree.isClass(owner);
+        int field = ofInstance ? fieldsByClasses.getOrDefault(classes, -1) : -1;
+        if (field < 0) {
+            field = fieldsByReference.getOrDefault(pair(owner, target), -1);
         }
-        return lastField;
+        if (field < 0) {
+            field = fieldNumbers.computeIfAbsent(key(owner, target), added -> fieldNumbers.size());
+            fieldsByReference.put(pair(owner, target), field);
+            if (ofInstance && lookupsByClasses.addTo(classes, 1) == MAX_LOOKUPS) {
+                fieldsByClasses.put(classes, field);
+            }
+        }
+        return field;
+    }
+
+    private static long pair(int high, int low) {
+        return (long) high << Integer.SIZE | Integer.toUnsignedLong(low);
+    }
+
+    /** The objects whose fields are nearest to the members. */
+    void forEachOwner(IntArrayList members, IntConsumer action) {
+        DominatorTree.Subtrees own = subtrees(members);
+        for (int i = 0; i < members.size(); i++) {
+            int member = members.get(i);
+            tree.forEachHolder(member, holder -> {
+                if (fieldBehind(holder, member, own) >= 0) {
+                    action.accept(lastOwner);
+                }
+            });
+        }
     }
 
     /** The fields nearest to the members, whoever owns them. */
-    List<Holding> nearest(IntArrayList members) {
-        DominatorTree.Subtrees own = tree.new Subtrees();
-        own.addAll(members);
-        return nearest(members, own);
+    List<Holding> nearest(IntArrayList members, BitSet witnesses) {
+        return holdersOf(members, tree::bytes, witnesses, subtrees(members), new BitSet());
     }
 
-    /** The fields that are to blame for the members. */
-    List<Holding> toBlame(IntArrayList members) {
-        DominatorTree.Subtrees own = tree.new Subtrees();
-        own.addAll(members);
+    /**
+     * The fields that are to blame for the members.
+     *
+     * @param witnesses members that no sample may leave out, as they may be all that a field holds
+     */
+    List<Holding> toBlame(IntArrayList members, BitSet witnesses) {
+        DominatorTree.Subtrees own = subtrees(members);
         var climbed = new BitSet();
         List<Holding> found = new ArrayList<>();
-        List<Holding> level = nearest(members, own);
+        List<Holding> level = holdersOf(members, tree::bytes, witnesses, own, climbed);
         for (int height = 1; !level.isEmpty(); height++) {
             var links = new IntLongHashMap();
             for (Holding holding : level) {
@@ -115,28 +160,44 @@ final class HoldingFields {
                     found.add(holding);
                 }
             }
-            level = above(links, own, climbed);
+            // A hash map's order differs from run to run, and a result must not.
+            int[] nodes = links.keys().toArray();
+            Arrays.sort(nodes);
+            level = holdersOf(IntArrayList.from(nodes), links::get, new BitSet(), own, climbed);
         }
         return found;
     }
 
-    private List<Holding> nearest(IntArrayList members, DominatorTree.Subtrees own) {
-        Map<Integer, Holding> byField = new LinkedHashMap<>();
-        var none = new BitSet();
-        for (int i = 0; i < members.size(); i++) {
-            addHolders(members.get(i), tree.bytes(members.get(i)), own, none, byField);
-        }
-        return List.copyOf(byField.values());
+    private DominatorTree.Subtrees subtrees(IntArrayList members) {
+        DominatorTree.Subtrees subtrees = tree.new Subtrees();
+        subtrees.addAll(members);
+        return subtrees;
     }
 
-    private List<Holding> above(IntLongHashMap links, DominatorTree.Subtrees own, BitSet climbed) {
-        // A hash map's order differs from run to run, and a result must not.
-        int[] nodes = links.keys().toArray();
-        Arrays.sort(nodes);
+    /** The sample is of bytes and not of objects: a node is taken with a chance that goes by its size. */
+    private List<Holding> holdersOf(
+            IntArrayList nodes, IntToLongFunction bytes, BitSet witnesses, DominatorTree.Subtrees own, BitSet climbed) {
+        long total = 0;
+        for (int i = 0; i < nodes.size(); i++) {
+            total += bytes.applyAsLong(nodes.get(i));
+        }
+        long step = nodes.size() <= SAMPLE ? 0 : total / SAMPLE + 1;
+        var random = new SplittableRandom(0);
         Map<Integer, Holding> byField = new LinkedHashMap<>();
-        int stride = 1 + nodes.length / MAX_CLIMBERS;
-        for (int i = 0; i < nodes.length; i += stride) {
-            addHolders(nodes[i], stride * links.get(nodes[i]), own, climbed, byField);
+        // The bytes since the last node that was taken, for which the next one stands.
+        long passed = 0;
+        long due = 0;
+        for (int i = 0; i < nodes.size(); i++) {
+            int node = nodes.get(i);
+            passed += bytes.applyAsLong(node);
+            if (passed >= due || i == nodes.size() - 1) {
+                addHolders(node, passed, own, climbed, byField);
+                passed = 0;
+                // An even step could fall in with a list that has every other object.
+                due = random.nextLong(2 * step + 1);
+            } else if (witnesses.get(node)) {
+                addHolders(node, 0, own, climbed, byField);
+            }
         }
         return List.copyOf(byField.values());
     }
@@ -166,16 +227,16 @@ final class HoldingFields {
     }
 
     private boolean passesOn(int holder, int node) {
-        return holder != TOP
-                && (tree.isContainer(holder) || (tree.type(holder) == tree.type(node) && !tree.isClass(holder)));
+        return holder != TOP && (tree.isContainer(holder) || tree.typeCode(holder) == tree.typeCode(node));
     }
 
     private int outermostAround(int inside) {
         int node = inside;
         while (outermost[node] == TOP) {
             way.add(node);
-            if (passesOn(pathHolder(node), node)) {
-                node = pathHolder(node);
+            int holder = pathHolder(node);
+            if (passesOn(holder, node)) {
+                node = holder;
             } else {
                 outermost[node] = node;
             }
@@ -186,7 +247,14 @@ final class HoldingFields {
         return outermost[node];
     }
 
+    /** A holder that is nearer to the roots. Mostly the dominator is one, which is quicker to find than the path. */
     private int pathHolder(int node) {
+        int parent = tree.parent(node);
+        for (int i = Math.min(tree.references(node), MAX_REFERENCES_TO_A_LINK) - 1; i >= 0; i--) {
+            if (tree.holder(node, i) == parent) {
+                return parent;
+            }
+        }
         int holder = paths.holder(tree.object(node));
         return holder == Heap.NONE ? TOP : tree.node(holder);
     }

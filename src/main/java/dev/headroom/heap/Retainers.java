@@ -10,6 +10,7 @@ import dev.headroom.heap.Retainer.FieldHolding;
 import dev.headroom.heap.SharedSets.HeldSet;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,7 +102,7 @@ public final class Retainers {
     private void addByClass(IntArrayList strays) {
         for (ClassGroup ofClass : ClassGroup.split(tree, strays)) {
             if (ofClass.bytes >= bigBytes) {
-                List<Holding> holdings = blamed(fields.toBlame(ofClass.nodes));
+                List<Holding> holdings = blamed(fields.toBlame(ofClass.nodes, new BitSet()));
                 long held =
                         holdings.stream().mapToLong(holding -> holding.bytes).sum();
                 if (2 * held >= ofClass.bytes) {
@@ -121,7 +122,7 @@ public final class Retainers {
         IntArrayList members = group.members();
         int first = members.get(0);
         List<Holding> holdings =
-                members.size() == 1 && tree.isShared(first) ? fields.toBlame(members) : group.holdings();
+                members.size() == 1 && tree.isShared(first) ? fields.toBlame(members, new BitSet()) : group.holdings();
         return Retainer.of(
                 tree.type(first).name,
                 members.size(),

@@ -7,9 +7,9 @@ import dev.headroom.art.CodeNames;
 import dev.headroom.art.Containers;
 import dev.headroom.heap.HoldingFields.Holding;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +28,8 @@ final class SharedSets {
     /** Stands for the fields that members of a set have for each other. Other fields follow it, by their numbers. */
     private static final int EACH_OTHER = 0;
 
+    private static final int WITNESSES_PER_FIELD = 8;
+
     /** Objects of one class, and the fields that hold them. */
     record HeldSet(IntArrayList members, List<Holding> holdings) {}
 
@@ -38,6 +40,9 @@ final class SharedSets {
 
     /** Objects that may be small by themselves, but share something big. */
     private final BitSet sharers = new BitSet();
+
+    /** The first few objects that each field holds. */
+    private final BitSet witnesses = new BitSet();
 
     private final Set<HeapClass> sharerClasses = new LinkedHashSet<>();
     private final DominatorTree.Subtrees taken;
@@ -53,24 +58,28 @@ final class SharedSets {
     /** Looks among the children of the {@code open} nodes. What is shared further down is part of a larger finding. */
     static List<HeldSet> find(DominatorTree tree, HoldingFields fields, BitSet open, long bigBytes) {
         var sets = new SharedSets(tree, fields, bigBytes);
-        Map<HeapClass, IntArrayList> byClass = new LinkedHashMap<>();
-        long[] classBytes = new long[tree.heap.classes().size()];
-        for (int node = 1; node < tree.nodes(); node++) {
-            if (open.get(tree.parent(node)) && tree.isShared(node) && !tree.isClass(node)) {
-                sets.shared.set(node);
-                byClass.computeIfAbsent(tree.type(node), type -> new IntArrayList())
-                        .add(node);
-                classBytes[tree.type(node).index] += tree.bytes(node);
+        // A set that lies within another's members is smaller, so it comes later and finds its objects taken.
+        for (ClassGroup ofClass : ClassGroup.split(tree, sets.sharedAmong(open))) {
+            if (ofClass.bytes >= bigBytes && sets.canBeMembers(ofClass.nodes)) {
+                sets.examine(tree.type(ofClass.nodes.get(0)), ofClass.nodes);
             }
         }
-        // A set that lies within another's members is smaller, so it comes later and finds its objects taken.
-        byClass.entrySet().stream()
-                .filter(entry -> classBytes[entry.getKey().index] >= bigBytes)
-                .filter(entry -> sets.canBeMembers(entry.getValue()))
-                .sorted(Comparator.comparingLong(entry -> -classBytes[entry.getKey().index]))
-                .forEach(entry -> sets.examine(entry.getKey(), entry.getValue()));
         sets.sharerClasses.forEach(type -> sets.examine(type, new IntArrayList()));
         return sets.found;
+    }
+
+    private IntArrayList sharedAmong(BitSet open) {
+        var nodes = new IntArrayList();
+        for (int node = 1; node < tree.nodes(); node++) {
+            if (tree.references(node) > 1
+                    && open.get(tree.parent(node))
+                    && !tree.isClass(node)
+                    && tree.isShared(node)) {
+                shared.set(node);
+                nodes.add(node);
+            }
+        }
+        return nodes;
     }
 
     /** The entries of a linked map hold each other, which makes nothing shared. */
@@ -85,7 +94,7 @@ final class SharedSets {
         for (IntArrayList group : groupByFields(candidates)) {
             IntArrayList members = withoutGiant(group);
             if (members.size() > 1 && sharesMuch(members) && !blameOwners(type, members)) {
-                List<Holding> holdings = fields.toBlame(members);
+                List<Holding> holdings = fields.toBlame(members, witnesses);
                 if (holdings.size() > 1) {
                     found.add(new HeldSet(members, holdings));
                     taken.addAll(members);
@@ -99,14 +108,13 @@ final class SharedSets {
      * arrays, of which a cache may have a million and share a few.
      */
     private IntArrayList withThoseInCollections(HeapClass type) {
-        var nodes = new BitSet();
-        for (int object : tree.heap.instances(type::equals)) {
-            int node = tree.node(object);
-            if (node != DominatorTree.TOP && (shared.get(node) || sharers.get(node) || isElement(node))) {
-                nodes.set(node);
+        var nodes = new IntArrayList();
+        for (int node = 1; node < tree.nodes(); node++) {
+            if (tree.typeCode(node) == type.index && (shared.get(node) || sharers.get(node) || isElement(node))) {
+                nodes.add(node);
             }
         }
-        return IntArrayList.from(nodes.stream().toArray());
+        return nodes;
     }
 
     private boolean isElement(int node) {
@@ -124,29 +132,36 @@ final class SharedSets {
             }
         }
         var joined = new IntIntHashMap();
+        var references = new IntIntHashMap();
         int[] firstFields = new int[members.size()];
-        for (int i = 0; i < firstFields.length; i++) {
-            int node = members.get(i);
-            int first = -1;
-            for (int reference = 0; reference < tree.references(node); reference++) {
-                int holder = tree.holder(node, reference);
-                if (!tree.dominates(node, holder)) {
-                    int field = leader(joined, EACH_OTHER + 1 + fields.fieldBehind(holder, node, own));
-                    if (first < 0) {
-                        first = field;
-                    } else if (field != first) {
-                        joined.put(field, first);
-                    }
-                }
-            }
-            firstFields[i] = first;
-        }
+        Arrays.setAll(firstFields, i -> joinFields(members.get(i), own, joined, references));
         Map<Integer, IntArrayList> groups = new LinkedHashMap<>();
         for (int i = 0; i < firstFields.length; i++) {
             groups.computeIfAbsent(leader(joined, firstFields[i]), leader -> new IntArrayList())
                     .add(members.get(i));
         }
         return groups.values();
+    }
+
+    /** Joins all the fields that hold the node, and returns one of them. {@code references} counts each field's. */
+    private int joinFields(int node, DominatorTree.Subtrees own, IntIntHashMap joined, IntIntHashMap references) {
+        int first = -1;
+        for (int i = tree.references(node) - 1; i >= 0; i--) {
+            int holder = tree.holder(node, i);
+            if (!tree.dominates(node, holder)) {
+                int nearest = EACH_OTHER + 1 + fields.fieldBehind(holder, node, own);
+                if (references.addTo(nearest, 1) <= WITNESSES_PER_FIELD) {
+                    witnesses.set(node);
+                }
+                int field = leader(joined, nearest);
+                if (first < 0) {
+                    first = field;
+                } else if (field != first) {
+                    joined.put(field, first);
+                }
+            }
+        }
+        return first;
     }
 
     private static int leader(IntIntHashMap joined, int field) {
@@ -187,7 +202,7 @@ final class SharedSets {
 
     /** Arrays that only screens share are those screens' memory, and the screens are what a reader knows. */
     private boolean blameOwners(HeapClass type, IntArrayList members) {
-        List<Holding> nearest = isAppClass(type) ? List.of() : fields.nearest(members);
+        List<Holding> nearest = isAppClass(type) ? List.of() : fields.nearest(members, witnesses);
         if (nearest.isEmpty() || nearest.stream().anyMatch(holding -> holding.bytesByOwner.size() < 2)) {
             return false;
         }
@@ -195,11 +210,8 @@ final class SharedSets {
         if (!isAppClass(ownerType) || nearest.stream().anyMatch(holding -> tree.type(holding.owner) != ownerType)) {
             return false;
         }
-        for (Holding holding : nearest) {
-            for (IntCursor owner : holding.bytesByOwner.keys()) {
-                sharers.set(owner.value);
-            }
-        }
+        fields.forEachOwner(
+                members, owner -> sharers.set(owner, owner != DominatorTree.TOP && tree.type(owner) == ownerType));
         sharerClasses.add(ownerType);
         return true;
     }

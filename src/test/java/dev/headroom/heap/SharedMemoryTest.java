@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,6 +82,23 @@ class SharedMemoryTest {
 
         assertScreens(top, 100, BACK_STACK, LISTENERS);
         assertThat(top.holdings()).extracting(Retainer.FieldHolding::share).containsExactly(0.8, 0.6);
+    }
+
+    @Test
+    void aLargeSetIsSampledYetKeepsTheFieldThatHoldsOneObject() throws IOException {
+        Retainer top = top(dump -> {
+            long[] screens = LongStream.generate(() -> dump.object(SCREEN, "pixels", dump.bytes(50)))
+                    .limit(20_000)
+                    .toArray();
+            long[] everyOther =
+                    IntStream.range(0, 10_000).mapToLong(i -> screens[2 * i]).toArray();
+            hold(dump, dump.list(screens), dump.list(everyOther));
+            dump.statics("com.example.Window", Map.of("focused", screens[12_345]));
+        });
+
+        assertScreens(top, 20_000, LISTENERS, BACK_STACK, "com.example.Window.focused");
+        assertThat(top.holdings().get(0).share()).isEqualTo(1);
+        assertThat(top.holdings().get(1).share()).isBetween(0.45, 0.55);
     }
 
     @Test
