@@ -105,7 +105,7 @@ public final class DumpBenchmark {
                 TestApp app = api.newApp();
                 uploads.put(
                         app,
-                        api.send("POST", "/api/v1/heap-dumps?appVersion=1.0", app.key(), dump)
+                        api.send("POST", "/api/v1/heap-dumps?appVersion=1.0&growthLimitBytes=536870912", app.key(), dump)
                                 .ok()
                                 .get("id")
                                 .asString());
@@ -126,11 +126,12 @@ public final class DumpBenchmark {
     }
 
     private static Instant finishedAt(TestApp app, String id) {
-        JsonNode done = await().atMost(Duration.ofMinutes(5))
+        JsonNode done = await().atMost(Duration.ofMinutes(2))
                 .pollInterval(Duration.ofSeconds(1))
-                .until(
-                        () -> app.get("heap-dumps/" + id),
-                        dump -> dump.get("status").asString().equals("done"));
+                .until(() -> app.get("heap-dumps/" + id), dump -> dump.hasNonNull("finishedAt"));
+        if (done.hasNonNull("error")) {
+            throw new IllegalStateException(done.get("error").asString());
+        }
         return Instant.parse(done.get("finishedAt").asString());
     }
 
