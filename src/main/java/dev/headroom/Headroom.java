@@ -16,7 +16,7 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 public class Headroom {
     public static void main(String[] args) {
         if (args.length > 0 && args[0].equals(AnalyzeCommand.NAME)) {
-            System.exit(AnalyzeCommand.runInProcess(List.of(args).subList(1, args.length)));
+            System.exit(AnalyzeCommand.runFromShell(List.of(args).subList(1, args.length)));
         }
         if (args.length > 0 && args[0].equals(GateCommand.NAME)) {
             System.exit(GateCommand.runInProcess(List.of(args).subList(1, args.length)));

@@ -47,6 +47,15 @@ public final class AnalyzeCommand {
         this.showsProgress = showsProgress;
     }
 
+    /** As {@link #runInProcess}, in a JVM that a user has started, and so without the options that suit the command. */
+    public static int runFromShell(List<String> arguments) {
+        var tuning = new Meanwhile<>(() -> OptimisingCompiler.turnOffForSmallDump(arguments));
+        int exitCode = runInProcess(arguments);
+        // It has a temporary file to delete.
+        tuning.result();
+        return exitCode;
+    }
+
     /** Takes the arguments after the command's name, and returns the exit code. */
     public static int runInProcess(List<String> arguments) {
         // Shark formats sizes in the default locale. Traces are drawn with signs that need UTF-8.

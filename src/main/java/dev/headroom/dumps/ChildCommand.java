@@ -1,5 +1,6 @@
 package dev.headroom.dumps;
 
+import dev.headroom.cli.OptimisingCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,9 +25,7 @@ final class ChildCommand {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + heap.toMegabytes() + "m",
                 "-XX:+ExitOnOutOfMemoryError",
-                // The analysis waits on memory, and is over in seconds. The optimising compiler would cost more than it
-                // saves.
-                "-XX:TieredStopAtLevel=1",
+                "-XX:TieredStopAtLevel=" + (dumpBytes < OptimisingCompiler.LARGE_DUMP_BYTES ? 1 : 4),
                 // A core file or a crash log would hold parts of the dump.
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:+SuppressFatalErrorMessage",

@@ -105,7 +105,11 @@ public final class DumpBenchmark {
                 TestApp app = api.newApp();
                 uploads.put(
                         app,
-                        api.send("POST", "/api/v1/heap-dumps?appVersion=1.0&growthLimitBytes=536870912", app.key(), dump)
+                        api.send(
+                                        "POST",
+                                        "/api/v1/heap-dumps?appVersion=1.0&growthLimitBytes=536870912",
+                                        app.key(),
+                                        dump)
                                 .ok()
                                 .get("id")
                                 .asString());
