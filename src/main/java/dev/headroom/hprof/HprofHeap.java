@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.headroom.heap.AndroidBuild;
-import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapClass;
 import dev.headroom.heap.HeapRoot;
@@ -57,16 +56,12 @@ public final class HprofHeap implements Heap {
         areas = records.spaces.stream()
                 .map(space -> areaNamed(records.name(space.nameId())))
                 .toList();
-        long[] ids = new long[records.objects.size()];
-        Arrays.setAll(ids, i -> bytes.id(records.objects.get(i)));
-        numbers = new ObjectNumbers(ids);
-        positions = new int[count()];
-        tags = new byte[count()];
-        types = new int[count()];
-        sizes = new int[count()];
-        for (int i = 0, object = NONE; i < ids.length; i++) {
-            object = add(records.objects.get(i), table, object + 1);
-        }
+        var objects = new ObjectTable(bytes, records.objects, table);
+        numbers = objects.numbers;
+        positions = objects.positions;
+        tags = objects.tags;
+        types = objects.types;
+        sizes = objects.sizes;
         recoverTexts();
         bitmapCopies = new BitmapCopies(this);
         discountBitmapCopies();
@@ -104,30 +99,6 @@ public final class HprofHeap implements Heap {
             case "zygote" -> Area.ZYGOTE;
             default -> Area.APP;
         };
-    }
-
-    /** Returns the object's number. A dump lists most objects by address, so the likely one saves a search. */
-    private int add(int position, HprofClasses table, int likely) {
-        byte tag = bytes.buffer.get(position - 1);
-        long id = bytes.id(position);
-        HprofClass type = switch (tag) {
-            case HprofBytes.CLASS -> table.byId(id);
-            case HprofBytes.PRIMITIVE_ARRAY -> table.ofPrimitiveArray(bytes.elementType(position));
-            default -> table.byId(bytes.classId(tag, position));
-        };
-        if (tag == HprofBytes.INSTANCE && bytes.contentSize(tag, position) < type.valueBytes) {
-            throw BadDumpException.damaged("the object at byte " + position + " is too short for its class's fields");
-        }
-        int object = likely < count() && numbers.id(likely) == id ? likely : numbers.find(id);
-        positions[object] = position;
-        tags[object] = tag;
-        types[object] = type.index;
-        sizes[object] = switch (tag) {
-            case HprofBytes.INSTANCE -> type.record.instanceSize();
-            case HprofBytes.CLASS -> type.record.size();
-            default -> (int) bytes.contentSize(tag, position);
-        };
-        return object;
     }
 
     @Override
