@@ -83,7 +83,11 @@ public class DumpComparisons {
                 before,
                 after,
                 after.reachableBytes() - before.reachableBytes(),
-                Growth.between(retainers(baseline, before.dumps()), retainers(candidate, after.dumps())),
+                Growth.between(
+                        retainers(baseline, before.dumps()),
+                        before.reachableBytes(),
+                        retainers(candidate, after.dumps()),
+                        after.reachableBytes()),
                 notes);
     }
 

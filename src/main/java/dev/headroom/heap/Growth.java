@@ -36,11 +36,15 @@ public record Growth(
     }
 
     public static List<Growth> between(DumpAnalysis baseline, DumpAnalysis later) {
-        return between(measured(baseline), measured(later));
+        return between(measured(baseline), baseline.reachableBytes(), measured(later), later.reachableBytes());
     }
 
-    /** What grew most comes first, and what shrank most last. What stayed the same is left out. */
-    public static List<Growth> between(List<Measured> baseline, List<Measured> later) {
+    /**
+     * What grew most comes first, and what shrank most last. What stayed the same is left out, and so is what one side
+     * lacks only because it would be too small to be listed there.
+     */
+    public static List<Growth> between(
+            List<Measured> baseline, long baselineHeapBytes, List<Measured> later, long laterHeapBytes) {
         Map<String, Measured> before = bySignature(baseline);
         Map<String, Measured> after = bySignature(later);
         Map<String, Long> baselineBytes = new HashMap<>();
@@ -57,17 +61,25 @@ public record Growth(
                             .orElse(old);
             if (after.containsKey(successor.signature)) {
                 baselineBytes.merge(successor.signature, old.bytes, Long::sum);
-            } else {
+            } else if (old.bytes >= leastListed(later, laterHeapBytes)) {
                 changes.add(of(old, old.bytes, 0));
             }
         }
         for (Measured retainer : after.values()) {
-            changes.add(of(retainer, baselineBytes.getOrDefault(retainer.signature, 0L), retainer.bytes));
+            if (baselineBytes.containsKey(retainer.signature)
+                    || retainer.bytes >= leastListed(baseline, baselineHeapBytes)) {
+                changes.add(of(retainer, baselineBytes.getOrDefault(retainer.signature, 0L), retainer.bytes));
+            }
         }
         return changes.stream()
                 .filter(change -> change.deltaBytes != 0)
                 .sorted(Comparator.comparingLong(Growth::deltaBytes).reversed().thenComparing(Growth::heldBy))
                 .toList();
+    }
+
+    private static long leastListed(List<Measured> listed, long heapBytes) {
+        long smallest = listed.stream().mapToLong(Measured::bytes).min().orElse(0);
+        return Math.max(heapBytes / Retainers.BIG, listed.size() < Retainers.LISTED ? 0 : smallest);
     }
 
     /** Screens that gain or lose a second holder change their signature, yet have not vanished and come anew. */

@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  */
 public final class Retainers {
-    private static final int LISTED = 25;
+    static final int LISTED = 25;
     private static final int LISTED_HOLDERS = 20;
 
     /** Memory is big from one part in so many of the reachable heap. */
-    private static final int BIG = 500;
+    static final int BIG = 500;
 
     /** The members of a retainer. Without holdings, they all have the same path. */
     private record Group(int number, IntArrayList members, List<Holding> holdings) {}

@@ -1,6 +1,6 @@
 // What grew between two heaps.
 import { h } from '../core/dom.js';
-import { bytes, count } from '../core/format.js';
+import { bytes } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { bar } from './bars.js';
 import { card, className, column, numeric, table, wide } from './blocks.js';
@@ -11,10 +11,9 @@ const signed = (delta) => `${delta < 0 ? '−' : '+'}${bytes(Math.abs(delta))}`;
 
 /** The fields that hold a retainer, one a line. */
 export function holderNames({ heldBy, holders = [heldBy] }) {
-  const more = holders.length - NAMED_HOLDERS;
   return [
     holders.slice(0, NAMED_HOLDERS).map((name, i) => [i > 0 && [h('br'), h('span.muted', 'and ')], className(name)]),
-    more > 0 && h('span.muted', ` and ${count(more)} more`),
+    holders.length > NAMED_HOLDERS && h('span.muted', ' and more'),
   ];
 }
 

@@ -7,6 +7,7 @@ import dev.headroom.heap.ScreenHeaps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -46,6 +47,23 @@ class GrowthTest {
                 dump(ScreenHeaps.CLEAR, 40, 40), "--baseline", dump(ScreenHeaps.CLEAR, 30, 0), "--json");
 
         assertScreensGrewBy(10, printed.json());
+    }
+
+    @Test
+    void whatIsTooSmallToListInTheLargerHeapHasNotShrunk() {
+        String larger = TestAnalyses.write(
+                        folder,
+                        34,
+                        ScreenHeaps.CLEAR
+                                .with(2, 2)
+                                .andThen(dump ->
+                                        dump.statics("com.example.Video", Map.of("frames", dump.bytes(12 << 20)))))
+                .toString();
+
+        Printed printed = TestAnalyses.command(larger, "--baseline", dump(ScreenHeaps.CLEAR, 2, 2), "--json");
+
+        assertThat(printed.json().get("growth").findValuesAsString("heldBy"))
+                .containsExactly("com.example.Video.frames");
     }
 
     @Test
