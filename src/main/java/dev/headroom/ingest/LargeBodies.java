@@ -10,7 +10,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
@@ -36,8 +35,8 @@ class LargeBodies {
         if (body.size() < FROM_BYTES) {
             return read.get();
         }
-        return CompletableFuture.supplyAsync(read, lines.computeIfAbsent(app.number(), LargeBodies::newLine))
-                .thenCompose(Function.identity());
+        Executor line = lines.computeIfAbsent(app.number(), LargeBodies::newLine);
+        return CompletableFuture.completedFuture(read).thenComposeAsync(Supplier::get, line);
     }
 
     /** Its threads end when they are idle, so an app that sends nothing large holds none. */

@@ -78,10 +78,10 @@ public record SimulatedJourneys(double keptMib, double keptNativeMib, int paceSe
     }
 
     Run run(long start, Random random) {
-        return new Process(start, random).live();
+        return new SimulatedProcess(start, random).live();
     }
 
-    private final class Process {
+    private final class SimulatedProcess {
         private final Random random;
         private final List<HeapSnapshot> readings = new ArrayList<>();
         private final Set<String> visited = new HashSet<>();
@@ -95,7 +95,7 @@ public record SimulatedJourneys(double keptMib, double keptNativeMib, int paceSe
         private double garbage;
         private String screen = "Feed";
 
-        Process(long start, Random random) {
+        SimulatedProcess(long start, Random random) {
             this.random = random;
             now = start;
             settledMib = 60 + 60 * random.nextDouble();
