@@ -2,6 +2,7 @@ package dev.headroom.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.carrotsearch.hppc.BufferAllocationException;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.ObfuscatedNames;
@@ -85,7 +86,8 @@ public final class AnalyzeCommand {
             return analyze(options, mapping, baselineMapping);
         } catch (BadDumpException e) {
             return fail(BAD_DUMP, e.getMessage());
-        } catch (OutOfMemoryError e) {
+        } catch (OutOfMemoryError | BufferAllocationException e) {
+            // HPPC's collections throw the second in place of the first.
             return fail(
                     OUT_OF_MEMORY,
                     "Out of memory: this dump needs more than a Java heap of "
