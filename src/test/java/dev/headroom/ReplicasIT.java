@@ -113,7 +113,7 @@ class ReplicasIT {
                         .sql("select script from flyway_schema_history where success")
                         .query(String.class)
                         .list())
-                .containsExactlyInAnyOrder(Path.of("db/migration").toFile().list());
+                .containsExactlyInAnyOrder(Path.of("db/migration").toFile().list((in, name) -> name.startsWith("V")));
         if (database.hasCitus()) {
             database.distribute();
         }
