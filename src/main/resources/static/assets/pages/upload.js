@@ -4,10 +4,9 @@ import { fill, h } from '../core/dom.js';
 import { MIB, bytes, percent } from '../core/format.js';
 import { isReadOnly } from '../core/token.js';
 import { actionForm, field, textBox } from '../parts/forms.js';
+import { isHeapDump } from '../parts/heap-dump-file.js';
 import { logcatSummary } from '../parts/logcat-summary.js';
 import { needsAdmin } from '../parts/states.js';
-
-const HPROF_MAGIC = 'JAVA PROFILE';
 
 export const upload = {
   title: 'Upload',
@@ -51,7 +50,7 @@ function dropZone(picker) {
     'label.drop',
     { ondragenter: over(true), ondragleave: over(false), ondrop: over(false) },
     h('strong', 'Drop a file here, or choose one'),
-    h('span.muted', 'An .hprof heap dump or a logcat file, plain or gzipped'),
+    h('span.muted', 'A heap dump, a Perfetto heap graph or a logcat file, plain or gzipped'),
     picker,
   );
   return zone;
@@ -75,9 +74,4 @@ async function analyse(view, { file, appVersion, limit }, progress) {
   return resource === 'logcat'
     ? logcatSummary(view, file.name, answer)
     : location.assign(view.link('heap-dumps', { id: answer.id }));
-}
-
-/** By its name or its first bytes: `am dumpheap` writes to any name. */
-async function isHeapDump(file) {
-  return /\.hprof(\.gz)?$/i.test(file.name) || (await file.slice(0, HPROF_MAGIC.length).text()) === HPROF_MAGIC;
 }

@@ -2,13 +2,21 @@ package dev.headroom.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.dumps.TestDumps;
 import dev.headroom.hprof.AndroidDump;
+import dev.headroom.hprof.TrimmedDumps;
+import dev.headroom.perfetto.GraphWriter;
+import dev.headroom.perfetto.HprofAsGraph;
+import dev.headroom.perfetto.LeakyApp;
+import dev.headroom.perfetto.Traces;
+import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +78,26 @@ class UploadPageTest extends InBrowser {
         assertThat(browser.text()).contains("FeedActivity is held by Holder.last");
         browser.follow("Heap dumps");
         assertThat(browser.text()).contains("16M", "Means over 1 dump", "Done");
+    }
+
+    @Test
+    void everyFormatIsKnownByItsContent() throws IOException {
+        Path hprof = LeakyApp.write(
+                folder, leaky -> leaky.dump.statics("com.example.Holder", Map.of("last", leaky.destroyedActivity())));
+        byte[] graph = HprofAsGraph.trace(hprof, GraphWriter.Form.ANDROID_13);
+        byte[] plain = TestDumps.leaking(100_000);
+        List<Map.Entry<String, byte[]>> files = List.of(
+                Map.entry("Tailor", TrimmedDumps.deflated(TrimmedDumps.tailor(plain))),
+                Map.entry("KOOM", Api.gzip(TrimmedDumps.koom(plain))),
+                Map.entry("Perfetto", graph),
+                Map.entry("Perfetto", Traces.zip(ZipEntry.DEFLATED, graph)));
+
+        for (Map.Entry<String, byte[]> format : files) {
+            Path file = Files.write(Files.createTempFile(folder, "dump", ""), format.getValue());
+            open(app, "upload");
+            browser.leave(() -> choose(file));
+            assertThat(browser.text()).contains(format.getKey(), "Activity");
+        }
     }
 
     @Test
