@@ -1,6 +1,6 @@
 package dev.headroom.cli;
 
-import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.GrowthLimits;
 import dev.headroom.text.ByteSizes;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,9 +137,9 @@ record AnalyzeOptions(
 
     private static long growthLimit(String text) {
         Long bytes = ByteSizes.parse(text);
-        if (bytes == null || bytes < DeviceClass.MIB) {
+        if (bytes == null || GrowthLimits.fault("--growth-limit", bytes).isPresent()) {
             throw new IllegalArgumentException(
-                    "--growth-limit takes 1M or more, such as 256M or 268435456, not " + text);
+                    "--growth-limit takes 1M or more, up to 4096G, such as 256M or 268435456, not " + text);
         }
         return bytes;
     }

@@ -3,7 +3,6 @@ package dev.headroom.dumps;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.query.Parameters;
-import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Session;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ record DumpSource(
         var source = new DumpSource(
                 name(parameters, "appVersion"),
                 name(parameters, "build"),
-                growthLimit(parameters),
+                parameters.growthLimit(),
                 name(parameters, "sessionId"),
                 trigger(parameters));
         parameters.end();
@@ -83,15 +82,5 @@ record DumpSource(
             throw Refusal.badRequest("trigger takes one of " + String.join(", ", TRIGGERS) + ", not '" + text + "'.");
         }
         return text;
-    }
-
-    private static @Nullable Long growthLimit(Parameters parameters) {
-        String text = name(parameters, "growthLimitBytes");
-        if (text != null && !(text.matches("\\d{1,12}") && Long.parseLong(text) >= DeviceClass.MIB)) {
-            throw Refusal.badRequest(
-                    "growthLimitBytes takes Runtime.maxMemory() in bytes, 1 MiB or more, as in 268435456, not '" + text
-                            + "'.");
-        }
-        return text == null ? null : Long.valueOf(text);
     }
 }

@@ -5,6 +5,7 @@ import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
+import dev.headroom.query.PageCursor;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
 import dev.headroom.releases.Build;
@@ -16,8 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -27,7 +26,6 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class Dumps {
     private static final String ID = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
-    private static final Pattern CURSOR = Pattern.compile("(\\d{1,15})_(" + ID + ")");
 
     /** A dump, with its analysis once it is done. */
     public record DumpDetail(
@@ -111,12 +109,7 @@ public class Dumps {
             values.put("session", Sessions.key(query.app(), sessionId));
         }
         if (cursor != null) {
-            Matcher last = CURSOR.matcher(cursor);
-            if (!last.matches()) {
-                throw Refusal.badRequest("cursor must be the 'next' of an earlier page of dumps.");
-            }
-            where.add("(s.received_at, s.id) < (from_millis(:lastAt), :lastId::uuid)");
-            values.putAll(Map.of("lastAt", Long.parseLong(last.group(1)), "lastId", last.group(2)));
+            where.add(PageCursor.parse(cursor).rowsAfter("s.received_at", "s.id", values));
         }
         List<DumpEntry> found = sql.statement("""
                 select s.*, r.reachable_bytes, r.leak_count from heap_dumps s left join dump_results r on r.dump_id = s.id
@@ -130,6 +123,6 @@ public class Dumps {
                 query.window().from(),
                 query.window().to(),
                 last == null ? found : found.subList(0, limit),
-                last == null ? null : last.receivedAt().toEpochMilli() + "_" + last.id());
+                last == null ? null : new PageCursor(last.receivedAt(), last.id()).toString());
     }
 }

@@ -4,6 +4,7 @@ import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
+import dev.headroom.reports.OomRates;
 import dev.headroom.reports.Report;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -19,13 +20,15 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}")
 @Tag(name = "Advice")
 class IncidentsResource {
-    record IncidentList(Instant from, Instant to, List<Incident> incidents) {}
+    record IncidentList(Instant from, Instant to, long debugSessionsLeftOut, List<Incident> incidents) {}
 
     private final Incidents incidents;
+    private final OomRates rates;
     private final Clock clock;
 
-    IncidentsResource(Incidents incidents, Clock clock) {
+    IncidentsResource(Incidents incidents, OomRates rates, Clock clock) {
         this.incidents = incidents;
+        this.rates = rates;
         this.clock = clock;
     }
 
@@ -38,6 +41,7 @@ class IncidentsResource {
             throw Refusal.badRequest(
                     "This answer finds its own groups and hours. Leave out groupBy and interval; filters work.");
         }
-        return new IncidentList(query.window().from(), query.window().to(), incidents.find(query));
+        return new IncidentList(
+                query.window().from(), query.window().to(), rates.debugSessionsLeftOut(query), incidents.find(query));
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.ingest;
 import dev.headroom.http.Text;
 import dev.headroom.telemetry.Attributes;
 import dev.headroom.telemetry.DeviceClass;
+import dev.headroom.telemetry.GrowthLimits;
 import dev.headroom.telemetry.ProcessState;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,13 @@ public final class SharedFields {
         return ProcessState.named(name)
                 .orElseThrow(() -> BadEvent.invalid(field + " must be one of " + List.of(ProcessState.values())
                         + ", not '" + Text.clipped(name, 40) + "'."));
+    }
+
+    public static long growthLimit(String field, long bytes) {
+        GrowthLimits.fault(field, bytes).ifPresent(fault -> {
+            throw BadEvent.invalid(fault);
+        });
+        return bytes;
     }
 
     /** Adds one of a session's attributes. A blank value is missing. */

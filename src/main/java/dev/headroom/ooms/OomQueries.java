@@ -52,13 +52,13 @@ final class OomQueries {
 
     OomQueries(JdbcClient jdbc, Query query, @Nullable OomKind kind) {
         this.kind = kind;
-        sql = new SessionSql(jdbc, query).withoutDebugBuilds();
+        sql = new SessionSql(jdbc, query).ofFleet();
         errors = """
                 with covered as (
                     select %s, o.*, s.id as session_id, s.app_version, s.build,
                            case when o.stack_signature is null then o.screen end as group_screen
                     from ooms o join sessions s on s.key = o.session_key
-                    where o.app_number = :app and %s and s.origin in ('sdk', 'otlp') %s),
+                    where o.app_number = :app and %s %s),
                 errors as (
                     select *, concat_ws(e'\\n', date_part('epoch', group_at), group_values, kind, coalesce(stack_signature, ''), group_screen)
                         collate "C" as group_id

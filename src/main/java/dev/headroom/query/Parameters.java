@@ -6,6 +6,7 @@ import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.telemetry.Attributes;
+import dev.headroom.telemetry.GrowthLimits;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -112,6 +113,24 @@ public final class Parameters {
                     name + " takes a whole number from " + min + " to " + max + ", not '" + text + "'.");
         }
         return text == null ? standard : Integer.parseInt(text);
+    }
+
+    /** The parameter {@code growthLimitBytes}. A form's empty field leaves it out. */
+    public @Nullable Long growthLimit() {
+        String name = "growthLimitBytes";
+        String text = requireNonNullElse(text(name), "");
+        if (text.isEmpty()) {
+            return null;
+        }
+        if (!text.matches("\\d{1,18}")) {
+            throw Refusal.badRequest(
+                    name + " takes Runtime.maxMemory() in bytes, as in 268435456, not '" + text + "'.");
+        }
+        long bytes = Long.parseLong(text);
+        GrowthLimits.fault(name, bytes).ifPresent(fault -> {
+            throw Refusal.badRequest(fault);
+        });
+        return bytes;
     }
 
     public @Nullable Double decimal(String name, double min, double max) {

@@ -1,7 +1,5 @@
 package dev.headroom.query;
 
-import dev.headroom.database.Rows;
-import dev.headroom.http.Refusal;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
 import java.time.Instant;
@@ -10,17 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One search for sessions by their start. */
 public final class SessionSearch {
-    /** The last session's start and key, as in {@code 1799082205000_0b1f6c1e-52a7-4c0e-9d57-3f1a2b4c5d6e}. */
-    private static final Pattern CURSOR =
-            Pattern.compile("(?<start>\\d{1,15})_(?<key>\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
-
     /**
      * What to look for, beyond a query's filters.
      *
@@ -67,16 +58,7 @@ public final class SessionSearch {
     /** Newest first, from where the page before ended. */
     public Page page(int limit, @Nullable String cursor) {
         Map<String, Object> all = new HashMap<>(values);
-        String rest = "";
-        if (cursor != null) {
-            Matcher last = CURSOR.matcher(cursor);
-            if (!last.matches()) {
-                throw Refusal.badRequest("cursor must be the 'next' of an earlier page.");
-            }
-            rest = " and s.started_at <= :lastAt and (s.started_at < :lastAt or s.key < :lastKey)";
-            all.put("lastAt", Rows.timestamp(Instant.ofEpochMilli(Long.parseLong(last.group("start")))));
-            all.put("lastKey", UUID.fromString(last.group("key")));
-        }
+        String rest = cursor == null ? "" : " and " + PageCursor.parse(cursor).rowsAfter("s.started_at", "s.key", all);
         List<StoredSession> found = sql.statement("select * from sessions s where " + where + rest
                         + " order by s.started_at desc, s.key desc limit " + (limit + 1))
                 .params(all)
@@ -86,7 +68,9 @@ public final class SessionSearch {
             return new Page(found, null);
         }
         StoredSession last = found.get(limit - 1);
-        return new Page(found.subList(0, limit), last.session().startedAt() + "_" + last.key());
+        return new Page(
+                found.subList(0, limit),
+                new PageCursor(Instant.ofEpochMilli(last.session().startedAt()), last.key()).toString());
     }
 
     /** The sessions on all pages. */

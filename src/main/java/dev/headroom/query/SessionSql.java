@@ -1,6 +1,7 @@
 package dev.headroom.query;
 
 import dev.headroom.database.Rows;
+import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A query as SQL on a row of sessions called {@code s}, for the figures that come from rare raw rows. */
@@ -49,7 +51,7 @@ public final class SessionSql {
     }
 
     /** Leaves out debug builds, unless the query names an environment. */
-    public SessionSql withoutDebugBuilds() {
+    private SessionSql withoutDebugBuilds() {
         scope += query.leavesOutDebugBuilds() ? NO_DEBUG_BUILD : "";
         return this;
     }
@@ -58,6 +60,15 @@ public final class SessionSql {
     public SessionSql neverDebugBuilds() {
         scope += NO_DEBUG_BUILD;
         return this;
+    }
+
+    /** Keeps to the sessions that devices sent themselves, whether or not they came in time to join rates. */
+    public SessionSql ofFleet() {
+        scope += Stream.of(Origin.values())
+                .filter(Origin::inFleet)
+                .map(Origin::toString)
+                .collect(Collectors.joining("', '", " and s.origin in ('", "')"));
+        return withoutDebugBuilds();
     }
 
     /** Keeps to the sessions that join rates. */

@@ -9,7 +9,6 @@ import dev.headroom.ingest.Rejection;
 import dev.headroom.ingest.SharedFields;
 import dev.headroom.telemetry.Attributes;
 import dev.headroom.telemetry.Device;
-import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.util.LinkedHashMap;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a session's attributes from a batch's {@code app}, {@code device} and {@code session} objects. */
 final class SessionJson {
-    private static final long MAX_GROWTH_LIMIT = 1L << 42;
+    private static final String GROWTH_LIMIT = "session.growthLimitBytes";
 
     private final Map<String, String> attributes = new LinkedHashMap<>();
     private final Consumer<Rejection> rejections;
@@ -68,7 +67,7 @@ final class SessionJson {
         switch (in.field()) {
             case "id" -> id = in.name();
             case "startedAt" -> startedAt = in.time();
-            case "growthLimitBytes" -> growthLimit = in.amount(MAX_GROWTH_LIMIT);
+            case "growthLimitBytes" -> growthLimit = in.amount();
             case "attributes" -> readAttributes(in);
             case "largeHeap" -> largeHeap = in.flag();
             default -> in.skip();
@@ -92,7 +91,7 @@ final class SessionJson {
     }
 
     Session session() {
-        var session = new Session(
+        return new Session(
                 required(id, "session.id"),
                 required(startedAt, "session.startedAt"),
                 Origin.SDK,
@@ -100,7 +99,7 @@ final class SessionJson {
                 build,
                 requireNonNullElse(process, Session.DEFAULT_PROCESS),
                 requireNonNullElse(environment, Session.DEFAULT_ENVIRONMENT),
-                growthLimit,
+                SharedFields.growthLimit(GROWTH_LIMIT, required(growthLimit, GROWTH_LIMIT)),
                 largeHeap,
                 new Device(
                         installId,
@@ -110,10 +109,5 @@ final class SessionJson {
                         ramBytes,
                         reportsLowMemoryKills),
                 attributes);
-        if (required(growthLimit, "session.growthLimitBytes") < DeviceClass.MIB) {
-            throw BadEvent.invalid("session.growthLimitBytes is " + growthLimit
-                    + ", which is under 1 MiB. Send Runtime.maxMemory(), in bytes.");
-        }
-        return session;
     }
 }

@@ -7,7 +7,6 @@ import dev.headroom.http.Text;
 import dev.headroom.logcat.LogTimes;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Parameters;
-import dev.headroom.telemetry.DeviceClass;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What an uploader knows that the log doesn't tell. */
 record LogcatOptions(@Nullable Long growthLimitBytes, String appVersion, LogTimes times) {
     static LogcatOptions of(Parameters parameters, Instant now) {
-        Long limit = growthLimit(parameters.text("growthLimitBytes"));
+        Long limit = parameters.growthLimit();
         String version = requireNonNullElse(parameters.text("appVersion"), "");
         int year = parameters.integer("year", 1970, now.atOffset(ZoneOffset.UTC).getYear() + 1, 0);
         ZoneId zone = zone(requireNonNullElse(parameters.text("zone"), "UTC"));
@@ -29,14 +28,6 @@ record LogcatOptions(@Nullable Long growthLimitBytes, String appVersion, LogTime
                 limit,
                 version.isEmpty() ? Dimension.UNKNOWN : version,
                 new LogTimes(year == 0 ? null : year, zone, now));
-    }
-
-    private static @Nullable Long growthLimit(@Nullable String text) {
-        if (text != null && !(text.matches("\\d{1,12}") && Long.parseLong(text) >= DeviceClass.MIB)) {
-            throw Refusal.badRequest(
-                    "growthLimitBytes takes bytes, at least 1 MiB, as in 268435456, not '" + text + "'.");
-        }
-        return text == null ? null : Long.valueOf(text);
     }
 
     private static ZoneId zone(String text) {

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.ingest.BadEvent;
+import dev.headroom.ingest.SharedFields;
 import dev.headroom.query.Dimension;
 import dev.headroom.telemetry.Attributes;
 import dev.headroom.telemetry.Device;
-import dev.headroom.telemetry.DeviceClass;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.util.Map;
@@ -59,11 +59,7 @@ final class OtlpResource {
 
     private Session read() {
         // An OOM's message can name the limit too. But its class would then gain deaths and no healthy sessions.
-        Long limit = in.number(GROWTH_LIMIT, 1L << 42);
-        if (limit != null && limit < DeviceClass.MIB) {
-            throw BadEvent.invalid(
-                    GROWTH_LIMIT + " is " + limit + ", which is under 1 MiB. Send Runtime.maxMemory(), in bytes.");
-        }
+        Long limit = in.amount(GROWTH_LIMIT);
         Long apiLevel = in.number("android.os.api_level", 1_000_000);
         return new Session(
                 "",
@@ -74,7 +70,7 @@ final class OtlpResource {
                 requireNonNullElse(in.name("headroom.process"), Session.DEFAULT_PROCESS),
                 requireNonNullElse(
                         in.name("deployment.environment.name", "deployment.environment"), Session.DEFAULT_ENVIRONMENT),
-                limit,
+                limit == null ? null : SharedFields.growthLimit(GROWTH_LIMIT, limit),
                 in.flag("headroom.large_heap"),
                 new Device(
                         in.name("app.installation.id"),
