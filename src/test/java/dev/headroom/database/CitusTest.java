@@ -216,7 +216,7 @@ class CitusTest {
                 "ooms?process=main"));
         String prefix = "/api/v1/apps/{app}/";
         app.api().get("/v3/api-docs").ok().get("paths").forEachEntry((path, methods) -> {
-            if (path.startsWith(prefix) && methods.has("get") && !path.contains("heap-dumps/")) {
+            if (path.startsWith(prefix) && methods.has("get") && !path.matches(".*/heap-(dumps/.*|comparison)")) {
                 reports.add(path.substring(prefix.length())
                         .replace("{signature}", leak)
                         .replace("sessions/{id}", "sessions/s5")
