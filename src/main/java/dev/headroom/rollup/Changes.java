@@ -12,11 +12,12 @@ import dev.headroom.telemetry.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -100,12 +101,19 @@ public final class Changes {
         if (events.gcEvents().isEmpty()) {
             return;
         }
-        NavigableMap<Long, HeapSnapshot> snapshots = new TreeMap<>();
-        events.heapSnapshots().forEach(snapshot -> snapshots.put(snapshot.at(), snapshot));
+        // Only the changes of state are kept, of which a batch has few.
+        NavigableMap<Long, HeapSnapshot> changes = new TreeMap<>();
+        List<HeapSnapshot> inOrder = new ArrayList<>(events.heapSnapshots());
+        inOrder.sort(Comparator.comparingLong(HeapSnapshot::at));
+        for (int i = 0; i < inOrder.size(); i++) {
+            if (i == 0 || inOrder.get(i).state() != inOrder.get(i - 1).state()) {
+                changes.put(inOrder.get(i).at(), inOrder.get(i));
+            }
+        }
         var run = new Run<Boolean>(stored, foreground -> Cohort.ofCollections(stored.session(), foreground));
         for (GcEvent gc : events.gcEvents()) {
-            Map.Entry<Long, HeapSnapshot> before = snapshots.floorEntry(gc.at());
-            Map.Entry<Long, HeapSnapshot> nearest = before == null ? snapshots.firstEntry() : before;
+            Map.Entry<Long, HeapSnapshot> before = changes.floorEntry(gc.at());
+            Map.Entry<Long, HeapSnapshot> nearest = before == null ? changes.firstEntry() : before;
             Boolean foreground = nearest == null ? null : nearest.getValue().foreground();
             Tally tally = run.cellAt(gc.at(), foreground).of(Measure.of(gc.source()));
             tally.add(Buckets.ofAmount(gc.stallMicros()), 1);
@@ -193,26 +201,29 @@ public final class Changes {
         String in(@Nullable S state);
     }
 
-    /** Finds the cells of a session's readings. Nearly every one has the hour and the state of the one before. */
+    /** Finds the cells of a session's readings. They have few states and nearly always one hour, and spelling a cohort costs more than counting a reading. */
     private final class Run<S> {
         private final StoredSession session;
         private final CohortOf<S> cohort;
+        private final Map<@Nullable S, Summary> cellsOfHour = new HashMap<>();
         private long hour;
-        private @Nullable S state;
-        private @Nullable Summary last;
 
         Run(StoredSession session, CohortOf<S> cohort) {
             this.session = session;
             this.cohort = cohort;
         }
 
-        Summary cellAt(long time, @Nullable S newState) {
-            if (last == null || time / HOUR != hour || !Objects.equals(state, newState)) {
+        Summary cellAt(long time, @Nullable S state) {
+            if (time / HOUR != hour) {
                 hour = time / HOUR;
-                state = newState;
-                last = cell(session, time, cohort.in(state));
+                cellsOfHour.clear();
             }
-            return last;
+            Summary summary = cellsOfHour.get(state);
+            if (summary == null) {
+                summary = cell(session, time, cohort.in(state));
+                cellsOfHour.put(state, summary);
+            }
+            return summary;
         }
     }
 }

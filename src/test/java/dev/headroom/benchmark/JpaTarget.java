@@ -33,6 +33,8 @@ final class JpaTarget extends BatchTarget {
                 "--server.address=127.0.0.1",
                 "--server.port=" + port,
                 "--spring.datasource.url=" + TestDatabase.embeddedUrl(folder) + "&reWriteBatchedInserts=true",
+                "--spring.datasource.hikari.maximum-pool-size=16",
+                "--management.endpoint.health.group.readiness.include=readinessState",
                 "--spring.flyway.enabled=false",
                 "--spring.jpa.hibernate.ddl-auto=create",
                 "--spring.jpa.properties.hibernate.jdbc.batch_size=100");
