@@ -84,7 +84,8 @@ class ReplicasIT {
         assertCounts(restarted, 3);
         assertThat(restarted.get("leaks").get("leaks"))
                 .map(leak -> leak.get("sessions").asInt())
-                .containsExactly(SESSIONS / 10, 1);
+                .as("the dump's one leak of 100 KB does more harm than a dozen of 1 KB")
+                .containsExactly(1, SESSIONS / 10);
         assertThat(restarted.get("sessions/s1").get("leaks"))
                 .as("the dump's leak, once")
                 .hasSize(1);
