@@ -34,6 +34,12 @@ public final class CodeNames {
     private static final Pattern SYNTHETIC =
             Pattern.compile("\\$\\$(?:(?:Ex|In)ternalSynthetic|Lambda|Nest\\$)|\\.\\$r8\\$lambda\\$|\\.access\\$");
 
+    /** Where javac, D8 and kotlinc keep what was captured: this$0, f$1, arg$2, val$cart, $cart, L$0. */
+    private static final Pattern CAPTURE = Pattern.compile("(?:this|f|arg|L)\\$\\d++|p\\$|val\\$.++|\\$[^$].*+");
+
+    // a.b.c, q0.Ab$c, zq
+    private static final Pattern OBFUSCATED = Pattern.compile("(?:[a-zA-Z]\\w?\\.){0,9}+\\w{1,3}+");
+
     private CodeNames() {}
 
     /** Whether the class or method comes with the device, and not with the app. */
@@ -49,6 +55,26 @@ public final class CodeNames {
 
     public static String simpleName(String className) {
         return className.substring(className.lastIndexOf('.') + 1);
+    }
+
+    /** The top-level class that an inner class or a lambda is written in. */
+    public static String outerClass(String className) {
+        return stableClass(className).split("\\$", 2)[0];
+    }
+
+    /** Whether a compiler made the field, for a value that an inner class, a lambda or a coroutine uses. */
+    public static boolean isCapture(String field) {
+        return CAPTURE.matcher(field).matches();
+    }
+
+    /** Whether somebody wrote this reference as a field, so that code can clear it. */
+    public static boolean isDeclaredField(String reference) {
+        return !reference.startsWith("[") && !reference.startsWith("<") && !isCapture(reference);
+    }
+
+    /** Whether R8 seems to have named both the class and its package. */
+    public static boolean looksObfuscated(String className) {
+        return OBFUSCATED.matcher(outerClass(className)).matches();
     }
 
     /** {@code Shop$2} as {@code Shop$N}, and a lambda in any compiler's spelling as {@code Shop$$Lambda}. */

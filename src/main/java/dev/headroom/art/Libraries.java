@@ -1,0 +1,76 @@
+package dev.headroom.art;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Whose code a class is, as far as its package tells. No stored signature depends on these lists. */
+public final class Libraries {
+    /** What Android has beyond {@link CodeNames#isPlatform}, and what phone makers add to it. */
+    private static final List<String> ON_DEVICE = packages("""
+            com.android org.chromium com.samsung.android com.sec.android com.huawei.android huawei.android
+            huawei.com.android com.hihonor.android miui com.miui com.oplus com.color com.oppo com.vivo com.lge
+            com.motorola com.mediatek com.qualcomm""");
+
+    /**
+     * An unlisted library is still told from the app by its publisher. These are listed because they have screens of
+     * their own, share a publisher with apps, or are on so many paths that they must be known where the app is not.
+     */
+    private static final List<String> WELL_KNOWN = packages("""
+            androidx android.support android.arch kotlin kotlinx dagger hilt_aggregated_deps org.koin io.reactivex rx
+            okhttp3 okio retrofit2 io.ktor io.grpc leakcanary curtains coil coil3 com.bumptech.glide
+            com.squareup.picasso com.squareup.otto org.greenrobot com.jakewharton butterknife com.airbnb.lottie
+            com.airbnb.epoxy com.airbnb.mvrx com.google.android.material com.google.android.gms com.google.android.play
+            com.google.android.exoplayer2 com.google.android.libraries com.google.android.datatransport com.google.ads
+            com.google.maps com.google.mlkit com.google.firebase com.google.common com.google.accompanist
+            com.facebook.react com.facebook.ads com.facebook.login com.facebook.internal com.facebook.appevents
+            com.facebook.drawee com.facebook.imagepipeline com.facebook.litho com.facebook.flipper com.swmansion
+            io.flutter com.unity3d io.realm io.sentry com.bugsnag com.datadog com.appsflyer com.adjust io.branch
+            com.onesignal com.braze com.applovin com.ironsource com.mapbox org.maplibre org.osmdroid com.stripe
+            com.braintreepayments com.adyen io.intercom zendesk com.journeyapps com.yalantis com.chuckerteam""");
+
+    /** Second parts of a package's name that many publishers share, as in {@code io.github} and {@code uk.co}. */
+    private static final Set<String> SHARED_DOMAINS =
+            Set.of("github", "gitlab", "bitbucket", "codeberg", "sourceforge", "co", "com", "org", "net", "ac", "gov");
+
+    private Libraries() {}
+
+    public static boolean comesWithDevice(String className) {
+        return CodeNames.isPlatform(className) || packageAmong(ON_DEVICE, className).isPresent();
+    }
+
+    static boolean isWellKnown(String className) {
+        return packageAmong(WELL_KNOWN, className).isPresent();
+    }
+
+    /** A package that a developer would know the class's library by, such as {@code androidx.fragment}. */
+    public static String nameOf(String className) {
+        return packageAmong(WELL_KNOWN, className)
+                .map(listed -> listed.equals("androidx") || listed.equals("kotlinx") ? firstParts(className, 2) : listed)
+                .orElseGet(() -> firstParts(className, 3));
+    }
+
+    /** {@code org.sample} of {@code org.sample.notes.Editor}, and {@code io.github.ann} of what is below that. */
+    static String publisher(String className) {
+        String two = firstParts(className, 2);
+        return SHARED_DOMAINS.contains(CodeNames.simpleName(two)) ? firstParts(className, 3) : two;
+    }
+
+    /** At most so many parts of the class's package. */
+    private static String firstParts(String className, int count) {
+        String[] parts = className.split("\\.", count + 1);
+        return String.join(".", Arrays.copyOf(parts, parts.length - 1));
+    }
+
+    private static Optional<String> packageAmong(List<String> packages, String className) {
+        return packages.stream()
+                .filter(name -> className.startsWith(name) && className.startsWith(".", name.length()))
+                .findFirst();
+    }
+
+    private static List<String> packages(String names) {
+        return Stream.of(names.split("\\s+")).toList();
+    }
+}
