@@ -3,48 +3,78 @@ import { queryString } from './route.js';
 import { signOut, token } from './token.js';
 
 const UNREACHABLE = 'Headroom did not answer. Check that it is running, and your connection.';
+/** By default the service lets a report wait 30 s for its turn and run for 30 s, and then says so itself. */
+const PATIENCE_SECONDS = 65;
 
+/** Its status is 0 where no answer came. */
 export class ApiError extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
   }
+
+  /** Whether the same call may work later. */
+  get isPassing() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
 }
+
+const timedOut = (seconds) => new ApiError(0, `Headroom did not answer within ${seconds} seconds.`);
 
 /** Why the service last ended a sign-in, for the sign-in page to say once. */
 export const expulsion = { reason: null };
 
 export const apiUrl = (path, params) => `/api/v1/${path}${queryString(params)}`;
 
-export const get = (path, params, signal) => call(apiUrl(path, params), { signal });
+export const get = (path, params, signal, seconds) => call(apiUrl(path, params), { signal }, seconds);
 
 export const send = (method, path, body) => call(apiUrl(path), { method, body: JSON.stringify(body) });
 
-/** Posts a file. Unlike fetch, XMLHttpRequest tells how much of it has gone. */
-export function upload(path, params, file, onProgress, signal) {
+/**
+ * Sends a file. Unlike fetch, XMLHttpRequest tells how much of it has gone. A large file may take any time, so only a
+ * standstill counts as a timeout.
+ */
+export function upload(path, params, file, onProgress, signal, method = 'POST') {
   return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     const request = new XMLHttpRequest();
-    request.open('POST', apiUrl(path, params));
+    let standstill;
+    const giveUp = () => {
+      reject(timedOut(PATIENCE_SECONDS));
+      request.abort();
+    };
+    const waitAfresh = () => {
+      clearTimeout(standstill);
+      standstill = setTimeout(giveUp, PATIENCE_SECONDS * 1000);
+    };
+    request.open(method, apiUrl(path, params));
     request.setRequestHeader('Authorization', `Bearer ${token()}`);
     request.setRequestHeader('Content-Type', 'application/octet-stream');
     request.responseType = 'json';
-    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.upload.onprogress = (event) => {
+      waitAfresh();
+      onProgress(event.loaded / event.total);
+    };
+    request.onloadend = () => clearTimeout(standstill);
     request.onload = () => resolve(request);
     request.onerror = () => reject(new ApiError(0, UNREACHABLE));
     request.onabort = () => reject(new ApiError(0, 'The upload was cancelled.'));
     signal.addEventListener('abort', () => request.abort());
+    waitAfresh();
     request.send(file);
   }).then((request) => accepted(request.status, request.response));
 }
 
-async function call(url, options) {
+async function call(url, options, seconds = PATIENCE_SECONDS) {
   const headers = { Authorization: `Bearer ${token()}`, 'Content-Type': 'application/json' };
-  const response = await fetch(url, { ...options, headers }).catch(() => {
-    throw new ApiError(0, UNREACHABLE);
-  });
+  const deadline = AbortSignal.timeout(seconds * 1000);
+  const signal = AbortSignal.any([deadline, options.signal].filter(Boolean));
+  const response = await fetch(url, { ...options, headers, signal }).catch(() => null);
   // A proxy's error page is no JSON.
-  const body = await response.json().catch(() => null);
+  const body = await response?.json().catch(() => null);
   options.signal?.throwIfAborted();
+  if (deadline.aborted && !body) throw timedOut(seconds);
+  if (!response) throw new ApiError(0, UNREACHABLE);
   // An ingest key is refused everything that the pages ask for.
   if (response.status === 403 && !options.method) expel('That is an ingest key, which reads nothing.');
   return accepted(response.status, body);

@@ -70,12 +70,22 @@ export class View {
     return link({ app: this.app, page, id, params: { ...this.pick(...CARRIED, ...this.sessionOnlyFilters()), ...params } });
   }
 
-  /** Asks once a second until `isDone` likes the answer, or the page is left. */
-  async poll(ask, isDone) {
+  /**
+   * Asks once a second until `isDone` likes the answer, or the page is left. It outlasts a restart of the service:
+   * `onTrouble` hears of each failure that may pass, and gets null with each answer.
+   */
+  async poll(ask, isDone, onTrouble = () => {}) {
     for (;;) {
-      const answer = await ask();
-      if (isDone(answer)) return answer;
+      try {
+        const answer = await ask();
+        onTrouble(null);
+        if (isDone(answer)) return answer;
+      } catch (error) {
+        if (!error.isPassing) throw error;
+        onTrouble(error);
+      }
       await new Promise((resolve) => setTimeout(resolve, 1000));
+      this.signal.throwIfAborted();
     }
   }
 }

@@ -6,7 +6,7 @@ import { isReadOnly } from '../core/token.js';
 import { analysis } from '../parts/analysis.js';
 import { card, disclosure, facts } from '../parts/blocks.js';
 import { actionForm } from '../parts/forms.js';
-import { loaded } from '../parts/states.js';
+import { loaded, troubleNotice } from '../parts/states.js';
 
 const WAITING = { queued: 'Waiting for its turn', analysing: 'Analysing' };
 
@@ -27,9 +27,10 @@ export const dump = {
       }
       return !stage;
     };
+    const [trouble, onTrouble] = troubleNotice();
     const finished = () =>
-      view.poll(() => view.get(['heap-dumps', view.id]), isOver).finally(() => (progress.hidden = true));
-    return [progress, loaded(view, async () => outcome(view, await finished()))];
+      view.poll(() => view.get(['heap-dumps', view.id]), isOver, onTrouble).finally(() => (progress.hidden = true));
+    return [trouble, progress, loaded(view, async () => outcome(view, await finished()))];
   },
 };
 

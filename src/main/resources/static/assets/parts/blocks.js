@@ -60,7 +60,7 @@ export function table(layout, rows, shown = Infinity) {
     target.remove();
   };
   return h(
-    'div',
+    'div.table',
     h('div.scrolls', h('table', head, body)),
     rows.length > shown && h('button.more', { onclick: showAll }, `Show all ${count(rows.length)}`),
   );

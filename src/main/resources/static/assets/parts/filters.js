@@ -1,7 +1,7 @@
 // The filter bar. Its only state is the address.
-import { get } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { distinct, naturally } from '../core/lists.js';
+import { eventually } from '../core/retry.js';
 import { currentRoute, link } from '../core/route.js';
 import { DEFAULT_RANGE, RANGES } from '../core/view.js';
 import { field, menu, options, textBox } from './forms.js';
@@ -68,7 +68,7 @@ async function fleetOf(view) {
   // The Releases page may compare builds or arms in place of versions.
   const by = view.params.get('by') ?? 'appVersion';
   const ever = { from: 0, groupBy: `${by},deviceClass,environment`, installs: false };
-  const { groups } = await get(view.path('oom-rate'), ever);
+  const { groups } = await view.get('oom-rate', ever);
   const values = (dimension) => distinct(groups.map((group) => group[dimension]));
   // The service sorts by version first, so only the classes are out of order.
   return { versions: values(by), classes: values('deviceClass').sort(naturally) };
@@ -78,7 +78,7 @@ async function fleetOf(view) {
 export function filterBar(view, names, onChange, ownParameters = []) {
   const controlled = [...names, ...ownParameters];
   // Without it the menus are short. The page's own requests report the trouble.
-  const fleet = names.some((name) => FILTERS[name].more) ? fleetOf(view).catch(() => null) : Promise.resolve(null);
+  const fleet = names.some((name) => FILTERS[name].more) ? eventually(() => fleetOf(view), view.signal) : null;
   const chips = h('div.chips');
   const set = (name, value) => {
     const route = currentRoute();
@@ -103,8 +103,8 @@ function control(name, params, fleet, set) {
   const including = (known, chosen) =>
     known.some(([choice]) => choice === chosen) ? known : [...known, [chosen, exact ? 'Custom' : chosen]];
   const select = menu({ name, onchange }, including(choices, value), value);
+  if (!more) return select;
   fleet.then((found) => {
-    if (!found || !more) return;
     const all = [...choices, ...more(found).map((choice) => [choice, choice])];
     fill(select, options(including(all, select.value), select.value));
   });

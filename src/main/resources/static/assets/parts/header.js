@@ -1,8 +1,7 @@
 // The bar at the top: the app, the pages, and signing out.
 import { h } from '../core/dom.js';
-import { link } from '../core/route.js';
 import { isReadOnly, signOut } from '../core/token.js';
-import { menu } from './forms.js';
+import { appMenu } from './app-menu.js';
 
 const TABS = [
   ['overview', 'Overview'],
@@ -20,13 +19,11 @@ const TABS = [
 
 export function header(view, apps, current) {
   const known = apps.includes(view.app);
-  const open = (app) => location.assign(link({ app, page: 'overview' }));
-  const choices = [...(known ? [] : [['', 'Choose an app']]), ...apps.map((app) => [app, app])];
   return h(
     'div.bar',
     h('button.skip', { onclick: () => document.querySelector('h1').focus() }, 'Skip to content'),
-    h('a.brand', { href: known ? view.link('overview') : '#' }, logo(), 'Headroom'),
-    apps.length > 0 && menu({ 'aria-label': 'App', onchange: (event) => open(event.target.value) }, choices, view.app),
+    h('a.brand', { href: known ? view.link('overview') : '#' }, logo(), h('span', 'Headroom')),
+    apps.length > 0 && appMenu(apps, known ? view.app : null),
     h(
       'nav',
       { 'aria-label': 'Pages' },

@@ -1,7 +1,7 @@
 // A filter on any other dimension: first the dimension, then one of the values that the fleet has had.
 
-import { get } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
+import { eventually } from '../core/retry.js';
 import { field, menu, options } from './forms.js';
 
 const MOST_VALUES = 200;
@@ -19,10 +19,8 @@ const DIMENSIONS = [
 export function moreFilters(view, set) {
   const dimension = menu({ name: 'dimension', onchange: offerValues }, DIMENSIONS, '');
   const value = menu({ name: 'value', 'aria-label': 'Value', hidden: true, onchange: apply }, []);
-  get(view.path('attributes'), { from: 0 }).then(
-    ({ keys }) => dimension.append(...options(keys.map((key) => [`attribute.${key}`, `Attribute ${key}`]))),
-    // The page's own requests report the trouble.
-    () => {},
+  eventually(() => view.get('attributes', { from: 0 }), view.signal).then(({ keys }) =>
+    dimension.append(...options(keys.map((key) => [`attribute.${key}`, `Attribute ${key}`]))),
   );
 
   async function offerValues() {
@@ -46,7 +44,7 @@ export function moreFilters(view, set) {
 
 /** The commonest first. */
 async function valuesOf(view, dimension) {
-  const { groups } = await get(view.path('oom-rate'), { from: 0, groupBy: dimension, installs: false });
+  const { groups } = await view.get('oom-rate', { from: 0, groupBy: dimension, installs: false });
   const values = groups.toSorted((a, b) => b.sessions - a.sessions).map((group) => String(group[dimension]));
   return [['', 'Choose'], ...values.slice(0, MOST_VALUES).map((name) => [name, name])];
 }

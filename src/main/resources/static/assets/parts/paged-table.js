@@ -13,6 +13,7 @@ export function pagedTable(layout, name, first, ask) {
     rows[0]?.querySelector('a').focus();
     if (!page.next) more.remove();
   };
-  const more = actionForm(loadMore, h('button', 'Load more'));
-  return [list, page.next && more];
+  const more = actionForm(loadMore, h('button.more', 'Load more'));
+  if (page.next) list.append(more);
+  return list;
 }
