@@ -38,7 +38,8 @@ public final class Libraries {
     private Libraries() {}
 
     public static boolean comesWithDevice(String className) {
-        return CodeNames.isPlatform(className) || packageAmong(ON_DEVICE, className).isPresent();
+        return CodeNames.isPlatform(className)
+                || packageAmong(ON_DEVICE, className).isPresent();
     }
 
     static boolean isWellKnown(String className) {
@@ -48,7 +49,8 @@ public final class Libraries {
     /** A package that a developer would know the class's library by, such as {@code androidx.fragment}. */
     public static String nameOf(String className) {
         return packageAmong(WELL_KNOWN, className)
-                .map(listed -> listed.equals("androidx") || listed.equals("kotlinx") ? firstParts(className, 2) : listed)
+                .map(listed ->
+                        listed.equals("androidx") || listed.equals("kotlinx") ? firstParts(className, 2) : listed)
                 .orElseGet(() -> firstParts(className, 3));
     }
 

@@ -52,6 +52,7 @@ class AppCodeTest {
     }
 
     private static Optional<String> cut(String path) {
-        return NOTES.referenceToCut(List.of(path.split(" ")), step -> step.split("#", 2)[0], step -> step.split("#", 2)[1]);
+        return NOTES.referenceToCut(
+                List.of(path.split(" ")), step -> step.split("#", 2)[0], step -> step.split("#", 2)[1]);
     }
 }
