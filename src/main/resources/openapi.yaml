@@ -196,6 +196,13 @@ components:
       properties:
         stored: {type: integer}
         duplicate: {type: boolean}
+        sdk:
+          type: object
+          description: What the SDK is to do from now on
+          properties:
+            enabled: {type: boolean}
+            sampleRate: {type: number, description: A ceiling on the app's own rate. Missing unless an admin has set one}
+            wantsHeapGraphs: {type: boolean, description: Whether this install should capture and send heap graphs}
         ignored: {type: array, items: {type: string}, description: The first 20 fields that Headroom does not know}
         rejected:
           type: array

@@ -50,6 +50,7 @@ class ArchitectureTest {
                     "ingest",
                     "dumps",
                     "reports",
+                    "steering",
                     "screens",
                     "incidents",
                     "gate",
@@ -76,6 +77,7 @@ class ArchitectureTest {
             grouping_queue: grouping
             mappings mapping_sections: mappings
             ooms: ooms
+            sdk_settings: steering
             leaks leak_analyses leak_groups leak_versions: leaks
             heap_dumps dump_chunks dump_results dump_holders: dumps""");
 

@@ -53,6 +53,7 @@ class Uploads {
     private final DumpQueue queue;
     private final DumpWorkers workers;
     private final RepeatedUploads repeats;
+    private final CaptureCounts captures;
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final DumpSettings settings;
@@ -64,6 +65,7 @@ class Uploads {
             DumpQueue queue,
             DumpWorkers workers,
             RepeatedUploads repeats,
+            CaptureCounts captures,
             JdbcClient jdbc,
             TransactionTemplate transaction,
             DumpSettings settings,
@@ -73,6 +75,7 @@ class Uploads {
         this.queue = queue;
         this.workers = workers;
         this.repeats = repeats;
+        this.captures = captures;
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.settings = settings;
@@ -82,6 +85,9 @@ class Uploads {
     /** {@code declaredBytes} is negative if the sender does not say. The caller must {@link Upload#end} it. */
     Upload begin(App app, DumpSource source, boolean byPerson, long declaredBytes) {
         var row = new DumpRow(app, source, clock.instant().truncatedTo(ChronoUnit.MILLIS));
+        if (!byPerson) {
+            captures.checkRoomFor(row);
+        }
         checkRoom(app, row.id, Math.max(declaredBytes, 1));
         if (queue.isPastDailyLimit(app)) {
             throw new Refusal(

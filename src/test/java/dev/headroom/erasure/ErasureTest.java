@@ -52,7 +52,8 @@ class ErasureTest {
             "leak_versions");
 
     /** What no install writes. */
-    private static final Set<String> OF_THE_OPERATOR = Set.of("apps", "credentials", "mappings", "mapping_sections");
+    private static final Set<String> OF_THE_OPERATOR =
+            Set.of("apps", "credentials", "mappings", "mapping_sections", "sdk_settings");
 
     private static TestServer server;
     private static TestApp neighbour;
@@ -163,6 +164,7 @@ class ErasureTest {
         app.api()
                 .admin("PUT", app.path("mappings/2.0"), "com.example.Cart -> a.a:\n")
                 .ok();
+        app.api().admin("PUT", app.path("sdk-settings"), Map.of()).ok();
         tables().forEach((table, rows) -> assertThat(rows)
                 .as("the app has rows in %s", table)
                 .hasSizeGreaterThan(before.get(table).size()));

@@ -22,19 +22,24 @@ public class BatchDoor implements Door {
     /**
      * The answer to a batch, given after its commit.
      *
+     * @param sdk comes before the lists, since a phone reads only the start of a long answer
      * @param ignored the fields that Headroom does not know
      */
-    public record Receipt(int stored, boolean duplicate, List<Rejection> rejected, List<String> ignored) {}
+    public record Receipt(
+            int stored, boolean duplicate, SdkInstructions sdk, List<Rejection> rejected, List<String> ignored) {}
 
     private final Funnel funnel;
     private final IngestMeters meters;
     private final Retention retention;
+    private final SdkInstructions.Source instructions;
     private final Clock clock;
 
-    BatchDoor(Funnel funnel, IngestMeters meters, Retention retention, Clock clock) {
+    BatchDoor(
+            Funnel funnel, IngestMeters meters, Retention retention, SdkInstructions.Source instructions, Clock clock) {
         this.funnel = funnel;
         this.meters = meters;
         this.retention = retention;
+        this.instructions = instructions;
         this.clock = clock;
     }
 
@@ -58,11 +63,12 @@ public class BatchDoor implements Door {
     /** Stores the batch in the first {@code size} bytes of {@code json}. */
     public CompletableFuture<Receipt> store(App app, byte[] json, int size, long receivedAt) {
         BatchJson.Result read = BatchJson.read(json, size, receivedAt, retention);
+        SdkInstructions sdk = instructions.instructionsFor(app, read.batch().session());
         return funnel.submit(app, read.batch(), receivedAt, size).thenApply(isNew -> {
             if (isNew) {
                 meters.rejected(read.rejected());
             }
-            return new Receipt(isNew ? read.batch().events().size() : 0, !isNew, read.rejected(), read.ignored());
+            return new Receipt(isNew ? read.batch().events().size() : 0, !isNew, sdk, read.rejected(), read.ignored());
         });
     }
 }

@@ -74,8 +74,8 @@ class BatchDoorTest {
                 .event("exits", "reason", 4)
                 .leak(SimulatedTexts.Bug.CART_SINGLETON.trace(1000));
         assertThat(app.post(batch).body())
-                .isEqualTo(
-                        "{\"stored\":5,\"duplicate\":false,\"rejected\":[],\"ignored\":[\"heapSnapshots[].future\"]}");
+                .isEqualTo("{\"stored\":5,\"duplicate\":false,\"sdk\":{\"enabled\":true,\"wantsHeapGraphs\":true},"
+                        + "\"rejected\":[],\"ignored\":[\"heapSnapshots[].future\"]}");
 
         JsonNode session = app.get("sessions/a%2Fb%20%25%3B%5C%C3%A9");
         assertThat(session.at("/heapSnapshots/0").propertyNames())
