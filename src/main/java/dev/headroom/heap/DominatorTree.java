@@ -15,7 +15,7 @@ public final class DominatorTree {
     /** The node above all GC roots, which is no object. */
     static final int TOP = 0;
 
-    private static final int MAX_HOLDERS_ASKED = 1000;
+    private static final int MAX_HOLDERS_ASKED = 200;
 
     final Heap heap;
     final RetainedSizes retained;
@@ -132,11 +132,18 @@ public final class DominatorTree {
         }
     }
 
-    /** Of a Context that a million objects refer to, only an even sample is given. {@link #TOP} stands for a GC root. */
+    /**
+     * The holders outside what the node retains, so a screen's own views are none. Of a Context that a million objects
+     * refer to, only an even sample follows the first ones. {@link #TOP} stands for a GC root.
+     */
     void forEachHolder(int node, IntConsumer action) {
         int stride = 1 + references(node) / MAX_HOLDERS_ASKED;
-        for (int i = order.holderStarts[node]; i < order.holderStarts[node + 1]; i += stride) {
-            action.accept(order.holders[i]);
+        int given = 0;
+        for (int i = 0; i < references(node); i += given < MAX_HOLDERS_ASKED ? 1 : stride) {
+            if (!dominates(node, holder(node, i))) {
+                action.accept(holder(node, i));
+                given++;
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package dev.headroom.heap;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.IntCursor;
 import dev.headroom.art.CodeNames;
 import dev.headroom.art.Containers;
@@ -47,6 +48,10 @@ final class SharedSets {
     private final Set<HeapClass> sharerClasses = new LinkedHashSet<>();
     private final DominatorTree.Subtrees taken;
     private final List<HeldSet> found = new ArrayList<>();
+    private final IntArrayList nearestFields = new IntArrayList();
+
+    /** By the index of one of the app's classes, its instances. Dozens may be examined, so one pass finds those of all. */
+    private final IntObjectHashMap<IntArrayList> appInstances = new IntObjectHashMap<>();
 
     private SharedSets(DominatorTree tree, HoldingFields fields, long bigBytes) {
         this.tree = tree;
@@ -109,12 +114,27 @@ final class SharedSets {
      */
     private IntArrayList withThoseInCollections(HeapClass type) {
         var nodes = new IntArrayList();
-        for (int node = 1; node < tree.nodes(); node++) {
-            if (tree.typeCode(node) == type.index && (shared.get(node) || sharers.get(node) || isElement(node))) {
+        for (IntCursor instance : instancesOf(type)) {
+            int node = instance.value;
+            if (shared.get(node) || sharers.get(node) || isElement(node)) {
                 nodes.add(node);
             }
         }
         return nodes;
+    }
+
+    private IntArrayList instancesOf(HeapClass appClass) {
+        if (appInstances.isEmpty()) {
+            var isApps = new BitSet();
+            tree.heap.classes().forEach(type -> isApps.set(type.index, isAppClass(type)));
+            isApps.stream().forEach(index -> appInstances.put(index, new IntArrayList(0)));
+            for (int node = 1; node < tree.nodes(); node++) {
+                if (!tree.isClass(node) && isApps.get(tree.typeCode(node))) {
+                    appInstances.get(tree.typeCode(node)).add(node);
+                }
+            }
+        }
+        return appInstances.get(appClass.index);
     }
 
     private boolean isElement(int node) {
@@ -145,20 +165,16 @@ final class SharedSets {
 
     /** Joins all the fields that hold the node, and returns one of them. {@code references} counts each field's. */
     private int joinFields(int node, DominatorTree.Subtrees own, IntIntHashMap joined, IntIntHashMap references) {
-        int first = -1;
-        for (int i = tree.references(node) - 1; i >= 0; i--) {
-            int holder = tree.holder(node, i);
-            if (!tree.dominates(node, holder)) {
-                int nearest = EACH_OTHER + 1 + fields.fieldBehind(holder, node, own);
-                if (references.addTo(nearest, 1) <= WITNESSES_PER_FIELD) {
-                    witnesses.set(node);
-                }
-                int field = leader(joined, nearest);
-                if (first < 0) {
-                    first = field;
-                } else if (field != first) {
-                    joined.put(field, first);
-                }
+        nearestFields.clear();
+        tree.forEachHolder(node, holder -> nearestFields.add(EACH_OTHER + 1 + fields.fieldBehind(holder, node, own)));
+        int first = leader(joined, nearestFields.get(0));
+        for (int i = 0; i < nearestFields.size(); i++) {
+            if (references.addTo(nearestFields.get(i), 1) <= WITNESSES_PER_FIELD) {
+                witnesses.set(node);
+            }
+            int field = leader(joined, nearestFields.get(i));
+            if (field != first) {
+                joined.put(field, first);
             }
         }
         return first;

@@ -3,6 +3,7 @@ package dev.headroom.benchmark;
 import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.benchmark.DumpedProgram.Filling;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.shark.StockShark;
@@ -49,13 +50,13 @@ public final class DumpBenchmark {
 
     private record Sample(String name, String description, Writer writer) {}
 
-    private static final Sample SMALL =
-            new Sample("small", "A JVM's, where few objects lead to a leak", file -> dumpProgram(file, 34_000, false));
-
+    private static final Sample SMALL = program("xml", "XML documents", Filling.XML, 180);
     private static final List<Sample> SAMPLES = List.of(
             SMALL,
-            new Sample("large", SMALL.description(), file -> dumpProgram(file, 280_000, false)),
-            new Sample("entangled", "A JVM's, where most do", file -> dumpProgram(file, 140_000, true)),
+            program("yaml", "Maps and lists from YAML", Filling.YAML, 160),
+            program("large-xml", "XML documents", Filling.XML, 1_500),
+            program("large-yaml", "Maps and lists from YAML", Filling.YAML, 1_350),
+            program("entangled", "XML documents, where every node leads to a leak", Filling.LEAKED_XML, 750),
             new Sample("android", "Simulated Android", file -> write(file, 290)));
 
     private DumpBenchmark() {}
@@ -83,16 +84,19 @@ public final class DumpBenchmark {
         }
     }
 
-    private static void dumpProgram(Path file, int orders, boolean allHoldScreens) throws Exception {
-        seconds(
-                file.resolveSibling("output.txt"),
-                JAVA,
-                "-cp",
-                "target/test-classes",
-                DumpedProgram.class.getName(),
-                file.toString(),
-                String.valueOf(orders),
-                String.valueOf(allHoldScreens));
+    private static Sample program(String name, String description, Filling filling, int feeds) {
+        return new Sample(
+                name,
+                description,
+                file -> seconds(
+                        file.resolveSibling("output.txt"),
+                        JAVA,
+                        "-cp",
+                        classPath("snakeyaml"),
+                        DumpedProgram.class.getName(),
+                        file.toString(),
+                        filling.name(),
+                        String.valueOf(feeds)));
     }
 
     /** The uploads outrun the worker, so the time between two results is what it takes for one dump. */
@@ -153,7 +157,7 @@ public final class DumpBenchmark {
                     JAVA,
                     "-Xmx4g",
                     "-cp",
-                    sharkClassPath(),
+                    classPath("shark|okio|kotlin-stdlib"),
                     StockShark.class.getName(),
                     dump.toString(),
                     String.valueOf(analysis.apiLevel() != null));
@@ -177,11 +181,11 @@ public final class DumpBenchmark {
                 sharks[runs / 2] / ours[runs / 2]);
     }
 
-    /** Only what Shark needs, so that it starts as fast as it can. */
-    private static String sharkClassPath() {
+    /** Only the project's classes and these libraries, so that a program starts as fast as it can. */
+    private static String classPath(String libraries) {
         return Pattern.compile(File.pathSeparator)
                 .splitAsStream(System.getProperty("java.class.path"))
-                .filter(entry -> entry.matches(".*(shark|okio|kotlin-stdlib|classes).*"))
+                .filter(entry -> entry.matches(".*(" + libraries + "|classes).*"))
                 .collect(Collectors.joining(File.pathSeparator));
     }
 

@@ -1,75 +1,79 @@
 package dev.headroom.benchmark;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import java.io.IOException;
+import java.io.StringReader;
 import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import javax.xml.parsers.DocumentBuilderFactory;
 import leakcanary.KeyedWeakReference;
+import org.w3c.dom.Document;
+import org.xml.sax.InputSource;
+import org.yaml.snakeyaml.Yaml;
 
 /**
- * A program that fills its heap with small objects, collections and strings, leaks a few screens, and has the JVM dump
- * it. Arguments: the file, the number of orders, and whether every object holds a leaked screen, as it would a Context.
+ * A program that keeps many parsed feeds, leaks a few, and has the JVM dump it. Libraries build the objects, so their
+ * shapes were not chosen with the analysis in mind. Arguments: the file, a {@link Filling} and the number of feeds.
  */
 public final class DumpedProgram {
-    private static final int SCREENS = 20;
+    private static final int ENTRIES = 200;
 
-    record Screen(ByteBuffer pixels) {}
+    /** What fills the heap. */
+    enum Filling {
+        /** Linked maps, lists and strings. Few of them lead to a leak. */
+        YAML,
+        /** The JDK's DOM, whose nodes are linked in all directions. Few documents are leaks. */
+        XML,
+        /** The same, with a few large documents that all leak. Each node holds its document, as a view its Context. */
+        LEAKED_XML
+    }
 
-    record Customer(String name, Set<String> tags, List<Order> orders, Screen context) {}
-
-    record Line(String product, Long price, Screen context) {}
-
-    record Order(Customer customer, List<Line> lines, Map<String, Object> details, Screen context) {}
-
-    static final Map<String, Customer> CUSTOMERS = new ConcurrentHashMap<>();
-    static final Map<Long, Order> ORDERS = new TreeMap<>();
+    static final List<Object> FEEDS = new ArrayList<>();
     static final List<KeyedWeakReference> WATCHED = new ArrayList<>();
+
+    private static final SplittableRandom RANDOM = new SplittableRandom(1);
 
     private DumpedProgram() {}
 
-    public static void main(String[] args) throws IOException {
-        fill(Integer.parseInt(args[1]), Boolean.parseBoolean(args[2]));
+    public static void main(String[] args) throws Exception {
+        fill(Filling.valueOf(args[1]), Integer.parseInt(args[2]));
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(args[0], true);
     }
 
-    @SuppressWarnings("JdkObsolete") // Apps do use LinkedList, and its chains make a deep heap.
-    private static void fill(int orders, boolean allHoldScreens) {
-        var random = new SplittableRandom(1);
-        List<Screen> screens = new ArrayList<>();
-        for (int i = 0; i < SCREENS; i++) {
-            screens.add(watchedScreen());
-        }
-        for (long number = 0; number < orders; number++) {
-            Screen context = allHoldScreens ? screens.get(random.nextInt(SCREENS)) : null;
-            Customer customer = CUSTOMERS.computeIfAbsent(
-                    "customer-" + random.nextInt(orders / 5),
-                    name -> new Customer(name, new HashSet<>(), new LinkedList<>(), context));
-            customer.tags().add("tag-" + random.nextInt(100));
-            var order = new Order(customer, new ArrayList<>(), new HashMap<>(), context);
-            for (int lines = random.nextInt(1, 5); lines > 0; lines--) {
-                order.lines().add(new Line("product-" + random.nextInt(), random.nextLong(100_000), context));
+    private static void fill(Filling filling, int feeds) throws Exception {
+        int leaks = filling == Filling.LEAKED_XML ? 20 : 3;
+        int kept = filling == Filling.LEAKED_XML ? leaks : feeds;
+        for (int i = 0; i < kept; i++) {
+            Object feed = filling == Filling.YAML ? yaml() : xml(ENTRIES * feeds / kept);
+            FEEDS.add(feed);
+            if (i < leaks) {
+                WATCHED.add(new KeyedWeakReference(feed, "feed-" + i));
             }
-            order.details().put("note", "x".repeat(random.nextInt(10, 80)));
-            // Deep in the heap, so that a search from the roots comes to these leaks last.
-            order.details().put("receipt", number % (orders / 3) == 0 ? List.of(watchedScreen()) : number);
-            customer.orders().add(order);
-            ORDERS.put(random.nextLong(), order);
         }
     }
 
-    private static Screen watchedScreen() {
-        var screen = new Screen(ByteBuffer.allocate(50_000));
-        WATCHED.add(new KeyedWeakReference(screen, "screen-" + WATCHED.size()));
-        return screen;
+    private static Object yaml() {
+        var text = new StringBuilder();
+        for (int i = 0; i < ENTRIES; i++) {
+            text.append("- {id: %d, title: %s, tags: [%s, %s], author: {name: %s}}\n"
+                    .formatted(RANDOM.nextLong(), words(8), words(1), words(1), words(2)));
+        }
+        return new Yaml().load(text.toString());
+    }
+
+    private static Document xml(int entries) throws Exception {
+        var text = new StringBuilder("<feed>");
+        for (int i = 0; i < entries; i++) {
+            text.append("<entry id='%d'><title>%s</title><tag term='%s'/><author><name>%s</name></author></entry>"
+                    .formatted(RANDOM.nextLong(), words(8), words(1), words(2)));
+        }
+        var parsers = DocumentBuilderFactory.newDefaultInstance();
+        parsers.setFeature("http://apache.org/xml/features/dom/defer-node-expansion", false);
+        return parsers.newDocumentBuilder().parse(new InputSource(new StringReader(text + "</feed>")));
+    }
+
+    private static String words(int most) {
+        return "word ".repeat(RANDOM.nextInt(most)) + "w" + RANDOM.nextInt(100_000);
     }
 }

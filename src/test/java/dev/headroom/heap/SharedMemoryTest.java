@@ -119,6 +119,24 @@ class SharedMemoryTest {
     }
 
     @Test
+    void findsTheHoldersOfScreensAmongThousandsOfTheirOwnViews() throws IOException {
+        Retainer top = top(dump -> {
+            dump.type("com.example.View", OBJECT, "context");
+            long[] screens = LongStream.generate(dump::newId).limit(20).toArray();
+            dump.statics("com.example.Bus", Map.of("listeners", dump.list(screens)));
+            for (long screen : screens) {
+                long[] views = LongStream.generate(() -> dump.object("com.example.View", "context", screen))
+                        .limit(4_321)
+                        .toArray();
+                dump.objectAt(screen, SCREEN, "pixels", dump.bytes(50_000), "other", dump.list(views));
+            }
+            dump.statics("com.example.Navigator", Map.of("backStack", dump.list(screens)));
+        });
+
+        assertScreens(top, 20, LISTENERS, BACK_STACK);
+    }
+
+    @Test
     void countsWhatOnlyTheSetRetainsAndNothingThatOthersHold() throws IOException {
         Retainer top = top(dump -> {
             long theme = dump.bytes(50_000);
