@@ -65,10 +65,12 @@ public class LeakReach {
         this.jdbc = jdbc;
     }
 
-    /** Keeps a search to the sessions that reported a group. */
-    public static SessionSearch.Condition reportedBySession(String signature) {
+    /** Keeps a search to the sessions that a group's {@link Reach} counts, unless the query asks for those of logs. */
+    public static SessionSearch.Condition reportedBySession(String signature, Query query) {
         return new SessionSearch.Condition(
-                "s.key in (select session_key from leaks where app_number = :app and signature = ?)", signature);
+                "s.key in (select session_key from leaks where app_number = :app and signature = :leak and at >= :from and at < :to)"
+                        + (query.names(Dimension.ORIGIN) ? "" : " and s.origin <> 'logcat'"),
+                Map.of("leak", signature));
     }
 
     /** The analyses received, clean ones included. */

@@ -4,6 +4,8 @@ import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.mappings.Mappings;
 import dev.headroom.mappings.Restorer;
+import dev.headroom.query.Query;
+import dev.headroom.query.SessionSql;
 import dev.headroom.releases.Build;
 import dev.headroom.store.EventReader;
 import dev.headroom.store.StoredSession;
@@ -26,14 +28,15 @@ public class LeakTraces {
      *
      * @param trace its text; missing if the app's budget was spent whenever the group was reported
      * @param rawTrace as the device printed it, where a mapping has changed it
-     * @param sessionId the session that it came from
+     * @param sessionId the session that it came from, whose version is {@code traceVersion}
      */
     public record Example(
             @Nullable String trace,
             @Nullable String rawTrace,
             @Nullable String gcRoot,
             List<LeakTrace.Step> steps,
-            String sessionId) {}
+            String sessionId,
+            String traceVersion) {}
 
     /** One trace of one session. It has no signature if it is not grouped, and no class if its path was not stored. */
     public record SessionLeak(
@@ -75,10 +78,10 @@ public class LeakTraces {
                 .optional();
     }
 
-    /** The group's newest whole trace, or else its newest path. Empty if all its sessions are deleted. */
-    public Optional<Example> example(App app, String signature) {
-        return newest(app, signature, "trace_digest")
-                .or(() -> newest(app, signature, "path_digest"))
+    /** The group's newest whole trace under a query's filters, or else its newest path, from any time. */
+    public Optional<Example> example(Query query, String signature) {
+        return newest(query, signature, "trace_digest")
+                .or(() -> newest(query, signature, "path_digest"))
                 .flatMap(newest -> texts.find(newest.digest()).map(json -> example(newest, TraceJson.read(json))));
     }
 
@@ -93,14 +96,16 @@ public class LeakTraces {
                 hasText && !shown.text().equals(raw.text()) ? raw.text() : null,
                 shown.gcRoot(),
                 shown.steps(),
-                newest.sessionId());
+                newest.sessionId(),
+                newest.build().version());
     }
 
-    private Optional<Newest> newest(App app, String signature, String column) {
-        return jdbc.sql("""
+    private Optional<Newest> newest(Query query, String signature, String column) {
+        var sql = new SessionSql(jdbc, query);
+        return sql.statement("""
                 select %s as digest, l.app_number, l.app_version, s.build, s.id from leaks l join sessions s on s.key = l.session_key
-                where l.app_number = ? and signature = ? and %s is not null order by at desc limit 1""".formatted(column, column))
-                .params(app.number(), signature)
+                where l.app_number = :app and signature = :signature and %s is not null and %s order by at desc limit 1""".formatted(column, column, sql.whereAtAnyTime()))
+                .param("signature", signature)
                 .query((row, i) ->
                         new Newest(row.getObject("digest", UUID.class), Build.fromRow(row), row.getString("id")))
                 .optional();

@@ -96,9 +96,12 @@ public final class SessionSql {
 
     /** The app, the filters, and the window on a time column. */
     public String where(String timeColumn) {
-        var where =
-                new StringBuilder("s.app_number = :app and %s >= :from and %s < :to".formatted(timeColumn, timeColumn));
-        where.append(scope);
+        return "%s and %s >= :from and %s < :to".formatted(whereAtAnyTime(), timeColumn, timeColumn);
+    }
+
+    /** The app and the filters. */
+    public String whereAtAnyTime() {
+        var where = new StringBuilder("s.app_number = :app").append(scope);
         query.filters()
                 .forEach((dimension, values) -> where.append(
                         " and %s = any(%s)".formatted(value(dimension), bind(values.toArray(String[]::new)))));

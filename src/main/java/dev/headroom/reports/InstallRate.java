@@ -18,7 +18,8 @@ public record InstallRate(
         @Nullable Long diedInstalls,
         @Nullable Double installDeathRate,
         @Nullable Double worstInstallShare,
-        @Nullable String worstInstallId) {
+        @Nullable String worstInstallId,
+        WithoutRepeats withoutRepeats) {
 
     /**
      * The dead are counted from rows, which can be seconds ahead of the rollups, and the installs are an estimate. So each
@@ -29,9 +30,10 @@ public record InstallRate(
         long affected = Math.min(dead.withOom(), sessions.oomSessions());
         long died = Math.min(dead.installs(), deaths);
         Long installs = counted == null ? null : Math.min(Math.max(counted, died), sessions.sessions());
+        var withoutRepeats = WithoutRepeats.of(sessions, dead);
         // The row of a session with an OOM outlives raw retention, but that of a killed one does not.
         if (!hasAllRows && dead.kills() < sessions.killedSessions()) {
-            return new InstallRate(installs, affected, null, null, null, null);
+            return new InstallRate(installs, affected, null, null, null, null, withoutRepeats);
         }
         return new InstallRate(
                 installs,
@@ -39,6 +41,7 @@ public record InstallRate(
                 died,
                 installs == null || installs == 0 ? null : (double) died / installs,
                 died == 0 ? null : Math.min(1, (double) dead.worstDeaths() / deaths),
-                died == 0 ? null : dead.worstId());
+                died == 0 ? null : dead.worstId(),
+                withoutRepeats);
     }
 }

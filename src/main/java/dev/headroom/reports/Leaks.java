@@ -47,7 +47,7 @@ public class Leaks {
             List<RankedLeak> leaks,
             List<LeakGroup> fixes) {}
 
-    /** A group, and its newest trace unless all its sessions are deleted. */
+    /** A group, and its newest trace among the stored sessions that match the filters. */
     public record LeakDetail(
             @JsonUnwrapped RankedLeak leak,
             long analyses,
@@ -115,7 +115,7 @@ public class Leaks {
         return new LeakDetail(
                 figures.leaks().stream().findAny().orElseThrow(unknown),
                 figures.analyses(),
-                traces.example(app, signature).orElse(null));
+                traces.example(query, signature).orElse(null));
     }
 
     /** A full cap leaves traces without a group. They must not take the places of groups that are kept. */

@@ -27,8 +27,6 @@ public record OomRate(
         @Nullable Double killRate,
         long suspectedKillSessions,
         @JsonUnwrapped @Nullable InstallRate users) {
-    private static final double Z = 1.959963984540054;
-
     static @Nullable OomRate of(Tally counts) {
         long sessions = counts.count(SessionCounts.ALL);
         if (sessions == 0) {
@@ -36,17 +34,15 @@ public record OomRate(
         }
         Map<String, Long> byKind = SessionCounts.byOomKind(counts);
         long ooms = byKind.values().stream().mapToLong(Long::longValue).sum();
-        // Commons Statistics has this interval, but only for counts that fit an int.
-        double middle = (ooms + Z * Z / 2) / (sessions + Z * Z);
-        double reach = Z * Math.sqrt((double) ooms * (sessions - ooms) / sessions + Z * Z / 4) / (sessions + Z * Z);
+        var interval = WilsonInterval.of((double) ooms, (double) sessions);
         long killed = counts.count(SessionCounts.KILLED);
         long reporting = counts.count(SessionCounts.KILL_REPORTING);
         return new OomRate(
                 sessions,
                 ooms,
                 (double) ooms / sessions,
-                ooms == 0 ? 0 : middle - reach,
-                ooms == sessions ? 1 : middle + reach,
+                interval.low(),
+                interval.high(),
                 byKind,
                 killed,
                 reporting,

@@ -43,14 +43,16 @@ class OomsResource {
         Query query = parameters.query(app, clock.instant());
         grouper.awaitFresh(app.number());
         return new OomList(
-                ooms.ranking(query, kind == null ? null : kind(kind), limit), rates.debugSessionsLeftOut(query));
+                ooms.ranking(query, kind == null ? null : kind("kind", kind), limit),
+                rates.debugSessionsLeftOut(query));
     }
 
-    private static OomKind kind(String label) {
+    static OomKind kind(String parameter, String label) {
         try {
             return OomKind.of(label);
         } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest("kind takes one of " + List.of(OomKind.values()) + ", not '" + label + "'.");
+            throw Refusal.badRequest(
+                    parameter + " takes one of " + List.of(OomKind.values()) + ", not '" + label + "'.");
         }
     }
 }

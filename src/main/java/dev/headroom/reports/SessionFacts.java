@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A session's attributes and how it went.
  *
- * @param oomKind of its first fatal OOM
+ * @param oomKind with {@code oomAt}, of its first fatal OOM
  * @param counted whether it joins rates
  */
 public record SessionFacts(
@@ -36,6 +36,7 @@ public record SessionFacts(
         @Nullable Double peakUtilization,
         @Nullable Long anonPeakBytes,
         @Nullable OomKind oomKind,
+        @Nullable Instant oomAt,
         boolean killed,
         @Nullable Ending ending,
         boolean counted) {
@@ -45,6 +46,7 @@ public record SessionFacts(
         Outcome outcome = stored.outcome();
         Long limit = session.growthLimitBytes();
         Long peak = outcome.peakBytes();
+        Long oomAt = outcome.oomAt();
         return new SessionFacts(
                 session.id(),
                 Instant.ofEpochMilli(session.startedAt()),
@@ -64,6 +66,7 @@ public record SessionFacts(
                 peak == null || limit == null ? null : (double) peak / limit,
                 outcome.anonPeakBytes(),
                 outcome.oomKind(),
+                oomAt == null ? null : Instant.ofEpochMilli(oomAt),
                 outcome.killed(),
                 outcome.ending(),
                 stored.counted());

@@ -7,6 +7,7 @@ import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.leaks.LeakReach;
 import dev.headroom.leaks.LeakTraces;
+import dev.headroom.ooms.OomDeaths;
 import dev.headroom.ooms.SessionOoms;
 import dev.headroom.query.Group;
 import dev.headroom.query.Parameters;
@@ -28,6 +29,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -43,7 +45,7 @@ class SessionsResource {
     /**
      * One page of sessions.
      *
-     * @param total over all pages, and there only for {@code counted=true}
+     * @param total over all pages, and there only for {@code counted=true}, {@code leak} or {@code oomKind}
      * @param outOf with {@code share}, the window's and filters' sessions that have a peak, if {@code peakOver} is asked too
      */
     record SessionList(
@@ -97,9 +99,11 @@ class SessionsResource {
         this.clock = clock;
     }
 
-    @Operation(summary = "Search sessions by their start, newest first")
+    @Operation(summary = "Search the sessions that started in the window, newest first")
     @GetMapping
     @Report({
+        "active: With true, also those that started earlier and died of an OOM or sent a batch since `from`",
+        "sort: `start`, the default, or `activity`, which is the fatal OOM or else the last batch, and is slow in a wide search",
         "installId: One install's sessions",
         "oom: Whether it had a fatal OOM",
         "killed: Whether the system killed it for memory",
@@ -107,33 +111,47 @@ class SessionsResource {
         "minPeak: The least utilization at its peak, as in 0.8",
         "peakOver: A utilization that its peak is above, as in 0.5",
         "counted: With true, only the sessions that join rates, and their `total`",
-        "leak: A leak group's signature",
+        "leak: A leak group's signature. It lists those that reported it in the window, whenever they started",
+        "oomKind: Those that died of this kind in the window, whenever they started, as `ooms` counts them",
+        "oomStack: With `oomKind`, a group's `stackSignature`",
+        "oomScreen: With `oomKind`, the `screen` of a group that has no `stackSignature`. Empty for the group without one",
         "limit: Sessions a page, up to 1000. Default: 50",
         "cursor: The `next` of the page before"
     })
     SessionList sessions(App app, HttpServletRequest request) {
         var parameters = new Parameters(request);
         String leak = parameters.text("leak");
-        var criteria = new SessionSearch.Criteria(
-                parameters.text("installId"),
-                parameters.flag("oom"),
-                parameters.flag("killed"),
-                parameters.flag("died"),
-                parameters.decimal("minPeak", 0, 16),
-                parameters.decimal("peakOver", 0, 16),
-                leak == null ? null : LeakReach.reportedBySession(leak));
+        SessionSearch.Condition oomDeath = oomDeath(parameters);
+        boolean active = Boolean.TRUE.equals(parameters.flag("active"));
+        String installId = parameters.text("installId");
+        Boolean oom = parameters.flag("oom");
+        Boolean killed = parameters.flag("killed");
+        Boolean died = parameters.flag("died");
+        Double minPeak = parameters.decimal("minPeak", 0, 16);
+        Double peakOver = parameters.decimal("peakOver", 0, 16);
         boolean counted = Boolean.TRUE.equals(parameters.flag("counted"));
+        SessionSearch.Order order = parameters.choice("sort", SessionSearch.Order.START);
         int limit = parameters.integer("limit", 1, 1000, 50);
         String cursor = parameters.text("cursor");
         Query query = parameters.query(app, clock.instant());
+
         SessionSql rows = counted ? rollups.sessionRows(query) : new SessionSql(jdbc, query);
+        List<SessionSearch.Condition> reported = new ArrayList<>();
         if (leak != null) {
+            reported.add(LeakReach.reportedBySession(leak, query));
+        }
+        if (oomDeath != null) {
+            reported.add(oomDeath);
+            rows = rows.ofFleet();
+        }
+        if (!reported.isEmpty()) {
             grouper.awaitFresh(app.number());
         }
+        var criteria = new SessionSearch.Criteria(active, installId, oom, killed, died, minPeak, peakOver, reported);
         var search = new SessionSearch(rows, query, criteria);
-        SessionSearch.Page page = search.page(limit, cursor);
-        Long total = counted ? search.total() : null;
-        Long outOf = counted && criteria.peakOver() != null ? sessionsWithPeak(query) : null;
+        SessionSearch.Page page = search.page(order, limit, cursor);
+        Long total = counted || !reported.isEmpty() ? search.total() : null;
+        Long outOf = counted && peakOver != null ? sessionsWithPeak(query) : null;
         return new SessionList(
                 query.window().from(),
                 query.window().to(),
@@ -142,6 +160,16 @@ class SessionsResource {
                 total == null || outOf == null || outOf == 0 ? null : Math.min(1, (double) total / outOf),
                 page.sessions().stream().map(SessionFacts::of).toList(),
                 page.next());
+    }
+
+    private static SessionSearch.@Nullable Condition oomDeath(Parameters parameters) {
+        String kind = parameters.text("oomKind");
+        String stack = parameters.text("oomStack");
+        String screen = parameters.text("oomScreen");
+        if (kind == null && (stack != null || screen != null)) {
+            throw Refusal.badRequest("oomStack and oomScreen go with oomKind.");
+        }
+        return kind == null ? null : OomDeaths.of(OomsResource.kind("oomKind", kind), stack, screen);
     }
 
     private long sessionsWithPeak(Query query) {

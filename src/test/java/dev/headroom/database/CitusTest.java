@@ -211,6 +211,8 @@ class CitusTest {
         List<String> reports = new ArrayList<>(List.of(
                 "sessions?limit=10&oom=true&installId=i1",
                 "sessions?limit=10&leak=" + leak,
+                "sessions?limit=10&oomKind=heap_exhausted&oomScreen=",
+                "sessions?limit=10&active=true&sort=activity",
                 "oom-rate?groupBy=appVersion,model&interval=day",
                 "leaks?process=main",
                 "ooms?process=main"));
