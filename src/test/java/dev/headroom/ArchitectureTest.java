@@ -37,6 +37,7 @@ class ArchitectureTest {
                     "database",
                     "http",
                     "apps",
+                    "access",
                     "texts",
                     "store",
                     "releases",

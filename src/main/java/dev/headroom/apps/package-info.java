@@ -1,4 +1,4 @@
-/** Apps, keys and tokens: who may call what. */
+/** Apps, their keys and tokens, and the callers that those stand for. */
 @NullMarked
 package dev.headroom.apps;
 

@@ -1,4 +1,4 @@
-package dev.headroom.apps;
+package dev.headroom.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
-package dev.headroom.apps;
+package dev.headroom.access;
 
+import dev.headroom.apps.Caller;
+import dev.headroom.apps.Credentials;
 import dev.headroom.http.Refusal;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
