@@ -3,13 +3,15 @@ import { get } from './core/api.js';
 import { fill, h } from './core/dom.js';
 import { forgetAll } from './core/kept.js';
 import { distinct } from './core/lists.js';
+import { identify } from './core/me.js';
 import { changePlace, restorePlace } from './core/place.js';
 import { tryAgain } from './core/retry.js';
 import { currentRoute, link } from './core/route.js';
-import { hasToken, takeTokenFromAddress } from './core/token.js';
+import { isSignedIn, takeTokenFromAddress } from './core/token.js';
 import { View } from './core/view.js';
 import { pageAt } from './pages/pages.js';
 import { signIn } from './pages/sign-in.js';
+import { mentionRefusal } from './parts/account.js';
 import { filterBar } from './parts/filters.js';
 import { header } from './parts/header.js';
 import { failure, skeleton } from './parts/states.js';
@@ -30,7 +32,7 @@ async function show() {
   visit = new AbortController();
   const { signal } = visit;
   const isFirstPage = !main.querySelector('h1');
-  if (hasToken()) {
+  if (isSignedIn()) {
     await showRoute(currentRoute(), signal);
   } else {
     apps = [];
@@ -54,6 +56,8 @@ async function showRoute(route, signal) {
   fill(top, header(view, presumedApps, presumed.tab));
   presentPage(view, presumed, null, h('div.region', { 'aria-busy': 'true' }, skeleton()));
   try {
+    await identify(signal, APPS_SECONDS);
+    mentionRefusal();
     apps = (await get('apps', {}, signal, APPS_SECONDS)).apps.map((app) => app.id);
     if (route.page) showPage(route, signal);
     else location.replace(apps.length ? link({ app: apps[0], page: 'overview' }) : link({ page: 'new' }));

@@ -3,62 +3,38 @@ package dev.headroom.access;
 import dev.headroom.apps.Caller;
 import dev.headroom.apps.Credentials;
 import dev.headroom.http.Refusal;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.http.HttpMethod;
-import org.springframework.http.HttpStatus;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
-import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
 
-/** Who may call what in Spring MVC. Whatever is not listed takes the admin token. */
+/** Puts Spring Security before Spring MVC: it finds out who calls, and applies the {@link Rules}. */
 @Configuration(proxyBeanMethods = false)
 class Access {
-    private static final String[] OPEN = {
-        "/actuator/health/**",
-        "/v3/api-docs/**",
-        "/swagger-ui.html",
-        "/swagger-ui/**",
-        "/",
-        "/index.html",
-        "/assets/**",
-        "/webjars/**"
-    };
     private static final String CONTENT_POLICY =
             "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
     private static final String REFUSAL = Refusal.class.getName();
 
     @Bean
     SecurityFilterChain rules(HttpSecurity http, Credentials credentials) {
-        return http.authorizeHttpRequests(rules -> rules.dispatcherTypeMatchers(DispatcherType.ERROR)
-                        .permitAll()
-                        .requestMatchers(OPEN)
-                        .permitAll()
-                        .requestMatchers(HttpMethod.POST, "/api/v1/heap-dumps")
-                        .hasAuthority("INGEST")
-                        .requestMatchers("/api/v1/apps/*/keys/**", "/api/v1/read-tokens/**")
-                        .hasAuthority("ADMIN")
-                        .requestMatchers(HttpMethod.GET, "/api/v1/**", "/metrics/fleet", "/actuator/prometheus")
-                        .hasAnyAuthority("READ", "ADMIN")
-                        .anyRequest()
-                        .hasAuthority("ADMIN"))
+        return http.authorizeHttpRequests(Rules::addTo)
                 .addFilterBefore(identify(credentials), AnonymousAuthenticationFilter.class)
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
                                 (request, response, e) -> ((Refusal) request.getAttribute(REFUSAL))
                                         .reply()
                                         .writeTo(response))
-                        .accessDeniedHandler(
-                                (request, response, e) -> forbidden().reply().writeTo(response)))
+                        .accessDeniedHandler((request, response, e) ->
+                                Rules.refusal(e).reply().writeTo(response)))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
                 // No cookie carries a credential, so there is no request to forge.
                 .csrf(AbstractHttpConfigurer::disable)
@@ -87,20 +63,11 @@ class Access {
             try {
                 Caller caller = credentials.identify((HttpServletRequest) request);
                 SecurityContextHolder.getContext()
-                        .setAuthentication(UsernamePasswordAuthenticationToken.authenticated(
-                                caller,
-                                null,
-                                AuthorityUtils.createAuthorityList(caller.role().name())));
+                        .setAuthentication(UsernamePasswordAuthenticationToken.authenticated(caller, null, List.of()));
             } catch (RuntimeException e) {
                 request.setAttribute(REFUSAL, Refusal.of(e));
             }
             chain.doFilter(request, response);
         };
-    }
-
-    private static Refusal forbidden() {
-        return new Refusal(
-                HttpStatus.FORBIDDEN,
-                "This credential may not make this call. An ingest key posts telemetry, a read token reads, and the admin token reads and manages.");
     }
 }

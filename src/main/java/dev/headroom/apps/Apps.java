@@ -63,6 +63,10 @@ public class Apps {
         return rows.findAllByOrderById().stream().map(AppRow::toApp).toList();
     }
 
+    public List<App> seenBy(Caller caller) {
+        return all().stream().filter(app -> caller.sees(app.id())).toList();
+    }
+
     @Transactional
     public App setRateLimit(App app, @Nullable Integer batchesPerSecond) {
         if (batchesPerSecond != null && (batchesPerSecond < 1 || batchesPerSecond > 1_000_000)) {

@@ -90,10 +90,10 @@ class UploadResource {
                         request));
     }
 
-    @Operation(summary = "Upload an .hprof or a Perfetto heap graph with the admin token")
+    @Operation(summary = "Upload an .hprof or a Perfetto heap graph as a maintainer")
     @PostMapping("/api/v1/apps/{app}/heap-dumps")
     @TakesDump
-    void fromAdmin(App app, HttpServletRequest request, HttpServletResponse unused) throws IOException {
+    void fromMaintainer(App app, HttpServletRequest request, HttpServletResponse unused) throws IOException {
         receive(request, () -> {
             DumpSource source = DumpSource.read(new Parameters(request));
             Optional<StoredSession> named =

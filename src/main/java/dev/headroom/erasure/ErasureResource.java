@@ -1,6 +1,7 @@
 package dev.headroom.erasure;
 
 import dev.headroom.apps.App;
+import dev.headroom.apps.Caller;
 import dev.headroom.apps.DeletedApps;
 import dev.headroom.http.Text;
 import dev.headroom.query.Parameters;
@@ -9,6 +10,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -48,7 +50,8 @@ class ErasureResource {
 
     @Operation(summary = "List the apps that were deleted within the last day. One that has sweptAt has no data left")
     @GetMapping("/deleted-apps")
-    DeletedAppList listDeletedApps() {
-        return new DeletedAppList(deletedApps.list());
+    DeletedAppList listDeletedApps(@AuthenticationPrincipal Caller caller) {
+        return new DeletedAppList(
+                deletedApps.list().stream().filter(app -> caller.sees(app.id())).toList());
     }
 }

@@ -1,11 +1,13 @@
 package dev.headroom.metrics;
 
 import dev.headroom.apps.Apps;
+import dev.headroom.apps.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -21,10 +23,10 @@ class FleetMetricsResource {
     }
 
     /** Everything is read before anything is written, so a database failure fails the scrape and exports no zeros. */
-    @Operation(summary = "Fleet gauges from the database, the same on every replica")
+    @Operation(summary = "Fleet gauges of the apps that the caller may see, the same on every replica")
     @GetMapping("/metrics/fleet")
-    void scrape(HttpServletResponse response) throws IOException {
-        List<PackedGauges> gauges = reader.read(apps.all(), FleetReader.PATIENCE);
+    void scrape(@AuthenticationPrincipal Caller caller, HttpServletResponse response) throws IOException {
+        List<PackedGauges> gauges = reader.read(apps.seenBy(caller), FleetReader.PATIENCE);
         response.setContentType("text/plain; version=0.0.4; charset=utf-8");
         PackedGauges.write(gauges, response.getOutputStream());
     }

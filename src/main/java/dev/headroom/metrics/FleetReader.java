@@ -61,7 +61,7 @@ class FleetReader {
     private final TransactionTemplate transaction;
     private final ReportSettings settings;
     private final Clock clock;
-    private Map<Integer, Readings> byAppNumber = Map.of();
+    private final Map<Integer, Readings> byAppNumber = new HashMap<>();
 
     FleetReader(AppGauges gauges, Pools pools, TransactionTemplate transaction, ReportSettings settings, Clock clock) {
         this.gauges = gauges;
@@ -108,13 +108,14 @@ class FleetReader {
         timeouts.shutdownNow();
     }
 
-    /** A reading that is under way is shared, so an app never has two. Deleted apps are forgotten. */
+    /** A reading that is under way is shared, so an app never has two. */
     private synchronized List<Readings> begin(List<App> apps) {
-        Map<Integer, Readings> before = byAppNumber;
-        byAppNumber = new HashMap<>();
+        // Callers see different apps, so one that is not asked for may still be wanted. A deleted app's figures go by
+        // age.
+        byAppNumber.values().removeIf(readings -> readings.newest.isDone() && ifRecent(readings.newest) == null);
         List<Readings> begun = new ArrayList<>();
         for (App app : apps) {
-            Readings readings = before.get(app.number());
+            Readings readings = byAppNumber.get(app.number());
             if (readings == null || readings.newest.isDone()) {
                 readings = new Readings(
                         CompletableFuture.supplyAsync(() -> read(app), readers),

@@ -1,6 +1,6 @@
 // Calls the REST API. A failure is an ApiError whose message can be shown as it is.
 import { queryString } from './route.js';
-import { signOut, token } from './token.js';
+import { authorization, refuseToken } from './token.js';
 
 const UNREACHABLE = 'Headroom did not answer. Check that it is running, and your connection.';
 /** By default the service lets a report wait 30 s for its turn and run for 30 s, and then says so itself. */
@@ -20,9 +20,6 @@ export class ApiError extends Error {
 }
 
 const timedOut = (seconds) => new ApiError(0, `Headroom did not answer within ${seconds} seconds.`);
-
-/** Why the service last ended a sign-in, for the sign-in page to say once. */
-export const expulsion = { reason: null };
 
 export const apiUrl = (path, params) => `/api/v1/${path}${queryString(params)}`;
 
@@ -48,7 +45,7 @@ export function upload(path, params, file, onProgress, signal, method = 'POST') 
       standstill = setTimeout(giveUp, PATIENCE_SECONDS * 1000);
     };
     request.open(method, apiUrl(path, params));
-    request.setRequestHeader('Authorization', `Bearer ${token()}`);
+    Object.entries(authorization()).forEach((header) => request.setRequestHeader(...header));
     request.setRequestHeader('Content-Type', 'application/octet-stream');
     request.responseType = 'json';
     request.upload.onprogress = (event) => {
@@ -66,7 +63,7 @@ export function upload(path, params, file, onProgress, signal, method = 'POST') 
 }
 
 async function call(url, options, seconds = PATIENCE_SECONDS) {
-  const headers = { Authorization: `Bearer ${token()}`, 'Content-Type': 'application/json' };
+  const headers = { ...authorization(), 'Content-Type': 'application/json' };
   const deadline = AbortSignal.timeout(seconds * 1000);
   const signal = AbortSignal.any([deadline, options.signal].filter(Boolean));
   const response = await fetch(url, { ...options, headers, signal }).catch(() => null);
@@ -75,18 +72,11 @@ async function call(url, options, seconds = PATIENCE_SECONDS) {
   options.signal?.throwIfAborted();
   if (deadline.aborted && !body) throw timedOut(seconds);
   if (!response) throw new ApiError(0, UNREACHABLE);
-  // An ingest key is refused everything that the pages ask for.
-  if (response.status === 403 && !options.method) expel('That is an ingest key, which reads nothing.');
   return accepted(response.status, body);
 }
 
 function accepted(status, body) {
   if (status === 204 || (status < 300 && body)) return body;
-  if (status === 401) expel('The token is unknown, or was revoked.');
+  if (status === 401) refuseToken(body?.detail ?? 'The sign-in was refused.');
   throw new ApiError(status, body?.detail ?? `The answer had status ${status}, and was not Headroom's.`);
-}
-
-function expel(reason) {
-  expulsion.reason = reason;
-  signOut();
 }

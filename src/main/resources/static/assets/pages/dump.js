@@ -2,7 +2,7 @@
 import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { bytes, fullTime } from '../core/format.js';
-import { isReadOnly } from '../core/token.js';
+import { isAdmin } from '../core/me.js';
 import { analysis } from '../parts/analysis.js';
 import { card, disclosure, facts } from '../parts/blocks.js';
 import { actionForm } from '../parts/forms.js';
@@ -71,7 +71,7 @@ const about = (view, dump) =>
         'p',
         h('a', { href: view.link('heap-comparison', { by: 'dump', candidate: dump.id }) }, 'Compare with another dump'),
       ),
-    !isReadOnly() && deletion(view, dump),
+    isAdmin(view.app) && deletion(view, dump),
   );
 
 function deletion(view, dump) {

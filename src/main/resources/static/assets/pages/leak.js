@@ -3,14 +3,14 @@ import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { bytes, count, percent, plural, simpleName, time, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
-import { isReadOnly } from '../core/token.js';
+import { canMaintain } from '../core/me.js';
 import { bar } from '../parts/bars.js';
 import { badge, card, column, disclosure, facts, numeric, table, tiles } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { actionForm, field, menu, textBox } from '../parts/forms.js';
 import { fixInWords, harmBadge, statusBadge, ticketLink } from '../parts/leak-table.js';
 import { printedTrace, referencePath } from '../parts/paths.js';
-import { loaded, needsAdmin } from '../parts/states.js';
+import { loaded, needsMaintainer } from '../parts/states.js';
 
 export const leak = {
   title: 'Leak',
@@ -68,7 +68,7 @@ function status(view, leak) {
     fill(evidence, group.fix && fixInWords(group)).hidden = !group.fix;
   };
   show(leak);
-  if (isReadOnly()) return card('Status', current, evidence, needsAdmin('Changing the status'));
+  if (!canMaintain(view.app)) return card('Status', current, evidence, needsMaintainer('Changing the status'));
 
   const save = async ({ status, fixedIn }) => {
     show(await change(view, leak, { status, fixedIn: fixedIn?.trim() || undefined }));
@@ -98,7 +98,7 @@ function status(view, leak) {
 
 function remarks(view, leak) {
   const link = h('span', ticketLink(leak, 'Open the ticket'));
-  if (isReadOnly()) return (leak.note ?? leak.ticket) && card('Note', link, leak.note && h('p', leak.note));
+  if (!canMaintain(view.app)) return (leak.note ?? leak.ticket) && card('Note', link, leak.note && h('p', leak.note));
   const save = async (fields) => {
     fill(link, ticketLink(await change(view, leak, fields), 'Open the ticket'));
     return h('p.muted', 'Saved.');

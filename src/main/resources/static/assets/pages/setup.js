@@ -2,7 +2,7 @@
 import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { link } from '../core/route.js';
-import { isReadOnly } from '../core/token.js';
+import { isAdmin } from '../core/me.js';
 import { View } from '../core/view.js';
 import { card } from '../parts/blocks.js';
 import { actionForm, field, snippet, textBox } from '../parts/forms.js';
@@ -12,7 +12,7 @@ export const newApp = {
   title: 'Add an app',
   lead: 'Each app has its own telemetry and its own ingest keys.',
   content(view) {
-    if (isReadOnly()) return needsAdmin('Adding an app');
+    if (!isAdmin()) return needsAdmin('Adding an app');
     const steps = h('div.region.narrow');
     const create = async ({ id }) => {
       const app = await send('POST', 'apps', { id: id.trim() });
@@ -28,7 +28,7 @@ export const setup = {
   title: 'Set-up',
   lead: 'An app sends its telemetry with an ingest key.',
   content(view) {
-    if (isReadOnly()) return needsAdmin('Making a key or adding an app');
+    if (!isAdmin(view.app)) return needsAdmin('Making a key or adding an app');
     const steps = h('div.region.narrow');
     const create = async () => showKey(steps, view, (await send('POST', view.path('keys'), {})).secret);
     return fill(

@@ -1,17 +1,15 @@
-import { expulsion } from '../core/api.js';
 import { h } from '../core/dom.js';
-import { couldBeToken, keepToken } from '../core/token.js';
+import { couldBeToken, offerToken, takeRefusal } from '../core/token.js';
 import { actionForm, field, textBox } from '../parts/forms.js';
 import { logo } from '../parts/header.js';
 import { problem } from '../parts/states.js';
 
 /** The address stays as it is, so a shared link opens its page after signing in. */
 export function signIn(onToken) {
-  const { reason } = expulsion;
-  expulsion.reason = null;
+  const reason = takeRefusal();
   const submit = ({ token, lasting }) => {
     if (!couldBeToken(token.trim())) throw new Error('A token is plain ASCII. Copy it again, without quotes.');
-    keepToken(token.trim(), lasting);
+    offerToken(token.trim(), lasting);
     return onToken();
   };
   return h(
@@ -21,7 +19,7 @@ export function signIn(onToken) {
     reason && problem(reason),
     actionForm(
       submit,
-      field('Admin or read token', textBox({ name: 'token', type: 'password', required: true, autofocus: true })),
+      field('Token', textBox({ name: 'token', type: 'password', required: true, autofocus: true })),
       h('label.check', h('input', { type: 'checkbox', name: 'lasting' }), 'Stay signed in on this browser'),
       h('button.primary', 'Sign in'),
     ),

@@ -2,17 +2,17 @@
 import { upload as post } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { MIB, bytes, percent } from '../core/format.js';
-import { isReadOnly } from '../core/token.js';
+import { canMaintain } from '../core/me.js';
 import { actionForm, field, textBox } from '../parts/forms.js';
 import { isHeapDump } from '../parts/heap-dump-file.js';
 import { logcatSummary } from '../parts/logcat-summary.js';
-import { needsAdmin } from '../parts/states.js';
+import { needsMaintainer } from '../parts/states.js';
 
 export const upload = {
   title: 'Upload',
   lead: 'Analyse a heap dump, or read the collections, OOMs and leaks in a logcat file.',
   content(view) {
-    if (isReadOnly()) return needsAdmin('Uploading a file');
+    if (!canMaintain(view.app)) return needsMaintainer('Uploading a file');
     const progress = h('div.progress');
     const result = h('div.region');
     const start = () => {

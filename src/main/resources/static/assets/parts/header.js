@@ -1,6 +1,6 @@
 // The bar at the top: the app, the pages, and signing out.
 import { h } from '../core/dom.js';
-import { isReadOnly, signOut } from '../core/token.js';
+import { account } from './account.js';
 import { appMenu } from './app-menu.js';
 
 const TABS = [
@@ -30,7 +30,7 @@ export function header(view, apps, current) {
       known &&
         TABS.map(([page, name]) => h('a', { href: view.link(page), 'aria-current': page === current && 'page' }, name)),
     ),
-    h('div.account', isReadOnly() && h('span.badge', 'Read only'), h('button.quiet', { onclick: signOut }, 'Sign out')),
+    account(view.app),
   );
 }
 

@@ -39,8 +39,9 @@ export function failure(error, retry) {
   );
 }
 
-export const needsAdmin = (action) =>
-  h('p.notice', `${action} takes the admin token. You are signed in with a read token.`);
+export const needsAdmin = (action) => h('p.notice', `${action} takes an admin, which you are not signed in as.`);
+
+export const needsMaintainer = (action) => h('p.notice', `${action} takes a maintainer. You may only read this app.`);
 
 export const notes = (lines) => lines.map((line) => h('p.notice', line));
 

@@ -2,6 +2,7 @@ package dev.headroom.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** One app on a running Headroom. */
@@ -15,6 +16,14 @@ public record TestApp(Api api, String id, String key) {
         for (TestBatch batch : batches) {
             assertThat(post(batch).ok().get("rejected")).isEmpty();
         }
+    }
+
+    /** The secret of a new token for this app. */
+    public String newToken(String role) {
+        return api.admin("POST", path("tokens"), Map.of("role", role))
+                .ok()
+                .get("secret")
+                .asString();
     }
 
     public String path(String resource) {

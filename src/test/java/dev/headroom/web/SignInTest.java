@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.testing.Api;
 import dev.headroom.testing.Programs;
+import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WindowType;
 import tools.jackson.databind.JsonNode;
 
 class SignInTest extends InBrowser {
@@ -21,7 +23,7 @@ class SignInTest extends InBrowser {
             browser.open(fresh.api().url() + "/#token=" + Api.ADMIN_TOKEN);
             assertThat(browser.address()).isEqualTo(fresh.api().url() + "/#/new");
 
-            expectFailedRequests("/api/v1/apps");
+            expectFailedRequests("/api/v1/");
             browser.type("my shop", Keys.ENTER);
             browser.awaitText("id must be up to 128 letters");
             browser.find("[name=id]").clear();
@@ -50,7 +52,7 @@ class SignInTest extends InBrowser {
         browser.awaitText("A token is plain ASCII");
         browser.find("[name=token]").clear();
         browser.leave(() -> browser.find("[name=token]").sendKeys("wrong", Keys.ENTER));
-        assertThat(browser.text()).contains("The token is unknown");
+        assertThat(browser.text()).contains("token is unknown");
         browser.leave(() -> browser.type(Shop.app().key(), Keys.ENTER));
         assertThat(browser.text()).contains("That is an ingest key");
 
@@ -72,7 +74,7 @@ class SignInTest extends InBrowser {
     }
 
     @Test
-    void aReadTokenIsToldWhatTakesTheAdminTokenUntilItIsRevoked() {
+    void aReadTokenIsToldWhatTakesMoreUntilItIsRevoked() {
         JsonNode reader =
                 server.api().admin("POST", "/api/v1/read-tokens", null).ok();
         useToken(reader.get("secret").asString());
@@ -80,7 +82,7 @@ class SignInTest extends InBrowser {
 
         for (String page : List.of("upload", "setup", "leaks/" + leak)) {
             open(Shop.app(), page);
-            assertThat(browser.text()).contains("takes the admin token. You are signed in with a read token.");
+            assertThat(browser.text()).containsPattern("takes an admin|takes a maintainer");
             assertThat(browser.has("form")).isFalse();
         }
 
@@ -88,6 +90,49 @@ class SignInTest extends InBrowser {
         server.api().admin("DELETE", "/api/v1/read-tokens/" + reader.get("id").asString(), null);
         browser.follow("Overview");
         assertThat(browser.text()).contains("was revoked", "Sign in");
+    }
+
+    @Test
+    void aMaintainerIsOfferedUploadsButNoKeys() {
+        TestApp app = server.newApp();
+        useToken(app.newToken("maintainer"));
+
+        open(app, "upload");
+        assertThat(browser.has("input[type=file]")).isTrue();
+        open(app, "setup");
+        assertThat(browser.text()).contains("takes an admin");
+    }
+
+    @Test
+    void aStaleLinkLeavesAGoodSignInAlone() {
+        expectFailedRequests("status of 401");
+        open(Shop.app(), "leaks");
+
+        browser.open(server.api().url() + "/#token=stale");
+
+        browser.await("the first app", () -> browser.texts("h1").equals(List.of("Overview")));
+        browser.settle();
+        assertThat(browser.texts(".refusal")).singleElement().asString().contains("You stay signed in");
+        browser.press("Close");
+        assertThat(browser.run("return sessionStorage.getItem('headroom.token')"))
+                .isEqualTo(Api.ADMIN_TOKEN);
+    }
+
+    @Test
+    void signingOutEmptiesEveryTab() {
+        open(Shop.app(), "leaks");
+        String first = browser.driver.getWindowHandle();
+        browser.driver.switchTo().newWindow(WindowType.TAB);
+        try {
+            browser.open(server.api().url() + "/#token=" + Api.ADMIN_TOKEN);
+            browser.leave(() -> browser.press("Sign out"));
+        } finally {
+            browser.driver.close();
+            browser.driver.switchTo().window(first);
+        }
+
+        browser.awaitText("Stay signed in");
+        assertThat(browser.text()).doesNotContain("CartActivity");
     }
 
     @Test

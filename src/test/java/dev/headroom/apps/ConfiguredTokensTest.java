@@ -7,7 +7,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.mock.env.MockEnvironment;
 
-class CredentialsTest {
+class ConfiguredTokensTest {
     @ParameterizedTest
     @CsvSource({
         "admin-token, a",
@@ -20,7 +20,7 @@ class CredentialsTest {
                 .withProperty("headroom.admin-token", "a-long-enough-token")
                 .withProperty("headroom." + setting, token);
 
-        assertThatThrownBy(() -> new Credentials(null, null, null, settings, null))
+        assertThatThrownBy(() -> new ConfiguredTokens(settings, null))
                 .hasMessageContaining(setting.replace('-', ' '))
                 .hasMessageContaining("openssl rand");
     }
@@ -30,7 +30,6 @@ class CredentialsTest {
         var settings = new MockEnvironment()
                 .withProperty("headroom.admin-token", "the-very-same-token")
                 .withProperty("headroom.read-token", "the-very-same-token\n");
-        assertThatThrownBy(() -> new Credentials(null, null, null, settings, null))
-                .hasMessageContaining("must differ");
+        assertThatThrownBy(() -> new ConfiguredTokens(settings, null)).hasMessageContaining("must differ");
     }
 }

@@ -1,0 +1,24 @@
+// Who is signed in, as what, and the way out.
+import { h } from '../core/dom.js';
+import { myName, myRole, signOut } from '../core/me.js';
+import { takeRefusal } from '../core/token.js';
+
+const BADGES = { viewer: 'Read only', maintainer: 'Maintainer' };
+
+export function account(app) {
+  const badge = BADGES[myRole(app)];
+  return h(
+    'div.account',
+    badge && h('span.badge', badge),
+    h('button.quiet', { onclick: signOut, title: myName() && `Signed in as ${myName()}` }, 'Sign out'),
+  );
+}
+
+/** Where a link's token was refused and an earlier sign-in goes on, no sign-in page appears to say so. */
+export function mentionRefusal() {
+  const reason = takeRefusal();
+  if (!reason) return;
+  const close = h('button.quiet', { onclick: () => notice.remove() }, 'Close');
+  const notice = h('p.notice.refusal', { role: 'alert' }, `${reason} You stay signed in as before. `, close);
+  document.body.append(notice);
+}
