@@ -50,6 +50,7 @@ class ArchitectureTest {
                     "leaks",
                     "ingest",
                     "dumps",
+                    "causes",
                     "reports",
                     "steering",
                     "screens",
@@ -79,8 +80,9 @@ class ArchitectureTest {
             mappings mapping_sections: mappings
             ooms: ooms
             sdk_settings: steering
+            cause_triage: causes
             leaks leak_analyses leak_groups leak_versions: leaks
-            heap_dumps dump_chunks dump_results dump_holders: dumps""");
+            heap_dumps dump_chunks dump_results dump_holders dump_suspects: dumps""");
 
     /** A text block or a string. */
     private static final Pattern LITERAL = Pattern.compile("(?s)\"\"\".*?\"\"\"|'\"'|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"");

@@ -20,7 +20,7 @@ interface DumpRepository extends CrudRepository<DumpRow, UUID> {
     Optional<DumpRow> findByIdAndAppNumber(UUID id, int appNumber);
 
     @Lock(LockModeType.PESSIMISTIC_WRITE)
-    Optional<DumpRow> findByIdAndAwaitsSessionTrue(UUID id);
+    Optional<DumpRow> findByIdAndSessionKey(UUID id, UUID sessionKey);
 
     @Lock(LockModeType.PESSIMISTIC_WRITE)
     Optional<DumpRow> findByIdAndStatus(UUID id, DumpStatus status);

@@ -44,12 +44,15 @@ class DumpResults {
     private final JdbcTemplate bulk;
     private final TransactionTemplate transaction;
     private final Mappings mappings;
+    private final Lineups lineups;
 
-    DumpResults(JdbcClient jdbc, JdbcTemplate bulk, TransactionTemplate transaction, Mappings mappings) {
+    DumpResults(
+            JdbcClient jdbc, JdbcTemplate bulk, TransactionTemplate transaction, Mappings mappings, Lineups lineups) {
         this.jdbc = jdbc;
         this.bulk = bulk;
         this.transaction = transaction;
         this.mappings = mappings;
+        this.lineups = lineups;
     }
 
     /** The result of a dump that is done, with the names that its build's mapping restores. */
@@ -156,6 +159,7 @@ class DumpResults {
                 .param(tree == null ? null : JsonMapper.shared().writeValueAsString(tree))
                 .param(id)
                 .update();
+        lineups.save(id, Lineup.of(analysis));
         HOLDERS.run(
                 bulk,
                 StoredHolder.allOf(analysis).stream()

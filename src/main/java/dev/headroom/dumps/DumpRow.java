@@ -15,6 +15,7 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.UUID;
 import org.hibernate.annotations.ColumnTransformer;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,13 @@ class DumpRow {
     @Nullable
     String installId;
 
+    @Nullable
+    String oomKind;
+
+    @Nullable
+    String oomScreen;
+
+    boolean memoryKill;
     int resultBytes;
 
     @Nullable
@@ -140,6 +148,9 @@ class DumpRow {
         sessionId = source.sessionId();
         sessionKey = sessionId == null ? null : Sessions.key(app, sessionId);
         awaitsSession = sessionId != null;
+        oomKind = null;
+        oomScreen = null;
+        memoryKill = false;
         build = source.build();
         trigger = source.trigger();
         growthLimitBytes = source.growthLimitBytes();
@@ -156,9 +167,12 @@ class DumpRow {
     }
 
     /** Takes over from the session that the upload named what must outlast it. */
-    void tieTo(StoredSession named) {
+    void tieTo(StoredSession named, @Nullable String screenOfDeath) {
         awaitsSession = false;
         installId = named.session().device().installId();
+        oomKind = Objects.toString(named.outcome().oomKind(), null);
+        oomScreen = screenOfDeath;
+        memoryKill = named.outcome().memoryKill();
         if (named.session().origin().inFleet()) {
             describe(named.session(), named.outcome().foreground());
         }

@@ -5,6 +5,7 @@ import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.ingest.Funnel;
 import dev.headroom.leaks.LeakReportWriter;
+import dev.headroom.ooms.SessionOoms;
 import dev.headroom.releases.Build;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.SessionEraser;
@@ -31,13 +32,21 @@ class LeakFiling {
     private final SessionEraser eraser;
     private final LeakReportWriter reports;
     private final Clock clock;
+    private final SessionOoms ooms;
 
-    LeakFiling(Sessions sessions, Funnel funnel, SessionEraser eraser, LeakReportWriter reports, Clock clock) {
+    LeakFiling(
+            Sessions sessions,
+            Funnel funnel,
+            SessionEraser eraser,
+            LeakReportWriter reports,
+            Clock clock,
+            SessionOoms ooms) {
         this.eraser = eraser;
         this.reports = reports;
         this.sessions = sessions;
         this.funnel = funnel;
         this.clock = clock;
+        this.ooms = ooms;
     }
 
     /** Its own session if that is stored by now. A dump must not open it: that would fix its attributes. */
@@ -45,7 +54,7 @@ class LeakFiling {
         Optional<StoredSession> own = ownSession(app, job);
         Session session = own.map(StoredSession::session).orElseGet(() -> standIn(job, analysis));
         job.leaksSessionKey = Sessions.key(app, session.id());
-        own.ifPresentOrElse(job::tieTo, () -> job.describe(session, null));
+        own.ifPresentOrElse(stored -> job.tieTo(stored, ooms.screenOfDeath(stored)), () -> job.describe(session, null));
     }
 
     /** A second call for the same job stores nothing. */

@@ -144,9 +144,7 @@ public class LeakGroups {
     }
 
     private static Optional<FixedVersions> fixedVersions(StoredGroup group, VersionAnalyses analyses) {
-        return group.triage().status() == TriageStatus.RESOLVED
-                ? Optional.of(new FixedVersions(group.triage(), analyses::firstRun))
-                : Optional.empty();
+        return FixedVersions.of(group.triage(), analyses::firstRun);
     }
 
     private List<StoredGroup> read(App app, String condition, Map<String, ?> values) {

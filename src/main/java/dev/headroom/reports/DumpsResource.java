@@ -2,7 +2,9 @@ package dev.headroom.reports;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
+import dev.headroom.causes.Causes;
 import dev.headroom.dumps.DumpComparisons;
 import dev.headroom.dumps.DumpComposition;
 import dev.headroom.dumps.DumpCompositions;
@@ -32,19 +34,29 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}")
 @Tag(name = "Heap dumps")
 class DumpsResource {
+    /** {@code death} is there if the dump stands for one. */
+    record ExplainedDump(@JsonUnwrapped Dumps.DumpDetail dump, Causes.@Nullable CauseOfDeath death) {}
+
     private final Dumps dumps;
     private final DumpCompositions compositions;
     private final DumpComparisons comparisons;
     private final DumpTrees trees;
     private final Clock clock;
+    private final Causes causes;
 
     DumpsResource(
-            Dumps dumps, DumpCompositions compositions, DumpComparisons comparisons, DumpTrees trees, Clock clock) {
+            Dumps dumps,
+            DumpCompositions compositions,
+            DumpComparisons comparisons,
+            DumpTrees trees,
+            Clock clock,
+            Causes causes) {
         this.dumps = dumps;
         this.compositions = compositions;
         this.comparisons = comparisons;
         this.trees = trees;
         this.clock = clock;
+        this.causes = causes;
     }
 
     @Operation(summary = "Uploaded dumps, newest first")
@@ -66,9 +78,10 @@ class DumpsResource {
 
     @Operation(summary = "One dump's status, and then its error or its analysis")
     @GetMapping("/heap-dumps/{id}")
-    Dumps.DumpDetail dump(App app, @PathVariable String id, HttpServletRequest request) {
+    ExplainedDump dump(App app, @PathVariable String id, HttpServletRequest request) {
         new Parameters(request).end();
-        return dumps.detail(app, id);
+        Dumps.DumpDetail detail = dumps.detail(app, id);
+        return new ExplainedDump(detail, causes.ofDump(app, detail.dump().id()).orElse(null));
     }
 
     @Operation(summary = "Delete a dump, with its analysis and the leaks that it reported")

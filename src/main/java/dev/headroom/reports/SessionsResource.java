@@ -2,6 +2,7 @@ package dev.headroom.reports;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
+import dev.headroom.causes.Causes;
 import dev.headroom.grouping.Grouper;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
@@ -69,6 +70,7 @@ class SessionsResource {
             List<Oom> ooms,
             List<Exit> exits,
             List<LeakTraces.SessionLeak> leaks,
+            Causes.@Nullable CauseOfDeath death,
             @Nullable Integer nextPage) {}
 
     private final JdbcClient jdbc;
@@ -79,6 +81,7 @@ class SessionsResource {
     private final SessionOoms ooms;
     private final Grouper grouper;
     private final Clock clock;
+    private final Causes causes;
 
     SessionsResource(
             JdbcClient jdbc,
@@ -88,7 +91,8 @@ class SessionsResource {
             LeakTraces leaks,
             SessionOoms ooms,
             Grouper grouper,
-            Clock clock) {
+            Clock clock,
+            Causes causes) {
         this.jdbc = jdbc;
         this.rollups = rollups;
         this.sessions = sessions;
@@ -97,6 +101,7 @@ class SessionsResource {
         this.ooms = ooms;
         this.grouper = grouper;
         this.clock = clock;
+        this.causes = causes;
     }
 
     @Operation(summary = "Search the sessions that started in the window, newest first")
@@ -205,6 +210,7 @@ class SessionsResource {
                 number == 0 ? ooms.of(session) : List.of(),
                 events.exits(),
                 number == 0 ? leaks.of(session) : List.of(),
+                causes.ofSession(app, session.key()).orElse(null),
                 page.more() ? number + 1 : null);
     }
 }

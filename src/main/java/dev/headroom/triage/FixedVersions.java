@@ -37,6 +37,13 @@ public final class FixedVersions {
         }
     }
 
+    /** Empty unless the problem is resolved. */
+    public static Optional<FixedVersions> of(Triage triage, Function<String, @Nullable Instant> firstRun) {
+        return triage.status() == TriageStatus.RESOLVED
+                ? Optional.of(new FixedVersions(triage, firstRun))
+                : Optional.empty();
+    }
+
     /** Those of these versions that can be put in order, from the oldest on. */
     public static List<String> inOrder(Collection<String> versions, Function<String, @Nullable Instant> firstRun) {
         if (versions.stream().anyMatch(VersionOrder::isNumbered)) {

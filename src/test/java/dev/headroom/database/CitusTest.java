@@ -218,7 +218,9 @@ class CitusTest {
                 "ooms?process=main"));
         String prefix = "/api/v1/apps/{app}/";
         app.api().get("/v3/api-docs").ok().get("paths").forEachEntry((path, methods) -> {
-            if (path.startsWith(prefix) && methods.has("get") && !path.matches(".*/heap-(dumps/.*|comparison)")) {
+            if (path.startsWith(prefix)
+                    && methods.has("get")
+                    && !path.matches(".*/(heap-dumps/.*|heap-comparison|oom-causes/.*)")) {
                 reports.add(path.substring(prefix.length())
                         .replace("{signature}", leak)
                         .replace("sessions/{id}", "sessions/s5")

@@ -53,7 +53,7 @@ class ErasureTest {
 
     /** What no install writes. */
     private static final Set<String> OF_THE_OPERATOR =
-            Set.of("apps", "credentials", "mappings", "mapping_sections", "sdk_settings");
+            Set.of("apps", "credentials", "mappings", "mapping_sections", "sdk_settings", "cause_triage");
 
     private static TestServer server;
     private static TestApp neighbour;
@@ -165,6 +165,10 @@ class ErasureTest {
                 .admin("PUT", app.path("mappings/2.0"), "com.example.Cart -> a.a:\n")
                 .ok();
         app.api().admin("PUT", app.path("sdk-settings"), Map.of()).ok();
+        String cause = app.get("oom-causes").at("/causes/0/signature").asString();
+        app.api()
+                .admin("PUT", app.path("oom-causes/" + cause + "/status"), Map.of("status", "ignored"))
+                .ok();
         tables().forEach((table, rows) -> assertThat(rows)
                 .as("the app has rows in %s", table)
                 .hasSizeGreaterThan(before.get(table).size()));

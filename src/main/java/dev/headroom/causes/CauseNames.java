@@ -1,0 +1,100 @@
+package dev.headroom.causes;
+
+import dev.headroom.apps.App;
+import dev.headroom.art.AppCode;
+import dev.headroom.art.CodeNames;
+import dev.headroom.dumps.Lineup;
+import dev.headroom.dumps.Lineups;
+import dev.headroom.dumps.Suspect;
+import dev.headroom.leaks.LeakGroup;
+import dev.headroom.leaks.LeakGroups;
+import dev.headroom.leaks.LeakTraces;
+import dev.headroom.triage.Triage;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Names a cause from its newest death, and says what to cut. */
+@Component
+class CauseNames {
+    private record Cut(
+            @Nullable String reference,
+            String advice,
+            @Nullable String leakSignature) {}
+
+    private final Lineups lineups;
+    private final LeakTraces traces;
+    private final LeakGroups leaks;
+
+    CauseNames(Lineups lineups, LeakTraces traces, LeakGroups leaks) {
+        this.lineups = lineups;
+        this.traces = traces;
+        this.leaks = leaks;
+    }
+
+    /** Empty if that dump has just been deleted, or signed anew. */
+    Optional<Cause> describe(App app, CauseHistory.Past past) {
+        return lineups.of(past.newestDump())
+                .flatMap(lineup ->
+                        lineup.find(past.signature).map(suspect -> cause(suspect, cut(app, lineup, suspect), past)));
+    }
+
+    private Cut cut(App app, Lineup lineup, Suspect suspect) {
+        Optional<LeakGroup> leak = Optional.ofNullable(suspect.leakCanarySignature())
+                .flatMap(printed -> traces.groupOfLeakCanarySignature(app, printed))
+                .map(signature -> leaks.find(app, List.of(signature)).get(signature));
+        if (leak.isPresent()) {
+            return new Cut(
+                    leak.get().reference(), leak.get().advice(), leak.get().signature());
+        }
+        String held = CodeNames.simpleName(
+                suspect.contents() == null
+                        ? suspect.className()
+                        : suspect.contents().className());
+        return suspect.referenceToCut(appCode(app, lineup))
+                .map(step -> new Cut(
+                        CodeNames.simpleName(step.owner()) + "." + step.reference(),
+                        "It keeps more %s than the heap has room for. Remove each when it is no longer needed, or bound what the field holds by size."
+                                .formatted(held),
+                        null))
+                .orElseGet(() -> new Cut(
+                        null,
+                        "No field of the app's is on this path. Look for the code that hands %s to %s, and have it take them back or hand over fewer."
+                                .formatted(held, suspect.heldBy()),
+                        null));
+    }
+
+    /** An app's id need not be its package. Where it matches nothing in the dump, it says nothing. */
+    private static AppCode appCode(App app, Lineup lineup) {
+        AppCode known = AppCode.ofApp(app.id()).withScreens(lineup.appClasses());
+        return lineup.appClasses().stream().anyMatch(known::owns) ? known : AppCode.UNKNOWN;
+    }
+
+    private static Cause cause(Suspect suspect, Cut cut, CauseHistory.Past past) {
+        Triage triage = past.triage;
+        List<String> versions = past.versionsOldestFirst();
+        return new Cause(
+                suspect.signature(),
+                suspect.className(),
+                suspect.count(),
+                suspect.contents(),
+                suspect.heldBy(),
+                suspect.holders(),
+                suspect.path(),
+                cut.reference(),
+                cut.advice(),
+                cut.leakSignature(),
+                past.status(),
+                triage.statusAt(),
+                triage.fixedIn(),
+                past.regressedIn().orElse(null),
+                past.fix().orElse(null),
+                triage.note(),
+                triage.ticket(),
+                versions.get(0),
+                versions.get(versions.size() - 1),
+                past.firstAt(),
+                past.lastAt());
+    }
+}
