@@ -27,6 +27,7 @@ class ArchitectureTest {
                     "text",
                     "art",
                     "leakcanary",
+                    "advice",
                     "mapping",
                     "logcat",
                     "heap",

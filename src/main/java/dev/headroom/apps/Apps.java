@@ -55,6 +55,10 @@ public class Apps {
         return find(id).orElseThrow(() -> Refusal.notFound("There is no app " + id + ". GET /api/v1/apps lists them."));
     }
 
+    public Optional<String> idOf(int number) {
+        return rows.findByNumber(number).map(row -> row.toApp().id());
+    }
+
     public Instant createdAt(App app) {
         return rows.findById(app.id()).orElseThrow().createdAt;
     }

@@ -24,7 +24,9 @@ public final class AppCode {
 
     /** An app's screens, and the other classes that Android creates for it. */
     private static final Pattern COMPONENT =
-            Pattern.compile("(?:Activity|Fragment|ViewModel|Service|Application|App|Screen|Dialog)\\d{0,2}$");
+            Pattern.compile("(?:Activity|Fragment|ViewModel|Service|Application|App|Screen|Dialog|Presenter)\\d{0,2}$");
+
+    private static final Pattern PACKAGE = Pattern.compile("[\\p{L}\\w]++(?:\\.[\\p{L}\\w]++)*+");
 
     private final Set<String> packages;
     private final Set<String> publishers;
@@ -39,10 +41,22 @@ public final class AppCode {
         return appId.contains(".") ? new AppCode(Set.of(appId), Set.of(Libraries.publisher(appId + ".X"))) : UNKNOWN;
     }
 
-    /** Adds packages that are stated to be the app's, with all below them. They overrule every guess. */
+    /**
+     * Adds packages that are stated to be the app's, with all below them. They overrule every guess.
+     *
+     * @throws IllegalArgumentException for what is no package's name
+     */
     public AppCode withPackages(Collection<String> ownPackages) {
         Set<String> all = new HashSet<>(packages);
-        all.addAll(ownPackages);
+        for (String name : ownPackages) {
+            // People also write com.example.* and com.example.
+            String bare = name.strip().replaceFirst("\\.\\*?$", "");
+            if (!PACKAGE.matcher(bare).matches()) {
+                throw new IllegalArgumentException(
+                        "An own package is named like com.example, and not \"" + name + "\"");
+            }
+            all.add(bare);
+        }
         return new AppCode(all, publishers);
     }
 

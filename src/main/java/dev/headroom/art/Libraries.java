@@ -14,15 +14,17 @@ public final class Libraries {
             huawei.com.android com.hihonor.android miui com.miui com.oplus com.color com.oppo com.vivo com.lge
             com.motorola com.mediatek com.qualcomm""");
 
+    private static final List<String> FOUNDATIONS = packages(
+            "androidx android.support android.arch com.google.android.material kotlin kotlinx dagger io.reactivex rx");
+
     /**
      * An unlisted library is still told from the app by its publisher. These are listed because they have screens of
      * their own, share a publisher with apps, or are on so many paths that they must be known where the app is not.
      */
     private static final List<String> WELL_KNOWN = packages("""
-            androidx android.support android.arch kotlin kotlinx dagger hilt_aggregated_deps org.koin io.reactivex rx
-            okhttp3 okio retrofit2 io.ktor io.grpc leakcanary curtains coil coil3 com.bumptech.glide
+            org.koin okhttp3 okio retrofit2 io.ktor io.grpc leakcanary curtains coil coil3 com.bumptech.glide
             com.squareup.picasso com.squareup.otto org.greenrobot com.jakewharton butterknife com.airbnb.lottie
-            com.airbnb.epoxy com.airbnb.mvrx com.google.android.material com.google.android.gms com.google.android.play
+            com.airbnb.epoxy com.airbnb.mvrx com.google.android.gms com.google.android.play
             com.google.android.exoplayer2 com.google.android.libraries com.google.android.datatransport com.google.ads
             com.google.maps com.google.mlkit com.google.firebase com.google.common com.google.accompanist
             com.facebook.react com.facebook.ads com.facebook.login com.facebook.internal com.facebook.appevents
@@ -42,16 +44,21 @@ public final class Libraries {
                 || packageAmong(ON_DEVICE, className).isPresent();
     }
 
-    static boolean isWellKnown(String className) {
-        return packageAmong(WELL_KNOWN, className).isPresent();
+    public static boolean isWellKnown(String className) {
+        return isFoundation(className) || packageAmong(WELL_KNOWN, className).isPresent();
+    }
+
+    /** Whether the class is of Jetpack, Material, Kotlin or Rx, which apps and their other libraries are built on. */
+    public static boolean isFoundation(String className) {
+        return packageAmong(FOUNDATIONS, className).isPresent();
     }
 
     /** A package that a developer would know the class's library by, such as {@code androidx.fragment}. */
     public static String nameOf(String className) {
+        boolean isFamily = className.startsWith("androidx.") || className.startsWith("kotlinx.");
         return packageAmong(WELL_KNOWN, className)
-                .map(listed ->
-                        listed.equals("androidx") || listed.equals("kotlinx") ? firstParts(className, 2) : listed)
-                .orElseGet(() -> firstParts(className, 3));
+                .or(() -> packageAmong(FOUNDATIONS, className).filter(listed -> !isFamily))
+                .orElseGet(() -> firstParts(className, isFamily ? 2 : 3));
     }
 
     /** {@code org.sample} of {@code org.sample.notes.Editor}, and {@code io.github.ann} of what is below that. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.BufferAllocationException;
 import dev.headroom.heap.BadDumpException;
+import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.ObfuscatedNames;
 import dev.headroom.mapping.Mapping;
@@ -104,7 +105,7 @@ public final class AnalyzeCommand {
         DumpAnalysis analysis = new DumpAnalyzer(mapping, options.growthLimitBytes(), step -> progress(step + "..."))
                 .choosingGraph(options.graph())
                 .analyze(options.file());
-        DumpAnalysis noted = ObfuscatedNames.noted(analysis, mapping != null);
+        DumpAnalysis noted = DumpAdvice.added(ObfuscatedNames.noted(analysis, mapping != null), options.appCode());
         Outcome outcome = options.baseline() == null
                 ? new Outcome(noted, null)
                 : Outcome.compared(baseline(options.baseline(), baselineMapping), noted);

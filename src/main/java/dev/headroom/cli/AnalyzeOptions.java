@@ -1,5 +1,6 @@
 package dev.headroom.cli;
 
+import dev.headroom.art.AppCode;
 import dev.headroom.telemetry.GrowthLimits;
 import dev.headroom.text.ByteSizes;
 import java.nio.file.Files;
@@ -19,7 +20,8 @@ record AnalyzeOptions(
         @Nullable Long allowedGrowthBytes,
         @Nullable Path mapping,
         @Nullable Long growthLimitBytes,
-        @Nullable Integer graph) {
+        @Nullable Integer graph,
+        AppCode appCode) {
     static final String HELP = """
             Usage: java -jar headroom.jar analyze FILE [OPTION]...
 
@@ -32,6 +34,8 @@ record AnalyzeOptions(
                                    each LruCache's share of it
               --graph N            Which of a Perfetto trace's heap graphs to read. The notes
                                    list them. By default, the largest process's last
+              --own-packages LIST  The app's packages, with commas between, where the advice
+                                   on a leak takes them for a library's
               --html FILE          Also write the analysis as one web page, with a flame graph
               --baseline FILE      Show what grew since an earlier dump, or since its --json
               --baseline-mapping FILE
@@ -55,6 +59,7 @@ record AnalyzeOptions(
         Path mapping = null;
         Long growthLimit = null;
         Integer graph = null;
+        AppCode appCode = AppCode.UNKNOWN;
         Deque<String> rest = new ArrayDeque<>(arguments);
         while (!rest.isEmpty()) {
             String argument = rest.pop();
@@ -75,6 +80,8 @@ record AnalyzeOptions(
                 growthLimit = growthLimit(value(option, rest));
             } else if (option[0].equals("--graph")) {
                 graph = graph(value(option, rest));
+            } else if (option[0].equals("--own-packages")) {
+                appCode = appCode.withPackages(List.of(value(option, rest).split(",", -1)));
             } else if (argument.startsWith("-")) {
                 throw new IllegalArgumentException("Unknown option " + argument);
             } else if (file != null) {
@@ -90,7 +97,7 @@ record AnalyzeOptions(
             throw new IllegalArgumentException("--fail-on-growth and --baseline-mapping need a --baseline");
         }
         return new AnalyzeOptions(
-                file, json, html, baseline, baselineMapping, allowedGrowth, mapping, growthLimit, graph);
+                file, json, html, baseline, baselineMapping, allowedGrowth, mapping, growthLimit, graph, appCode);
     }
 
     private static String value(String[] option, Deque<String> rest) {

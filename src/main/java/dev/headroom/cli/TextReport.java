@@ -111,6 +111,9 @@ public final class TextReport {
                     format(leak.retainedBytes()),
                     leak.library() ? " (a known library leak)" : "");
             text.append(leak.trace().indent(2));
+            if (leak.advice() != null) {
+                line("\n  Look at %s\n  %s", leak.reference(), leak.advice().replace(". ", ".\n  "));
+            }
         }
     }
 

@@ -3,8 +3,10 @@ package dev.headroom.dumps;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
+import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
+import dev.headroom.leaks.AppCodes;
 import dev.headroom.query.PageCursor;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
@@ -49,6 +51,7 @@ public class Dumps {
     private final DumpResults results;
     private final DumpRepository rows;
     private final LeakFiling leaks;
+    private final AppCodes codes;
     private final TransactionTemplate transaction;
 
     Dumps(
@@ -56,9 +59,11 @@ public class Dumps {
             DumpResults results,
             DumpRepository rows,
             LeakFiling leaks,
+            AppCodes codes,
             TransactionTemplate transaction) {
         this.rows = rows;
         this.leaks = leaks;
+        this.codes = codes;
         this.transaction = transaction;
         this.jdbc = jdbc;
         this.results = results;
@@ -90,7 +95,9 @@ public class Dumps {
         return new DumpDetail(
                 dump,
                 dump.status() == DumpStatus.DONE
-                        ? results.get(dump.id(), new Build(app.number(), dump.appVersion(), dump.build()))
+                        ? DumpAdvice.added(
+                                results.get(dump.id(), new Build(app.number(), dump.appVersion(), dump.build())),
+                                codes.of(app.number()))
                         : null);
     }
 

@@ -1,5 +1,6 @@
 package dev.headroom.heap;
 
+import dev.headroom.advice.LeakAdvice;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
@@ -40,6 +41,8 @@ public record DumpAnalysis(
      *
      * @param pattern the known leak that Shark matched, if it is a library's
      * @param trace the first object's, as LeakCanary prints it
+     * @param reference the one to cut. It and {@code advice} are added when the result is shown, since they depend on
+     *     what is known about the app by then
      */
     public record TracedLeak(
             String leakCanarySignature,
@@ -48,7 +51,33 @@ public record DumpAnalysis(
             long retainedBytes,
             boolean library,
             @Nullable String pattern,
-            String trace) {
+            String trace,
+            @Nullable String reference,
+            @Nullable String advice) {
+        public TracedLeak(
+                String leakCanarySignature,
+                String leakingClass,
+                int count,
+                long retainedBytes,
+                boolean library,
+                @Nullable String pattern,
+                String trace) {
+            this(leakCanarySignature, leakingClass, count, retainedBytes, library, pattern, trace, null, null);
+        }
+
+        TracedLeak with(LeakAdvice given) {
+            return new TracedLeak(
+                    leakCanarySignature,
+                    leakingClass,
+                    count,
+                    retainedBytes,
+                    library,
+                    pattern,
+                    trace,
+                    given.reference(),
+                    given.cure());
+        }
+
         private TracedLeak restored(Mapping mapping) {
             LeakTrace clear = mapping.restore(LeakCanaryText.parse(trace).get(0));
             return new TracedLeak(

@@ -48,7 +48,7 @@ public record PrintedObject(
         while (type.isEmpty()
                 && next < lines.size()
                 && (next == 0 || continuesName(lines.get(next - 1), lines.get(next)))) {
-            String piece = lines.get(next++);
+            String piece = TypedRemarks.headingIn(lines.get(next++));
             Matcher typed = HEADING.matcher(piece);
             boolean ends = typed.matches();
             heading.append(ends ? typed.group("name") : piece);
@@ -65,7 +65,13 @@ public record PrintedObject(
                 arrow == lines.size() ? null : reference(lines.subList(arrow, lines.size()), type));
     }
 
-    private static boolean continuesName(String piece, String next) {
+    private static boolean continuesName(String previousLine, String nextLine) {
+        String piece = TypedRemarks.headingIn(previousLine);
+        String nextHeading = TypedRemarks.headingIn(nextLine);
+        // A label's first word looks like a piece of a name with a remark, so a remark counts only where no label can
+        // be.
+        boolean isNoLabel = piece.endsWith(".") || HEADING.matcher(nextHeading).matches();
+        String next = isNoLabel ? nextHeading : nextLine;
         return NAME_PIECE.matcher(next).matches()
                 && (piece.isEmpty()
                         || piece.endsWith(".")
@@ -80,7 +86,8 @@ public record PrintedObject(
         boolean open = true;
         boolean inKey = false;
         for (String line : lines) {
-            int end = line.length();
+            int end = line.startsWith("~") ? 0 : line.length();
+            underlined |= line.startsWith("~");
             while (end > 0 && "~\\ ".indexOf(line.charAt(end - 1)) >= 0) {
                 underlined |= line.charAt(--end) == '~';
             }
@@ -104,17 +111,17 @@ public record PrintedObject(
     }
 
     private static @Nullable Reference split(String text, boolean isStatic, boolean underlined, String type) {
-        int bracket = text.indexOf('[');
+        String name = TypedRemarks.nameIn(text);
+        int bracket = name.indexOf('[');
         if (bracket >= 0) {
-            String key = text.substring(bracket).replaceFirst("^(?:\\[])*+\\.?+(?=\\[)", "");
+            int end = text.lastIndexOf(']') > bracket ? text.lastIndexOf(']') + 1 : text.length();
+            String key = text.substring(bracket, end).replaceFirst("^(?:\\[])*+\\.?+(?=\\[)", "");
             return new Reference(isStatic, owner(text.substring(0, bracket)), key, underlined);
         }
         // A page that takes <Java Local> for an HTML tag shows nothing in its place.
-        if (text.endsWith(LOCAL) || (type.equals("thread") && text.endsWith("."))) {
-            return new Reference(isStatic, owner(text.replace(LOCAL, "")), LOCAL, underlined);
+        if (text.contains(LOCAL) || (type.equals("thread") && name.endsWith("."))) {
+            return new Reference(isStatic, owner(name.replace("<Java", "")), LOCAL, underlined);
         }
-        // People add remarks after the field.
-        String name = text.split(" ", 2)[0];
         int dot = name.lastIndexOf('.');
         String field = name.substring(dot + 1);
         return dot < 0 || field.isEmpty()
@@ -138,7 +145,8 @@ public record PrintedObject(
     @Nullable
     String supertype() {
         String parent = label("Anonymous subclass of");
-        return parent != null ? parent : label("Anonymous class implementing");
+        String named = parent != null ? parent : label("Anonymous class implementing");
+        return named == null ? null : TypedRemarks.nameIn(named);
     }
 
     /** What follows {@code key} in a label. A name at its end is followed through the lines that it is wrapped over. */

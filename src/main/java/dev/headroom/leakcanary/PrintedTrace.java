@@ -31,7 +31,8 @@ public record PrintedTrace(Heading heading, @Nullable String gcRoot, List<Printe
             @Nullable String signature) {}
 
     public LeakTrace toLeakTrace() {
-        String pattern = heading.pattern() != null ? heading.pattern() : firstLabel("Library leak match:");
+        String matched = heading.pattern() != null ? heading.pattern() : firstLabel("Library leak match:");
+        String pattern = matched == null ? null : TypedRemarks.knownLeakIn(matched);
         String root = gcRoot != null ? gcRoot : firstLabel("GC Root:");
         List<PrintedObject> marked = underlinesLost() ? underlinedByStatus() : path;
         String printed = heading.signature();

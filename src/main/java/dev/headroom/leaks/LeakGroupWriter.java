@@ -2,41 +2,36 @@ package dev.headroom.leaks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.advice.LeakAdvice;
+import dev.headroom.art.AppCode;
 import dev.headroom.database.Rows;
-import dev.headroom.mappings.Restorer;
-import dev.headroom.triage.Triage;
-import java.sql.Types;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.headroom.grouping.GroupingQueue;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.jdbc.core.namedparam.SqlParameterSource;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Keeps an app's groups in step with their traces. The caller holds the app's {@linkplain GroupingQueue#lock lock}. */
 @Component
 class LeakGroupWriter {
-    /** A new group takes over what people decided about the one that its trace came from. */
-    private static final String ADD_GROUP = """
-            insert into leak_groups (app_number, signature, leaking_class, library, pattern, reference, advice, mapping_id, %s)
-            select :app, :signature, :leakingClass, :library, :pattern, :reference, :advice, :mapping,
-                   coalesce(status, 'open'), status_at, fixed_in, coalesce(affected_versions, '{}'), note, ticket
-            from (select) one left join leak_groups on app_number = :app and signature = :previous
-            on conflict do nothing""".formatted(Triage.COLUMNS);
-
-    /** Names outside the signature, such as the leaking class, may have been obfuscated until now. */
+    /**
+     * A group is described by its first trace, until a newer mapping gives better names or the setting changes. Later
+     * traces of the same leaking class renew the advice, since more of the app's code may be known by then.
+     */
     private static final String DESCRIBE = """
-            update leak_groups
-            set leaking_class = :leakingClass, library = :library, pattern = :pattern, reference = :reference, advice = :advice,
-                mapping_id = :mapping
-            where app_number = :app and signature = :signature and mapping_id < :mapping""";
+            insert into leak_groups as g (
+                app_number, signature, status, leaking_class, library, pattern, reference, advice, mapping_id, own_packages)
+            values (:app, :signature, 'open', :leakingClass, :library, :pattern, :reference, :advice, :mapping, :ownPackages)
+            on conflict (app_number, signature) do update
+            set leaking_class = excluded.leaking_class, library = excluded.library, pattern = excluded.pattern,
+                reference = excluded.reference, advice = excluded.advice, mapping_id = excluded.mapping_id,
+                own_packages = excluded.own_packages
+            where g.mapping_id < excluded.mapping_id or g.own_packages is distinct from excluded.own_packages
+               or (g.leaking_class = excluded.leaking_class and g.mapping_id = excluded.mapping_id and g.advice <> excluded.advice)""";
 
     private static final String ADD_VERSION = """
             insert into leak_versions as v (app_number, signature, app_version, first_at, last_at)
@@ -44,22 +39,16 @@ class LeakGroupWriter {
             on conflict (app_number, signature, app_version)
             do update set first_at = least(v.first_at, excluded.first_at), last_at = greatest(v.last_at, excluded.last_at)""";
 
-    /** Links to the emptied group lead on, and its note and ticket are kept unless the other has its own. */
-    private static final String INHERIT = """
-            update leak_groups heir
-            set former_signatures = (gone.signature || gone.former_signatures || heir.former_signatures)[1 : 200],
-                note = coalesce(heir.note, gone.note), ticket = coalesce(heir.ticket, gone.ticket)
-            from leak_groups gone
-            where heir.app_number = :app and heir.signature = :heir and gone.app_number = :app and gone.signature = :gone""";
-
-    private final JdbcClient jdbc;
     private final NamedParameterJdbcTemplate bulk;
     private final LeakCaps caps;
+    private final GroupSuccession succession;
+    private final AppCodes codes;
 
-    LeakGroupWriter(JdbcClient jdbc, NamedParameterJdbcTemplate bulk, LeakCaps caps) {
-        this.jdbc = jdbc;
+    LeakGroupWriter(NamedParameterJdbcTemplate bulk, LeakCaps caps, GroupSuccession succession, AppCodes codes) {
         this.bulk = bulk;
         this.caps = caps;
+        this.succession = succession;
+        this.codes = codes;
     }
 
     /** Call it once the traces' rows have their new signatures. */
@@ -67,65 +56,62 @@ class LeakGroupWriter {
         if (sightings.isEmpty()) {
             return;
         }
-        Map<String, Sighting> firstOfGroup = new LinkedHashMap<>();
-        sightings.forEach(sighting -> firstOfGroup.merge(
-                sighting.signature(), sighting, (first, later) -> later.moves() && !first.moves() ? later : first));
+        describe(app, sightings.stream().map(Sighting::description).distinct().toList());
         List<Sighting> counted = sightings.stream().filter(Sighting::counted).toList();
-        run(ADD_GROUP, app, firstOfGroup.values().stream());
-        run(DESCRIBE, app, sightings.stream().filter(it -> it.description().mappingId() != Restorer.NO_MAPPING));
-        run(ADD_VERSION, app, counted.stream());
-
-        Map<String, String> heirs = new HashMap<>();
-        Set<LeakCaps.GroupVersion> left = new HashSet<>();
-        for (Sighting sighting : sightings) {
-            if (sighting.moves()) {
-                heirs.put(requireNonNull(sighting.previous()), sighting.signature());
-                left.add(new LeakCaps.GroupVersion(sighting.previous(), sighting.version()));
-            }
-        }
+        addVersions(app, counted);
         caps.countJoined(
                 app,
                 counted.stream()
                         .map(it -> new LeakCaps.GroupVersion(it.signature(), it.version()))
                         .collect(Collectors.toSet()));
+
+        List<Sighting> moved = sightings.stream().filter(Sighting::moves).toList();
+        Set<LeakCaps.GroupVersion> left = moved.stream()
+                .map(it -> new LeakCaps.GroupVersion(requireNonNull(it.previous()), it.version()))
+                .collect(Collectors.toSet());
         caps.countLeft(app, left);
-        heirs.forEach((gone, heir) -> dropIfEmpty(app, gone, heir));
+        succession.follow(app, moved);
         caps.enforce(
                 app,
-                Stream.concat(firstOfGroup.keySet().stream(), heirs.keySet().stream())
+                Stream.concat(
+                                sightings.stream().map(Sighting::signature),
+                                left.stream().map(LeakCaps.GroupVersion::signature))
+                        .distinct()
                         .toList());
     }
 
-    private void dropIfEmpty(int app, String gone, String heir) {
-        Map<String, Object> values = Map.of("app", app, "gone", gone, "heir", heir);
-        if (jdbc.sql("select 1 from leaks where app_number = :app and signature = :gone limit 1")
-                .params(values)
-                .query()
-                .listOfRows()
-                .isEmpty()) {
-            jdbc.sql(INHERIT).params(values).update();
-            jdbc.sql("delete from leak_groups where app_number = :app and signature = :gone")
-                    .params(values)
-                    .update();
-        }
+    private void describe(int app, List<Sighting.Description> descriptions) {
+        AppCode code = codes.of(app)
+                .withScreens(descriptions.stream()
+                        .map(it -> it.path().leakingClass())
+                        .toList());
+        bulk.batchUpdate(
+                DESCRIBE,
+                descriptions.stream()
+                        .map(description -> values(app, description, LeakAdvice.of(description.path(), code)))
+                        .toArray(SqlParameterSource[]::new));
     }
 
-    private void run(String sql, int app, Stream<Sighting> sightings) {
-        bulk.batchUpdate(sql, sightings.map(sighting -> values(app, sighting)).toArray(SqlParameterSource[]::new));
-    }
-
-    private static SqlParameterSource values(int app, Sighting sighting) {
-        Sighting.Description description = sighting.description();
+    private SqlParameterSource values(int app, Sighting.Description description, LeakAdvice advice) {
         return new MapSqlParameterSource("app", app)
-                .addValue("signature", sighting.signature())
-                .addValue("previous", sighting.previous(), Types.VARCHAR)
-                .addValue("version", sighting.version())
-                .addValue("at", Rows.timestamp(sighting.at()))
-                .addValue("leakingClass", description.leakingClass())
-                .addValue("library", description.library())
-                .addValue("pattern", description.identity().pattern().toString())
-                .addValue("reference", description.identity().reference())
-                .addValue("advice", description.identity().advice())
-                .addValue("mapping", description.mappingId());
+                .addValue("signature", description.signature())
+                .addValue("leakingClass", description.path().leakingClass())
+                .addValue("library", description.path().library())
+                .addValue("pattern", advice.pattern().toString())
+                .addValue("reference", advice.reference())
+                .addValue("advice", advice.cure())
+                .addValue("mapping", description.mappingId())
+                .addValue("ownPackages", codes.setting());
+    }
+
+    private void addVersions(int app, List<Sighting> counted) {
+        bulk.batchUpdate(
+                ADD_VERSION,
+                counted.stream()
+                        .map(sighting -> new MapSqlParameterSource("app", app)
+                                .addValue("signature", sighting.signature())
+                                .addValue("version", sighting.version())
+                                .addValue("at", Rows.timestamp(sighting.at())))
+                        .toArray(SqlParameterSource[]::new));
     }
 }

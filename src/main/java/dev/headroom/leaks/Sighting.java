@@ -1,5 +1,6 @@
 package dev.headroom.leaks;
 
+import dev.headroom.telemetry.LeakTrace;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +16,11 @@ record Sighting(
         Instant at,
         Description description,
         @Nullable String previous) {
-    /** What a trace's path says about its group, with the names that the mapping of this id restored. */
-    record Description(LeakIdentity identity, String leakingClass, boolean library, long mappingId) {}
+    /** A trace's path and its signature, with the names that the mapping of this id restored. */
+    record Description(String signature, LeakTrace path, long mappingId) {}
 
     String signature() {
-        return description.identity().signature();
+        return description.signature();
     }
 
     boolean moves() {

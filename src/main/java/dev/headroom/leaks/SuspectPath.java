@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The part of a trace where the fault lies.
+ * The part of a trace where the fault lies, as it is signed. Any change here moves stored leaks to other groups.
  *
  * @param steps the underlined steps, or all where none is underlined
  * @param after the classes of the objects beyond them, which end with the leaking one
@@ -19,6 +19,9 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
     /** Platform classes that carry whatever an app hands them. */
     private static final Pattern CARRIER =
             Pattern.compile("java\\..*|android\\.os\\.(?:Message|Handler|AsyncTask).*|android\\.animation\\..*");
+
+    private static final Pattern LISTENER =
+            Pattern.compile("listener|callback|observer|subscri|receiver|watcher", Pattern.CASE_INSENSITIVE);
 
     private static final int LONGEST_LOOP = 4;
 
@@ -33,32 +36,18 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
         return new SuspectPath(trace, suspects.isEmpty() ? all : suspects, after.toList());
     }
 
-    static boolean isContainer(Step step) {
+    private static boolean isContainer(Step step) {
         return !step.isStatic()
                 && !step.reference().equals("<Java Local>")
                 && Containers.passesLeaksOn(step.className());
     }
 
-    boolean underlined() {
+    private boolean underlined() {
         return steps.stream().anyMatch(Step::suspect);
     }
 
-    /** The class of the object that step {@code i} leads to, containers aside. */
-    String target(int i) {
-        return steps.stream()
-                .skip(i + 1L)
-                .filter(step -> !isContainer(step))
-                .map(Step::className)
-                .findFirst()
-                .orElse(after.get(0));
-    }
-
-    /**
-     * The text that the signature is a hash of.
-     *
-     * @param registered whether the app put the object on this path itself
-     */
-    String key(boolean registered) {
+    /** The text that the signature is a hash of. */
+    String key() {
         String library = trace.libraryPattern();
         if (library != null) {
             return "library " + library;
@@ -67,7 +56,7 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
         if (!underlined()) {
             parts.add(0, "nothing underlined");
             parts.add(CodeNames.stableClass(trace.leakingClass()));
-        } else if (parts.isEmpty() || (onlyPlatform() && (registered || endsInCarrier()))) {
+        } else if (parts.isEmpty() || (onlyPlatform() && (holdsListener() || endsInCarrier()))) {
             // Every app's forgotten animation has the same path. What it holds tells one from another.
             parts.add(CodeNames.stableClass(after.stream()
                     .filter(name -> !CodeNames.isPlatform(name))
@@ -111,6 +100,17 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
 
     private boolean onlyPlatform() {
         return steps.stream().allMatch(step -> isContainer(step) || CodeNames.isPlatform(step.className()));
+    }
+
+    /** Whether a field, or an object that is held, is named for listeners. A message's callback is none. */
+    private boolean holdsListener() {
+        List<Step> outer = steps.stream().filter(step -> !isContainer(step)).toList();
+        Stream<String> held = outer.stream()
+                .filter(step -> !step.className().equals(outer.get(0).className()))
+                .flatMap(step -> Stream.concat(Stream.of(step.className()), Stream.ofNullable(step.supertype())))
+                .map(CodeNames::simpleName);
+        return outer.stream().noneMatch(step -> step.className().equals("android.os.Message"))
+                && Stream.concat(outer.stream().map(Step::reference), held).anyMatch(LISTENER.asPredicate());
     }
 
     private boolean endsInCarrier() {

@@ -51,7 +51,7 @@ class TraceGrouping implements GroupedTable<Sighting.Description> {
         Restorer names = mappings.restorer(build);
         mappings.markUsed(names);
         LeakTrace path = names.trace(TraceJson.read(pathJson));
-        return new Sighting.Description(LeakIdentity.of(path), path.leakingClass(), path.library(), names.mappingId());
+        return new Sighting.Description(LeakIdentity.of(path).signature(), path, names.mappingId());
     }
 
     @Override
@@ -65,7 +65,7 @@ class TraceGrouping implements GroupedTable<Sighting.Description> {
                 byPath.entrySet().stream()
                         .map(entry -> {
                             BatchPath rows = entry.getKey();
-                            String signature = entry.getValue().identity().signature();
+                            String signature = entry.getValue().signature();
                             return new Object[] {signature, rows.sessionKey(), rows.batchId(), rows.digest(), signature
                             };
                         })

@@ -6,6 +6,7 @@ import dev.headroom.causes.Causes;
 import dev.headroom.grouping.Grouper;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.leaks.LeakGroups;
 import dev.headroom.leaks.LeakReach;
 import dev.headroom.leaks.LeakTraces;
 import dev.headroom.ooms.OomDeaths;
@@ -80,6 +81,7 @@ class SessionsResource {
     private final LeakTraces leaks;
     private final SessionOoms ooms;
     private final Grouper grouper;
+    private final LeakGroups leakGroups;
     private final Clock clock;
     private final Causes causes;
 
@@ -91,6 +93,7 @@ class SessionsResource {
             LeakTraces leaks,
             SessionOoms ooms,
             Grouper grouper,
+            LeakGroups leakGroups,
             Clock clock,
             Causes causes) {
         this.jdbc = jdbc;
@@ -100,6 +103,7 @@ class SessionsResource {
         this.leaks = leaks;
         this.ooms = ooms;
         this.grouper = grouper;
+        this.leakGroups = leakGroups;
         this.clock = clock;
         this.causes = causes;
     }
@@ -141,16 +145,17 @@ class SessionsResource {
         Query query = parameters.query(app, clock.instant());
 
         SessionSql rows = counted ? rollups.sessionRows(query) : new SessionSql(jdbc, query);
+        if (leak != null || oomDeath != null) {
+            grouper.awaitFresh(app.number());
+        }
         List<SessionSearch.Condition> reported = new ArrayList<>();
         if (leak != null) {
-            reported.add(LeakReach.reportedBySession(leak, query));
+            reported.add(LeakReach.reportedBySession(
+                    leakGroups.currentSignature(app, leak).orElse(leak), query));
         }
         if (oomDeath != null) {
             reported.add(oomDeath);
             rows = rows.ofFleet();
-        }
-        if (!reported.isEmpty()) {
-            grouper.awaitFresh(app.number());
         }
         var criteria = new SessionSearch.Criteria(active, installId, oom, killed, died, minPeak, peakOver, reported);
         var search = new SessionSearch(rows, query, criteria);

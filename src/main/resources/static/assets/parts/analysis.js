@@ -70,6 +70,7 @@ const leakItem = (leak, open, leakLink) =>
       ),
       h('span', bytes(leak.retainedBytes)),
     ),
+    leak.advice && h('p', h('code', leak.reference), ': ', leak.advice),
     printedTrace(leak.trace),
     leakLink && h('p', h('a', { href: leakLink(leak) }, 'This leak across the fleet')),
   );

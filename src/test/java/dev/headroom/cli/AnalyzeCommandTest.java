@@ -5,7 +5,9 @@ import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.art.AppCode;
 import dev.headroom.cli.TestAnalyses.Printed;
+import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.perfetto.Traces;
@@ -121,9 +123,10 @@ class AnalyzeCommandTest {
                         "LEAKS",
                         "╰→ com.example.FeedActivity",
                         "com.example.Store.pages",
+                        "Look at Store.pages",
                         "app-main");
         assertThat(command(dump.toString(), "--json", "--growth-limit=16M").analysis())
-                .isEqualTo(TestAnalyses.analyze(dump));
+                .isEqualTo(DumpAdvice.added(TestAnalyses.analyze(dump), AppCode.UNKNOWN));
         assertThat(command("--help").out()).startsWith("Usage:");
     }
 

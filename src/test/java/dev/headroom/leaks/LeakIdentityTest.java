@@ -2,7 +2,9 @@ package dev.headroom.leaks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.art.CodeNames;
+import dev.headroom.advice.LeakAdvice;
+import dev.headroom.advice.ShortPath;
+import dev.headroom.art.AppCode;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
@@ -15,10 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** A path is written as {@code class#reference} steps and the leaking class; ! marks static, and - not underlined. */
+/** Paths are written as {@link ShortPath} reads them. */
 class LeakIdentityTest {
     private static final String QUEUE = "android.os.MessageQueue#mMessages ";
     private static final String POSTED = "android.os.Message#callback ";
@@ -35,6 +35,7 @@ class LeakIdentityTest {
                     var trace = new LeakTrace(null, List.of(step), name, "", null, null, "", null);
 
                     assertThat(LeakIdentity.of(trace).signature()).hasSize(16);
+                    assertThat(LeakAdvice.of(trace, AppCode.UNKNOWN).cure()).isNotEmpty();
                 });
     }
 
@@ -121,30 +122,6 @@ class LeakIdentityTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            !x.Cache#last x.Main                                                              | static_field | Cache.last
-            !x.Prefs#instance x.Prefs#context x.Main                                          | static_field | Prefs.context
-            -!x.Prefs#instance x.Prefs#context x.Main                                         | static_field | Prefs.context
-            x.ShopApplication#views java.util.ArrayList#[x] x.Main                            | static_field | ShopApplication.views
-            !x.ToastListener#shown -android.widget.Toast#mContext x.Main                      | static_field | ToastListener.shown
-            android.os.MessageQueue#mMessages android.os.Message#target x.Main$1#this$0 x.Main | handler      | Message.target
-            java.lang.Thread#<Java_Local> x.Main$1#this$0 x.Main                              | thread       | Main$1.this$0
-            x.Main$LoadTask#this$0 x.Main                                                     | inner_class  | Main$LoadTask.this$0
-            android.os.AsyncTask$3#this$0 x.Load#activity x.Main                              | thread       | Load.activity
-            x.Player#listeners java.util.ArrayList#[x] x.Main$1#this$0 x.Main                 | listener     | Player.listeners
-            !x.Bus#all java.util.ArrayList#[x] x.CartObserver#view x.Main                     | listener     | Bus.all
-            !x.Main#helper x.Main$Helper#this$0 x.Main                                        | inner_class  | Main$Helper.this$0
-            x.CartFragment#binding x.CartBinding#root android.view.View                       | other        | CartFragment.binding
-            -android.widget.Button#mContext x.Main                                            | other        | GC root: System class
-            """)
-    void namesThePatternAndTheReferenceToCut(String path, String pattern, String reference) {
-        LeakIdentity identity = identity(path, null);
-        assertThat(identity.pattern()).hasToString(pattern);
-        assertThat(identity.reference()).isEqualTo(reference);
-        assertThat(identity.advice()).endsWith(".");
-    }
-
     private static void assertOneGroup(String... paths) {
         assertThat(paths)
                 .allSatisfy(path -> assertThat(identity(path, null).signature())
@@ -152,21 +129,6 @@ class LeakIdentityTest {
     }
 
     private static LeakIdentity identity(String path, String libraryPattern) {
-        List<String> parts = List.of(path.split(" ", -1));
-        List<LeakTrace.Step> steps = parts.subList(0, parts.size() - 1).stream()
-                .map(part -> {
-                    String[] names =
-                            part.replaceFirst("^-?!?", "").replace('_', ' ').split("#", 2);
-                    return new LeakTrace.Step(
-                            names[0],
-                            CodeNames.simpleName(names[0]),
-                            names[1],
-                            part.contains("!"),
-                            !part.startsWith("-"),
-                            null);
-                })
-                .toList();
-        return LeakIdentity.of(
-                new LeakTrace("System class", steps, parts.get(parts.size() - 1), "", libraryPattern, null, "", null));
+        return LeakIdentity.of(ShortPath.trace(path, libraryPattern));
     }
 }

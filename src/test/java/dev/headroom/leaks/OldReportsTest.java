@@ -32,6 +32,17 @@ class OldReportsTest {
     /** What 0.1.0 gives the cart's trace. */
     private static final String CART_SIGNATURE = "d88c58e4996ddaa5";
 
+    /** 0.1.0 took these remarks for parts of the names, and so signed the trace differently. */
+    private static final String REMARKED = """
+            ┬───
+            ├─ com.example.Cache class <- ours
+            │    ↓ static Cache.last
+            │                   ~~~~
+            ╰→ com.example.Main instance <- closed
+                 Leaking: YES""";
+
+    private static final String FORMER_SIGNATURE = "3333333333333333";
+
     private final TestDatabase database = TestDatabase.createUndistributed();
     private final JdbcClient jdbc = database.jdbc();
 
@@ -48,6 +59,7 @@ class OldReportsTest {
         session("waiting", "1.0", null, FEED);
         session("first", "1.0", CART_SIGNATURE, CART);
         session("back", "2.0", CART_SIGNATURE, CART);
+        session("remarked", "1.0", FORMER_SIGNATURE, REMARKED);
         jdbc.sql("""
                 insert into app_versions values (1, '0.9', now() - interval '9 d'), (1, '1.0', now() - interval '8 d'), (1, '2.0', now());
                 insert into leak_groups select distinct 1, signature, 'Old', false, 'other', 'Old.ref', 'Cut it.', 0, 'open', null::timestamptz
@@ -55,7 +67,9 @@ class OldReportsTest {
                 insert into leak_versions select distinct 1, signature, app_version, now(), now() from leaks where signature is not null;
                 insert into leak_versions values (1, '%1$s', '0.9', now() - interval '9 d', now() - interval '9 d');
                 update leak_groups set status = 'resolved', status_at = now() - interval '1 d' where signature = '%1$s';
-                insert into regroup_queue (app_number, app_version) values (1, '1.0')""".formatted(CART_SIGNATURE)).update();
+                insert into leak_versions values (1, '%2$s', '0.9', now() - interval '9 d', now() - interval '9 d');
+                update leak_groups set status = 'ignored', status_at = now() - interval '1 d' where signature = '%2$s';
+                insert into regroup_queue (app_number, app_version) values (1, '1.0')""".formatted(CART_SIGNATURE, FORMER_SIGNATURE)).update();
         if (database.hasCitus()) {
             database.distribute();
         }
@@ -70,8 +84,19 @@ class OldReportsTest {
             assertThat(cart.get("regressedIn").asString()).isEqualTo("2.0");
             assertThat(cart.get("firstVersion").asString()).isEqualTo("0.9");
             assertThat(cart.get("trace").asString()).isEqualTo(CART);
-            assertThat(app.get("leaks").get("leaks")).hasSize(4);
-            assertThat(app.groups("ooms").at("/0/reports").asInt()).isEqualTo(5);
+            assertThat(cart.get("reference").asString()).startsWith("Cart");
+
+            JsonNode moved = app.get("leaks/" + FORMER_SIGNATURE);
+            assertThat(moved.get("signature").asString()).isNotEqualTo(FORMER_SIGNATURE);
+            assertThat(moved.get("status").asString()).isEqualTo("ignored");
+            assertThat(moved.get("firstVersion").asString()).isEqualTo("0.9");
+            assertThat(moved.get("leakingClass").asString()).isEqualTo("com.example.Main");
+            assertThat(app.get("sessions?leak=" + FORMER_SIGNATURE)
+                            .get("sessions")
+                            .findValuesAsString("id"))
+                    .containsExactly("remarked");
+            assertThat(app.get("leaks").get("leaks")).hasSize(5);
+            assertThat(app.groups("ooms").at("/0/reports").asInt()).isEqualTo(6);
             assertThat(app.groups("ooms").at("/0/sample/stackTrace").asString()).isEqualTo(STACK);
             assertThat(jdbc.sql("select count(*) from leaks where old_trace is not null")
                             .query(Long.class)
@@ -80,7 +105,12 @@ class OldReportsTest {
             assertThat(jdbc.sql("select trace from raw_leaks")
                             .query(String.class)
                             .set())
-                    .containsExactlyInAnyOrder(UNREADABLE, LONG, FEED, CART);
+                    .containsExactlyInAnyOrder(
+                            UNREADABLE,
+                            LONG,
+                            FEED,
+                            CART,
+                            LeakCanaryText.parse(REMARKED).get(0).text());
 
             app.api()
                     .admin("PUT", app.path("mappings/1.0"), "com.example.Cart -> a.B:\n")

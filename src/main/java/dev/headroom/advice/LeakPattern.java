@@ -1,4 +1,4 @@
-package dev.headroom.leaks;
+package dev.headroom.advice;
 
 import java.util.Locale;
 
@@ -10,6 +10,9 @@ public enum LeakPattern {
     HANDLER,
     /** A thread, an AsyncTask, a timer or an executor's task. */
     THREAD,
+    /** A coroutine that is still suspended or running, such as the collector of a Flow. */
+    COROUTINE,
+    /** Whatever was registered, subscribed or bound, and never taken back. */
     LISTENER,
     INNER_CLASS,
     OTHER;
