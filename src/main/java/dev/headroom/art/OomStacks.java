@@ -1,7 +1,5 @@
 package dev.headroom.art;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,23 +12,44 @@ import org.jspecify.annotations.Nullable;
 public final class OomStacks {
     private static final int BLAMED_FRAMES = 5;
 
-    /** The class loader and module that a desktop JVM puts first. */
-    private static final String MODULE = "(?:[\\w.@-]{0,80}+/){0,2}?";
+    /** Of the frames that "... 12 more" stands for, only the top few are ever read. */
+    private static final int MAX_ELIDED_FRAMES = 200;
 
-    /** A hidden class, such as a lambda's, has a slash and an address within its name. */
-    private static final String METHOD = "[^\\s\\u00a0(/]++(?:/(?:0x)?+\\p{XDigit}++\\.[^\\s\\u00a0(]++)?+";
-
-    // at app//com.example.Shop.open(Shop.java:12)
-    private static final Pattern FRAME =
-            Pattern.compile("(?:^|[\\s:\\]\\u00a0])at[ \\u00a0]" + MODULE + "(?<method>" + METHOD + ")[ \\u00a0]?\\(");
-
+    // java.lang.OutOfMemoryError: message
+    // **java.lang.OutOfMemoryError** in **MainActivity**       Bugsnag, with the message on the next line
     private static final Pattern ERROR = Pattern.compile(
-            "(?:java\\.lang\\.|^\\s{0,40}+|Caused by: )OutOfMemoryError(?::|\\s*+$|(?= \\())",
+            "(?:java\\.lang\\.|^[\\s*]{0,40}+|Caused by:? |Exception:? )OutOfMemoryError"
+                    + "(?: ?[:·]|\\*{0,2}+(?: in [\\w.$*]{1,300}+)?+\\s*+$|(?= \\())",
             Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern WRAPPER = Pattern.compile("(?<!Fatal )Exception: ");
     private static final Pattern ELIDED = Pattern.compile("\\.\\.\\. (\\d{1,6}) (?:more|common frames omitted)");
 
-    /** One exception of the chain. {@code oomMessage} is null unless its heading names the error. */
-    private record Thrown(@Nullable String oomMessage, List<String> frames) {}
+    /** Sentry lists the exceptions of a chain one after another, and a thread dump its threads. */
+    private static final Pattern OTHER_STACK = Pattern.compile(
+            "^\\s*+[\\w.$]{1,300}+(?<=Exception|Error)(?::|\\s*+$)|\" (?:daemon )?+(?:#\\d++ )?+(?:daemon )?+(?:prio|tid)=");
+
+    /** Where the runtime has no room to build the error, the stack that it prints starts within that attempt. */
+    private static final Pattern BUILDS_ERROR = Pattern.compile(
+            "java\\.lang\\.(?:Throwable\\.(?:nativeF|f)illInStackTrace|(?:Throwable|\\w*Error)\\.<init>)");
+
+    /** One exception of the chain, or one thread. */
+    private static final class Thrown {
+        final List<String> frames = new ArrayList<>();
+
+        /** Null unless its heading names the error. */
+        @Nullable
+        String oomMessage;
+
+        /** Whether the heading is that of another exception, whose message names the error. */
+        boolean quoted;
+
+        boolean isCause;
+
+        Thrown(@Nullable String oomMessage) {
+            this.oomMessage = oomMessage;
+        }
+    }
 
     private OomStacks() {}
 
@@ -40,8 +59,7 @@ public final class OomStacks {
      * so they are taken only where there is nothing else. Empty if the error has no frames.
      */
     public static List<String> blamedFrames(String stackTrace) {
-        List<Thrown> chain = chain(stackTrace, true);
-        List<String> frames = requireNonNullElse(oom(chain), chain.get(0)).frames().stream()
+        List<String> frames = frames(stackTrace).stream()
                 .filter(frame -> !CodeNames.isSyntheticMethod(frame))
                 .toList();
         int firstOwn = 0;
@@ -58,67 +76,89 @@ public final class OomStacks {
         return blamed.map(CodeNames::stableMethod).toList();
     }
 
+    /** The error's own frames as {@code class.method}, or those that come first if no error is named above them. */
+    static List<String> frames(String stackTrace) {
+        List<Thrown> chain = chain(stackTrace);
+        Thrown oom = oom(chain);
+        // App Center's tickets name the error below its frames.
+        return (oom != null && (oom.isCause || !oom.frames.isEmpty()) ? Stream.of(oom) : chain.stream())
+                .map(thrown -> thrown.frames)
+                .filter(frames -> !frames.isEmpty())
+                .limit(1)
+                .flatMap(List::stream)
+                .dropWhile(frame -> BUILDS_ERROR.matcher(frame).matches())
+                .toList();
+    }
+
     /** The error's message, which may be empty, or null if there is no such error. */
     static @Nullable String message(String stackTrace) {
-        Thrown oom = oom(chain(stackTrace, false));
-        return oom == null ? null : oom.oomMessage();
+        Thrown oom = mayNameError(stackTrace) ? oom(chain(stackTrace)) : null;
+        return oom == null ? null : oom.oomMessage;
     }
 
-    /** The deepest, since a wrapper's heading repeats that of its cause. */
+    /**
+     * The last, since a wrapper's heading repeats that of its cause. Sentry lists causes first, so an error that only
+     * stands in another's message is taken only where there is no other.
+     */
     private static @Nullable Thrown oom(List<Thrown> chain) {
-        for (int i = chain.size() - 1; i >= 0; i--) {
-            if (chain.get(i).oomMessage() != null) {
-                return chain.get(i);
-            }
-        }
-        return null;
+        return chain.stream()
+                .filter(thrown -> thrown.oomMessage != null)
+                .reduce((earlier, later) ->
+                        later.quoted && !earlier.quoted && !earlier.frames.isEmpty() ? earlier : later)
+                .orElse(null);
     }
 
-    private static List<Thrown> chain(String stackTrace, boolean withFrames) {
-        List<Thrown> chain = new ArrayList<>(List.of(new Thrown(null, new ArrayList<>())));
+    private static List<Thrown> chain(String stackTrace) {
+        List<Thrown> chain = new ArrayList<>(List.of(new Thrown(null)));
         int suppressedColumn = -1;
-        for (String line : (Iterable<String>) stackTrace.lines()::iterator) {
-            int cause = line.indexOf("Caused by:");
+        boolean afterGap = false;
+        for (String line : PrintedFrame.lines(stackTrace)) {
+            int cause = line.indexOf("Caused by");
             if (suppressedColumn >= 0 && (cause < 0 || cause >= suppressedColumn)) {
                 continue;
             }
             suppressedColumn = line.indexOf("Suppressed: ");
-            if (suppressedColumn >= 0) {
-                continue;
+            if (suppressedColumn < 0 && !line.isBlank()) {
+                read(line, afterGap, chain);
             }
-            boolean mayNameError = line.toLowerCase(Locale.ROOT).contains("outofmemoryerror");
-            if (!mayNameError && !withFrames) {
-                continue;
-            }
-            List<String> frames = chain.get(chain.size() - 1).frames();
-            Matcher error = ERROR.matcher(line);
-            Matcher frame = FRAME.matcher(line);
-            Matcher elided = ELIDED.matcher(line);
-            if (mayNameError && error.find()) {
-                // A trace that lost its line breaks has its frames on the same line.
-                int end = frame.find(error.end()) ? frame.start() : line.length();
-                var oom = new Thrown(line.substring(error.end(), end).strip(), new ArrayList<>());
-                chain.add(oom);
-                addFrames(frame.region(end, line.length()), oom.frames());
-            } else if (cause >= 0) {
-                chain.add(new Thrown(null, new ArrayList<>()));
-            } else if (elided.find() && chain.size() > 1) {
-                // They are the last frames of the exception before. The top few are all that is ever read.
-                List<String> outer = chain.get(chain.size() - 2).frames();
-                int from = outer.size() - Integer.parseInt(elided.group(1));
-                if (from >= 0 && frames.size() < 200) {
-                    frames.addAll(outer.subList(from, Math.min(outer.size(), from + 200)));
-                }
-            } else {
-                addFrames(frame, frames);
-            }
+            afterGap = line.isBlank();
         }
         return chain;
     }
 
-    private static void addFrames(Matcher frame, List<String> frames) {
-        while (frame.find()) {
-            frames.add(frame.group("method"));
+    private static void read(String line, boolean afterGap, List<Thrown> chain) {
+        Thrown current = chain.get(chain.size() - 1);
+        PrintedFrame frame = PrintedFrame.in(line);
+        Matcher error = ERROR.matcher(line);
+        Matcher elided = ELIDED.matcher(line);
+        if (frame != null) {
+            current.frames.add(frame.name());
+        } else if (mayNameError(line) && error.find()) {
+            var oom = new Thrown(line.substring(error.end()).strip());
+            oom.quoted = WRAPPER.matcher(line).region(0, error.start()).find();
+            oom.isCause = line.contains("Caused by");
+            chain.add(oom);
+        } else if (elided.find() && chain.size() > 1) {
+            // They are the last frames of the exception before.
+            List<String> outer = chain.get(chain.size() - 2).frames;
+            int from = outer.size() - Integer.parseInt(elided.group(1));
+            if (from >= 0 && current.frames.size() < MAX_ELIDED_FRAMES) {
+                current.frames.addAll(outer.subList(from, Math.min(outer.size(), from + MAX_ELIDED_FRAMES)));
+            }
+        } else if (line.contains("Caused by") || (!current.frames.isEmpty() && startsOtherStack(line, afterGap))) {
+            chain.add(new Thrown(null));
+        } else if ("".equals(current.oomMessage) && current.frames.isEmpty() && OomMessages.isKnown(line)) {
+            current.oomMessage = line.strip();
         }
+    }
+
+    /** Crashlytics heads each further thread with an empty line and its bare name. A thread dump has lines about locks. */
+    private static boolean startsOtherStack(String line, boolean afterGap) {
+        return (afterGap && !line.strip().startsWith("- "))
+                || OTHER_STACK.matcher(line).find();
+    }
+
+    private static boolean mayNameError(String text) {
+        return text.toLowerCase(Locale.ROOT).contains("outofmemoryerror");
     }
 }

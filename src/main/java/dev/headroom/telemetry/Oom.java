@@ -21,6 +21,14 @@ public record Oom(
         return new Oom(at, kind, requestedBytes, growthLimitBytes, message, stack, fatal, screen);
     }
 
+    public Oom withKind(OomKind other) {
+        return new Oom(at, other, requestedBytes, growthLimitBytes, message, stackTrace, fatal, screen);
+    }
+
+    public Oom asFatal() {
+        return new Oom(at, kind, requestedBytes, growthLimitBytes, message, stackTrace, true, screen);
+    }
+
     public Oom movedTo(long time) {
         return new Oom(time, kind, requestedBytes, growthLimitBytes, message, stackTrace, fatal, screen);
     }

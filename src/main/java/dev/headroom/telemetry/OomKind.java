@@ -21,7 +21,7 @@ public enum OomKind {
 
     /** Whether the stack names the culprit. In a full heap, the line that failed is a bystander. */
     public boolean stackIsToBlame() {
-        return this == LARGE_ALLOCATION || this == THREAD;
+        return this == LARGE_ALLOCATION || this == THREAD || this == BITMAP;
     }
 
     @Override

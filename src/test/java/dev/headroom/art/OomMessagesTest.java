@@ -51,6 +51,13 @@ class OomMessagesTest {
             native heap string alloc failed | native | |
             Cannot reserve 2048 bytes of direct buffer memory (allocated: 1, limit: 134217728) | direct_buffer | 2048 |
             Compressed class space | metaspace | |
+            Failed to allocate a 32780 byte allocation with 4194304 free bytes and 170MB until OOM | unknown | 32780 |
+            Failed to allocate a 24 byte allocation with 0 free bytes and 3GB until OOM | heap_exhausted | 24 |
+            Failed to allocate a 150000000 byte allocation with 151000000 free bytes and 144MB until OOM, growth limit 268435456; giving up on allocation | large_allocation | 150000000 | 268435456
+            std::bad_alloc | native | |
+            LLVM ERROR: OOM: [HermesRuntime] reason = Max heap size was exceeded | native | |
+            Exhausted heap space, trying to allocate 400032 bytes. | native | 400032 |
+            PushLocalFrame | native | |
             something new | unknown | |
             | unknown | |
             """)
@@ -67,6 +74,22 @@ class OomMessagesTest {
             assertThat(oom.message()).isEqualTo("pthread_create (1040KB stack) failed: Try again");
         }
         assertThat(OomMessages.parse(0, FULL_HEAP, CHAIN, true, null).message()).isEqualTo(FULL_HEAP);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "java.lang.Thread.nativeCreate, thread",
+        "android.graphics.Bitmap.nativeCreate, bitmap",
+        "dalvik.system.VMRuntime.newNonMovableArray android.graphics.BitmapFactory.nativeDecodeAsset, bitmap",
+        "dalvik.system.VMRuntime.newNonMovableArray java.nio.DirectByteBuffer$MemoryRef.<init>, direct_buffer",
+        "java.io.ByteArrayOutputStream.hugeCapacity, large_allocation",
+        "android.os.Parcel.nativeWriteString16, native",
+        "java.util.ArrayList.iterator java.lang.Thread.start, unknown"
+    })
+    void theTopFrameSpeaksOnlyWhereTheMessageIsStripped(String frames, String kind) {
+        String stack = "Exception java.lang.OutOfMemoryError:\n  at " + frames.replace(" ", "\n  at ");
+        assertThat(OomMessages.parse(0, null, stack, true, null).kind()).hasToString(kind);
+        assertThat(OomMessages.parse(0, FULL_HEAP, stack, true, null).kind()).isEqualTo(OomKind.HEAP_EXHAUSTED);
     }
 
     @Test
