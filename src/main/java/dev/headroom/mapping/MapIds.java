@@ -14,8 +14,8 @@ public final class MapIds {
     // # pg_map_id: 5b46fdc
     private static final Pattern HEADER = Pattern.compile("#\\s*+pg_map_id:\\s*+" + ID + "\\s*+");
 
-    // at a.b.c(r8-map-id-5b46fdc:12)
-    private static final Pattern SOURCE_FILE = Pattern.compile("\\(r8-map-id-" + ID + "[:)]");
+    // at a.b.c(r8-map-id-5b46fdc:12), or as Bugsnag has it: r8-map-id-5b46fdc:12 - a.b.c
+    private static final Pattern SOURCE_FILE = Pattern.compile("r8-map-id-" + ID + "(?::\\d|\\))");
 
     private MapIds() {}
 

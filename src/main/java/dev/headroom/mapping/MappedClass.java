@@ -1,9 +1,8 @@
 package dev.headroom.mapping;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.art.CodeNames;
-import dev.headroom.mapping.MappedMember.Lines;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +25,9 @@ final class MappedClass {
     private static final String OUTLINE = "r8.outline";
     private static final String OUTLINE_CALL = "r8.outlineCallsite";
 
+    /** Far deeper than R8 inlines. It bounds how many lines one frame can become. */
+    private static final int MAX_INLINED_CALLS = 100;
+
     final String original;
 
     private final Map<String, List<MappedMember>> fields = new HashMap<>();
@@ -33,6 +35,11 @@ final class MappedClass {
 
     /** Signatures, since R8 marks only the first line about such a method. */
     private final Set<String> synthesized = new HashSet<>();
+
+    private final Set<String> outlines = new HashSet<>();
+
+    /** For each line that calls an outline: by the line printed within the outline, the line that stands for it. */
+    private final Map<MappedMember, Map<Integer, Integer>> outlineCalls = new HashMap<>();
 
     private @Nullable String sourceFile;
 
@@ -75,15 +82,12 @@ final class MappedClass {
         if (member == null || member.isField()) {
             return;
         }
-        Lines lines = member.obfuscatedLines();
         if (comment.contains(SYNTHESIZED)) {
             synthesized.add(member.signature());
         } else if (comment.contains(OUTLINE_CALL)) {
-            if (lines != null) {
-                method(member.obfuscatedName()).addOutlineCall(lines, lineByPosition(comment));
-            }
+            outlineCalls.put(member, lineByPosition(comment));
         } else if (comment.contains(OUTLINE)) {
-            method(member.obfuscatedName()).markAsOutline();
+            outlines.add(member.signature());
         }
     }
 
@@ -96,19 +100,21 @@ final class MappedClass {
         return lines;
     }
 
-    /**
-     * A method that R8 made only to hold inlined ones has a half-obfuscated name and is in no source. It is left out,
-     * and the method that it holds takes its place as the outermost.
-     */
     private void addMethods(List<MappedMember> lines) {
-        for (int i = 0; i < lines.size(); i++) {
-            MappedMember member = lines.get(i);
-            boolean inlined = i + 1 < lines.size()
-                    && member.sharesLinesWith(lines.get(i + 1))
-                    && !synthesized.contains(lines.get(i + 1).signature());
-            boolean holdsInlined = i > 0 && lines.get(i - 1).sharesLinesWith(member);
-            if (!holdsInlined || !synthesized.contains(member.signature())) {
-                method(member.obfuscatedName()).add(member, inlined);
+        int first = 0;
+        for (int last = 0; last < lines.size(); last++) {
+            MappedMember outermost = lines.get(last);
+            if (last + 1 == lines.size() || !outermost.sharesLinesWith(lines.get(last + 1))) {
+                boolean outline = outlines.contains(outermost.signature());
+                // A method that R8 made is in no source. What was inlined into it takes its place.
+                int end = outline || synthesized.contains(outermost.signature()) ? last : last + 1;
+                method(outermost.obfuscatedName())
+                        .add(new MappedRange(
+                                outermost.obfuscatedLines(),
+                                lines.subList(first, Math.min(end, first + MAX_INLINED_CALLS)),
+                                outline,
+                                outlineCalls.getOrDefault(outermost, Map.of())));
+                first = last + 1;
             }
         }
     }
@@ -127,11 +133,20 @@ final class MappedClass {
         return methods.computeIfAbsent(name, unmapped -> new MappedMethod());
     }
 
-    /** The file that R8 recorded, else the one that the class's name suggests. */
-    String sourceFile(String className) {
+    /**
+     * The file that R8 recorded. A class that was inlined here has its own in another section, so its name suggests the
+     * file, and this class the language.
+     */
+    String sourceFile(String className, String printedFile) {
         String outer = className.split("\\$", 2)[0];
-        boolean recorded =
-                sourceFile != null && !sourceFile.startsWith("R8$$") && outer.equals(original.split("\\$", 2)[0]);
-        return recorded ? requireNonNull(sourceFile) : CodeNames.simpleName(outer) + ".java";
+        if (sourceFile != null && !sourceFile.startsWith("R8$$") && outer.equals(original.split("\\$", 2)[0])) {
+            return sourceFile;
+        }
+        // Kotlin puts the top-level functions of Shop.kt into a class ShopKt.
+        String name = CodeNames.simpleName(outer);
+        if (name.endsWith("Kt")) {
+            return name.substring(0, name.length() - "Kt".length()) + ".kt";
+        }
+        return name + (requireNonNullElse(sourceFile, printedFile).endsWith(".kt") ? ".kt" : ".java");
     }
 }

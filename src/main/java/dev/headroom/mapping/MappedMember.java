@@ -37,6 +37,15 @@ record MappedMember(
         boolean contains(int line) {
             return first <= line && line <= last;
         }
+
+        int count() {
+            return last - first + 1;
+        }
+
+        @Override
+        public String toString() {
+            return first == last ? Integer.toString(first) : first + "-" + last;
+        }
     }
 
     /** Null if the line has another form. */
@@ -58,7 +67,13 @@ record MappedMember(
     }
 
     private static @Nullable Lines lines(@Nullable String first, @Nullable String last) {
-        return first == null ? null : new Lines(Integer.parseInt(first), Integer.parseInt(last == null ? first : last));
+        if (first == null) {
+            return null;
+        }
+        // Some tools write a range backwards.
+        int one = Integer.parseInt(first);
+        int other = last == null ? one : Integer.parseInt(last);
+        return new Lines(Math.min(one, other), Math.max(one, other));
     }
 
     boolean isField() {
@@ -77,17 +92,18 @@ record MappedMember(
                 && obfuscatedName.equals(other.obfuscatedName);
     }
 
-    boolean covers(int obfuscatedLine) {
-        return obfuscatedLines != null && obfuscatedLines.contains(obfuscatedLine);
-    }
-
-    /** Two ranges correspond line by line, unless the original is a single line, which then stands for all. */
-    int originalLine(int obfuscatedLine) {
-        if (obfuscatedLines == null || originalLines == null) {
-            return obfuscatedLine;
+    /**
+     * Where a printed line may be in the source. Two ranges of one length correspond line by line. Otherwise it may be
+     * any of the original lines, which most often are one.
+     */
+    Lines originalOf(int printedLine) {
+        if (originalLines == null) {
+            return new Lines(printedLine, printedLine);
         }
-        return originalLines.last() <= originalLines.first()
-                ? originalLines.first()
-                : originalLines.first() + obfuscatedLine - obfuscatedLines.first();
+        if (obfuscatedLines == null || obfuscatedLines.count() != originalLines.count()) {
+            return originalLines;
+        }
+        int line = originalLines.first() + printedLine - obfuscatedLines.first();
+        return new Lines(line, line);
     }
 }

@@ -18,6 +18,9 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MappingTest {
     private static final String MAPPING = """
@@ -110,7 +113,7 @@ class MappingTest {
                 com.example.ShopException: no luck
                 \tat com.example.Shop.open(Shop.kt:11)
                 Caused by: java.lang.OutOfMemoryError
-                \tat com.example.Images.load(Images.java:77)
+                \tat com.example.Images.load(Images.kt:77)
                 \tat com.example.Shop.open(Shop.kt:14)
                 \tat com.example.Shop.close|open(Shop.kt)
                 \tat com.example.Shop.save(Shop.kt:9)
@@ -128,12 +131,70 @@ class MappingTest {
                     3:4:void m():1:1 -> a
                 com.example.Shop -> s:
                     5:5:void open():0:0 -> b
-                      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"0":8,"1":9}}
+                      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"1":8,"3":9}}
                     8:8:void open():20:20 -> b
                     9:9:void open():21:21 -> b
                 """);
         assertThat(mapping.restoreStack("at o.a(SourceFile:3)\nat s.b(SourceFile:5)"))
                 .isEqualTo("at com.example.Shop.open(Shop.java:21)");
+    }
+
+    @Test
+    void keepsWhatWasInlinedIntoAnOutlineAndFollowsOutlinesWithinOutlines() throws IOException {
+        Mapping mapping = stored("""
+                Inner -> i:
+                    1:2:void Text.pad():70:71 -> a
+                    1:2:void m():0 -> a
+                      # {"id":"com.android.tools.r8.outline"}
+                    3:3:void plain(int):5:5 -> a
+                Outer -> o:
+                    1:1:void m():0:0 -> a
+                      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"2":7}}
+                    7:7:void m():0:0 -> a
+                      # {"id":"com.android.tools.r8.outline"}
+                Shop -> s:
+                    5:5:void open():0:0 -> b
+                      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"1":8,"7":9}}
+                    8:8:void open():20:20 -> b
+                    9:9:void open():21:21 -> b
+                """);
+        assertThat(mapping.restoreStack("at i.a(:2)\n- locked <0x1>\nat o.a(:1)\nat s.b(:5)\nat i.a(:3)"))
+                .isEqualTo(
+                        "at Text.pad(Text.java:71)\n- locked <0x1>\nat Shop.open(Shop.java:21)\nat Inner.plain(Inner.java:5)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            0:0:void load():42:42 -> a~0:0:void open():28 -> a~1:1:void open():9 -> a; Unknown Source; Shop.load(Shop.java:42) Shop.open(Shop.java:28)
+            void open():7 -> a; :3; Shop.open(Shop.java:7)
+            void open():7 -> a~void close():9 -> a; Unknown Source; Shop.close|open(Shop.java)
+            void open() -> a~3:3:void close():40:40 -> a; :3; Shop.close(Shop.java:40)
+            1:1:void open():42:44 -> a; :1; Shop.open(Shop.java:42-44)
+            5:2:void open():15:12 -> a; :3; Shop.open(Shop.java:13)
+            1:3:void open():11:13 -> a; :27; Shop.a(Shop.java:27)
+            10:20:void open() -> a~12:14:void lambda$open$0() -> a; :13; Shop.lambda$open$0|open(Shop.java:13)
+            1:1:void A.run():1 -> a~2:2:void B.run():2 -> a; ''; A.run|B.run(Shop.java)
+            1:1:void CartKt.sum():4 -> a; :1; CartKt.sum(Cart.kt:4)
+            void run() -> a~# {"id":"com.android.tools.r8.synthesized"}; Unknown Source:2; ''
+            """)
+    void followsRetracesRules(String members, String place, String calls) throws IOException {
+        String restored = stored("Shop -> s:\n" + members.replace('~', '\n')).restoreStack("at s.a(" + place + ")");
+        assertThat(restored.replace("at ", "").replace('\n', ' ')).isEqualTo(calls);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "  at a.a.a (SourceFile:2)",
+                "at a.a.a + 2(SourceFile:2)",
+                "at app//a.a.a(:com.google.gms@1@2.3 (04-19):2)",
+                "at void a.a.a(int) (SourceFile:2)",
+                "SourceFile:2 - a.a.a",
+                "a.a in a at line 2",
+                "java.lang.OutOfMemoryError at a.a.a(PG:2)"
+            })
+    void restoresEveryConsolesFrames(String frame) throws IOException {
+        assertThat(stored(MAPPING).restoreStack(frame)).endsWith("com.example.Shop.open(Shop.kt:11)");
     }
 
     @Test
