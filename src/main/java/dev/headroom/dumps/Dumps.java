@@ -1,5 +1,6 @@
 package dev.headroom.dumps;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
@@ -7,6 +8,7 @@ import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.leaks.AppCodes;
+import dev.headroom.leaks.LeakIdentity;
 import dev.headroom.query.PageCursor;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
@@ -32,7 +34,18 @@ public class Dumps {
     /** A dump, with its analysis once it is done. */
     public record DumpDetail(
             @JsonUnwrapped Dump dump,
-            @JsonUnwrapped @Nullable DumpAnalysis analysis) {}
+            @JsonUnwrapped @Nullable DumpAnalysis analysis) {
+        /** For each of {@code leaks}, the signature of its group. LeakCanary's own can be shared by different leaks. */
+        @JsonProperty
+        public @Nullable List<String> leakSignatures() {
+            return analysis == null
+                    ? null
+                    : analysis.leaks().stream()
+                            .map(leak ->
+                                    LeakIdentity.of(BoundedResult.trace(leak)).signature())
+                            .toList();
+        }
+    }
 
     /** A dump in a list. The figures come with its result. */
     public record DumpEntry(

@@ -1,5 +1,6 @@
 package dev.headroom.leaks;
 
+import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.GroupKey;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** How far groups reach, within a query's window and filters. Traces from logcat files count nowhere. */
+/** How far groups reach, within a query's window and filters. Traces from logcat files count apart. */
 @Component
 public class LeakReach {
     /** The session's columns that the leak tables have copies of. */
@@ -56,6 +58,9 @@ public class LeakReach {
         public static final Reach NONE = new Reach(0, 0, 0, null);
     }
 
+    /** A group in uploaded logs. They keep their own dates, however old, so no window applies. */
+    public record InLogs(long sessions, @Nullable Long retainedBytes) {}
+
     /** The sessions of one version and device class that reported a group. */
     public record Spread(String signature, String appVersion, String deviceClass, long sessions) {}
 
@@ -87,6 +92,18 @@ public class LeakReach {
         return sql.statement("select count(*) " + from("leaks", sql, query) + " and signature is null")
                 .query(Long.class)
                 .single();
+    }
+
+    /** Empty if no log has the group. */
+    public Optional<InLogs> inLogs(App app, String signature) {
+        return jdbc.sql("""
+                select count(*) as sessions, %s::bigint as mean_bytes from (
+                    select sum(retained_bytes) as bytes, count(retained_bytes) as sized from leaks
+                    where app_number = ? and signature = ? and origin = 'logcat' group by session_key) by_session""".formatted(MEAN_BYTES))
+                .params(app.number(), signature)
+                .query((row, i) -> new InLogs(row.getLong("sessions"), Rows.optionalLong(row, "mean_bytes")))
+                .optional()
+                .filter(logs -> logs.sessions() > 0);
     }
 
     /** The signatures that were reported. */

@@ -3,30 +3,34 @@ package dev.headroom.logcat;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.text.Cursor;
-import dev.headroom.text.UnreadableTextException;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.MonthDay;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the time at the start of each line, and fills in what the format leaves out. */
 final class LogClock {
     private static final long DAY = 86_400_000;
     private static final long FIRST_EPOCH_SECOND = 500_000_000;
-    private static final int MAX_DAYS_BACK = 90;
 
     private final LogTimes times;
-    private final LocalDate today;
+    private final LogYears years;
     private final long undatedStart;
-    private @Nullable LocalDate day;
     private @Nullable Long monotonicStart;
     private long daysPassed;
     private long at;
     private boolean timed;
     private boolean dated;
+
+    // Where the log tells its year only after some lines, the later ones keep to the guess, and all move at the end.
+    private int yearsOff;
+    private long correction;
 
     // Most lines share their minute with the line before.
     private String minute = "";
@@ -34,7 +38,8 @@ final class LogClock {
 
     LogClock(LogTimes times) {
         this.times = times;
-        today = LocalDate.ofInstant(times.now(), times.zone());
+        years = new LogYears(times.year(), times.now());
+        LocalDate today = LocalDate.ofInstant(times.now(), times.zone());
         undatedStart = today.minusDays(1).atStartOfDay(times.zone()).toInstant().toEpochMilli();
         at = undatedStart;
     }
@@ -56,8 +61,21 @@ final class LogClock {
         at += timed ? 0 : 1;
     }
 
+    /** What to add to every time that was read. */
+    long correction() {
+        return correction;
+    }
+
+    /** Takes the first line of a bug report: "== dumpstate: 2025-03-22 14:10:00". */
+    void readReportHeading(String line) {
+        LocalDate day = date(line, "== dumpstate: ".length());
+        if (day != null) {
+            years.endsOn(day);
+        }
+    }
+
     void set(long epochMillis) {
-        at = epochMillis;
+        at = epochMillis - correction;
         timed = true;
         dated = true;
     }
@@ -84,8 +102,11 @@ final class LogClock {
         boolean zoned = fits(line, end, " +0000") || fits(line, end, " -0000");
         if (zoned || minute.length() != second - from || !line.startsWith(minute, from)) {
             var monthDay = MonthDay.of(number(line, month, 2), number(line, month + 3, 2));
-            LocalDate date = month > from ? monthDay.atYear(number(line, from, 4)) : withYear(monthDay);
-            LocalDateTime local = date.atTime(number(line, month + 6, 2), number(line, month + 9, 2));
+            var timeOfDay = LocalTime.of(number(line, month + 6, 2), number(line, month + 9, 2));
+            LocalDate date = month > from
+                    ? asGuessed(monthDay.atYear(number(line, from, 4)))
+                    : years.dateOf(monthDay, timeOfDay);
+            LocalDateTime local = date.atTime(timeOfDay);
             ZoneId zone = zoned ? ZoneOffset.of(line.substring(end + 1, end + 6)) : times.zone();
             // When clocks go back, the hour that comes twice is the later one if the log has come that far.
             var time = local.atZone(zone);
@@ -94,36 +115,42 @@ final class LogClock {
                     .toInstant()
                     .toEpochMilli();
             minute = zoned ? "" : line.substring(from, second);
-            day = date;
+            years.passed(date);
         }
-        set(minuteAt + millis);
+        if (years.isGuessing() && month == from) {
+            findYearInMessage(line, from, end);
+        }
+        set(minuteAt + millis + correction);
         return zoned ? end + 6 : end;
     }
 
-    /** Logs run forward, over New Year too, but the buffers of a dump each start again a little earlier. */
-    private LocalDate withYear(MonthDay monthDay) {
-        Integer given = times.year();
-        int year;
-        if (day != null) {
-            LocalDate earliest = day.minusDays(MAX_DAYS_BACK);
-            year = earliest.getYear() + (monthDay.isBefore(MonthDay.from(earliest)) ? 1 : 0);
-        } else {
-            year = given != null ? given : today.getYear() + 1;
+    /** A tombstone's "Timestamp:", or an app's own logger, repeats the line's day and minute with the year before them. */
+    private void findYearInMessage(String line, int from, int message) {
+        int day = line.indexOf(line.substring(from, from + "00-00".length()), message);
+        if (day >= 0 && line.regionMatches(day + "00-00 ".length(), line, from + "00-00 ".length(), "00:00".length())) {
+            LocalDate date = date(line, day - "0000-".length());
+            if (date != null) {
+                asGuessed(date);
+            }
         }
-        // A device in another zone can be a day ahead.
-        LocalDate latest = today.plusDays(day == null ? 1 : MAX_DAYS_BACK);
-        if (given == null) {
-            year = Math.min(year, latest.getYear());
+    }
+
+    /** A date in full, which may be the first to show that the year was guessed wrong. */
+    private LocalDate asGuessed(LocalDate date) {
+        if (years.isGuessing()) {
+            yearsOff = years.confirm(date);
+            ZonedDateTime noon = date.atTime(LocalTime.NOON).atZone(times.zone());
+            correction = Duration.between(noon.minusYears(yearsOff), noon).toMillis();
         }
-        while (given == null
-                && (monthDay.atYear(year).isAfter(latest) || (day == null && !monthDay.isValidYear(year)))) {
-            year--;
+        return date.minusYears(yearsOff);
+    }
+
+    private static @Nullable LocalDate date(String line, int from) {
+        try {
+            return fits(line, from, "0000-00-00") ? LocalDate.parse(line.substring(from, from + 10)) : null;
+        } catch (DateTimeException e) {
+            return null;
         }
-        if (given != null && !monthDay.isValidYear(year)) {
-            throw new UnreadableTextException("The log has lines of February 29, but " + year + " is no leap year");
-        }
-        // With a guessed year that has no February 29, the day is still the one after the 28th.
-        return LocalDate.of(year, monthDay.getMonth(), 1).plusDays(monthDay.getDayOfMonth() - 1L);
     }
 
     private int timeOfDay(String line, int from) {

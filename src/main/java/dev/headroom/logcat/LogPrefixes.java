@@ -87,6 +87,7 @@ final class LogPrefixes {
     private boolean outsideLogs(String line) {
         if (line.startsWith("== dumpstate")) {
             inOtherSection = true;
+            clock.readReportHeading(line);
         } else if (line.startsWith("------ ")) {
             bugreport |= inOtherSection || line.startsWith("------ SYSTEM LOG");
             inOtherSection = bugreport && !LOG_SECTION.matcher(line).lookingAt();

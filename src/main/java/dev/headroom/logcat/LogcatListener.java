@@ -1,5 +1,6 @@
 package dev.headroom.logcat;
 
+import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.Oom;
@@ -15,6 +16,9 @@ public interface LogcatListener {
     void oom(int process, Oom oom);
 
     void leaks(int process, LeakAnalysis analysis);
+
+    /** The system killed the process. Comes at most once, after its other events. */
+    void exit(int process, Exit exit);
 
     /** Comes once for each process, after its last event, since its name and limit may show only at its end. */
     void ended(LogProcess process);

@@ -12,11 +12,13 @@ public final class LogcatReader {
      * Reads to the end, in bounded memory.
      *
      * @param in text or Android Studio's export, plain or gzip; left open
+     * @param appId the app whose processes matter even if the log tells nothing of their heaps
      * @throws UnreadableTextException if the file is damaged or has nothing of use; discard what the listener got
      */
-    public static LogcatSummary read(InputStream in, LogTimes times, LogcatListener listener) throws IOException {
+    public static LogcatSummary read(InputStream in, String appId, LogTimes times, LogcatListener listener)
+            throws IOException {
         var clock = new LogClock(times);
-        var output = new LogOutput(listener);
+        var output = new LogOutput(listener, appId);
         var processes = new LogProcesses(output, clock);
         long lines = TextFile.read(in, file -> {
             if (StudioExport.startsWith(file.head(4096))) {
@@ -32,6 +34,6 @@ public final class LogcatReader {
             return file.lineNumber();
         });
         processes.endAll();
-        return output.summary(lines);
+        return output.summary(lines, clock.correction());
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.logcat;
 
+import dev.headroom.art.OomClue;
 import dev.headroom.art.OomMessages;
 import dev.headroom.telemetry.Oom;
 import java.util.regex.Pattern;
@@ -17,9 +18,31 @@ final class LoggedStack {
     private static final Pattern CAUSE = Pattern.compile("Caused by: |Suppressed: ");
     private static final Pattern CRASH_HEADER = Pattern.compile("FATAL EXCEPTION|^Process: \\S++ PID: |^PID: ");
 
-    final LogLine first;
-    final boolean fatal;
+    // java_vm_ext.cc:542] starts each line of what ART says as it aborts
+    private static final Pattern RUNTIME_SOURCE = Pattern.compile("^[\\w/.-]{1,100}+:\\d{1,6}+]");
 
+    // "main" prio=5 tid=1 Runnable
+    private static final Pattern THREAD = Pattern.compile("\"[^\"]{0,200}+\" (?:daemon )?+prio=\\d");
+
+    /** What the runtime prints about a thread besides its Java frames. */
+    private static final Pattern DETAIL = Pattern.compile("$|[|(]|- |native: |kernel: |in call to |from ");
+
+    /** Who printed it, and why. */
+    enum Source {
+        /** The app, about an error that it caught. */
+        APP,
+        /** The handler of uncaught exceptions. */
+        CRASH,
+        /** The runtime, as it ends a process in which the error was left pending. */
+        ABORT,
+        /** The runtime, where it has no room to give the error a stack. Dalvik does so for every error. */
+        THREAD_DUMP
+    }
+
+    final LogLine first;
+    final Source source;
+
+    private final OomClue clue;
     private final StringBuilder text = new StringBuilder();
     private long lastAt;
     private int lines;
@@ -27,16 +50,27 @@ final class LoggedStack {
     private int headingLines;
     private boolean anyFrame;
 
-    LoggedStack(LogLine first, boolean fatal) {
+    /** @param clue from the lines just before */
+    LoggedStack(LogLine first, String heading, Source source, OomClue clue) {
         this.first = first;
-        this.fatal = fatal;
+        this.source = source;
+        this.clue = clue;
         lastAt = first.at();
-        appendHeading(first.message().strip());
+        appendHeading(heading.strip());
+    }
+
+    static boolean startsThreadDump(String message) {
+        return message.contains(" prio=") && THREAD.matcher(message.strip()).lookingAt();
+    }
+
+    boolean isFatal() {
+        return source == Source.CRASH || source == Source.ABORT;
     }
 
     /** Takes the writer's next line if it goes on with this trace. */
     boolean add(LogLine line) {
-        String message = line.message().strip();
+        String message =
+                RUNTIME_SOURCE.matcher(line.message().strip()).replaceFirst("").strip();
         if (isStale(line) || RunOoms.startsCrash(message)) {
             return false;
         }
@@ -48,13 +82,20 @@ final class LoggedStack {
             headingLines = 0;
             // Indentation is what sets a suppressed exception and its causes apart.
             append((message.startsWith("S") || line.message().startsWith("\t") ? "\t" : "") + message, true);
-        } else if (fatal && frames == 0 && ++headingLines <= MAX_HEADING_LINES) {
+        } else if (source == Source.CRASH && frames == 0 && ++headingLines <= MAX_HEADING_LINES) {
             appendHeading(message);
-        } else {
+        } else if (!isRuntimesDetail(message)) {
             return false;
         }
         lastAt = line.at();
         return true;
+    }
+
+    /** An abort gives the error's frames and then the thread's, which serve only where the error has none. */
+    private boolean isRuntimesDetail(String message) {
+        return (source == Source.ABORT || source == Source.THREAD_DUMP)
+                && (DETAIL.matcher(message).lookingAt()
+                        || (source == Source.ABORT && !anyFrame && startsThreadDump(message)));
     }
 
     boolean isStale(LogLine line) {
@@ -81,10 +122,12 @@ final class LoggedStack {
     @Nullable
     Oom toOom() {
         String trace = text.toString();
-        boolean thrown =
-                fatal || anyFrame || trace.startsWith("java.lang.OutOfMemoryError") || trace.startsWith("Caused by: ");
+        boolean thrown = isFatal()
+                || anyFrame
+                || trace.startsWith("java.lang.OutOfMemoryError")
+                || trace.startsWith("Caused by: ");
         return thrown && OomMessages.mentionsOom(trace)
-                ? OomMessages.parse(first.at(), null, trace, fatal, null)
+                ? clue.applyTo(OomMessages.parse(first.at(), null, trace, isFatal(), null))
                 : null;
     }
 }

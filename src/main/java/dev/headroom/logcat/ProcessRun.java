@@ -23,6 +23,9 @@ final class ProcessRun {
     /** Threads go on logging for a moment after the line that announces a kill. */
     private static final long LAST_WORDS_MILLIS = 500;
 
+    /** No process is silent for this long. Its clock was set, as happens a while after a boot. */
+    private static final long CLOCK_JUMP_MILLIS = 30 * 86_400_000L;
+
     // Process: com.example.shop, PID: 4711
     private static final Pattern CRASHED =
             Pattern.compile("\\s*+Process: (?<name>[\\w.:-]{1,200}+), PID: (?<pid>\\d{1,7}+)");
@@ -39,6 +42,7 @@ final class ProcessRun {
     private @Nullable Long growthLimit;
     private @Nullable Long startedAt;
     private @Nullable Long crashedAt;
+    private @Nullable Kill kill;
     private long goneAt = Long.MAX_VALUE;
     private long firstAt = Long.MAX_VALUE;
     private long lastAt = Long.MIN_VALUE;
@@ -81,12 +85,16 @@ final class ProcessRun {
             namedByColumn = false;
             pid = Integer.parseInt(crashed.group("pid"));
         }
-        return ooms.accept(line) || leaks.accept(line);
+        boolean held = ooms.accept(line) || leaks.accept(line);
+        if (crashedAt == null && ooms.died()) {
+            crashedAt = line.at();
+        }
+        return held;
     }
 
     /** Whether the line must be from a later process with the same pid, or with none. */
     boolean isOver(LogLine line) {
-        if (line.at() > goneAt) {
+        if (line.at() > goneAt || (number != UNKNOWN && Math.abs(line.at() - lastAt) > CLOCK_JUMP_MILLIS)) {
             return true;
         }
         String column = line.writer().processName();
@@ -122,16 +130,45 @@ final class ProcessRun {
     }
 
     void started(String processName, LogLine start) {
-        name = processName;
-        namedByColumn = false;
+        named(processName);
         startedAt = start.timed() ? start.at() : null;
     }
 
+    void named(String processName) {
+        name = processName;
+        namedByColumn = false;
+    }
+
     /** The run stays, since a dump can tell its end again in a later section. It can also repeat earlier deaths. */
-    void died(LogLine death) {
-        if (death.at() >= lastAt) {
+    void died(LogLine death, @Nullable String processName) {
+        if (!isOfEarlierRun(death)) {
             goneAt = death.at() + (death.timed() ? LAST_WORDS_MILLIS : 0);
+            if (processName != null) {
+                named(processName);
+            }
         }
+    }
+
+    /** Several buffers tell of one kill. The first is kept, unless a later one knows that it was for memory. */
+    void killed(Kill told, LogLine line) {
+        if (isOfEarlierRun(line)) {
+            return;
+        }
+        boolean nameIsBetter = !told.byKernel() || name == null;
+        died(line, told.name() != null && nameIsBetter ? output.uncut(told.name()) : null);
+        pid = told.pid();
+        if (kill == null || (told.forMemory() && !kill.forMemory())) {
+            kill = told;
+        }
+    }
+
+    /** Whether it ended so long before the line that the line must mean a later process. */
+    boolean wasGoneBefore(LogLine line) {
+        return line.at() - DYING_MILLIS > goneAt;
+    }
+
+    private boolean isOfEarlierRun(LogLine death) {
+        return death.at() + LAST_WORDS_MILLIS < Math.max(lastAt, requireNonNullElse(startedAt, lastAt));
     }
 
     boolean hasPid(int other) {
@@ -146,6 +183,10 @@ final class ProcessRun {
 
     void end() {
         settle();
+        if (kill != null && (number != UNKNOWN || output.keeps(kill, name))) {
+            output.used(1);
+            output.listener.exit(numberAt(kill.exit().at()), kill.exit());
+        }
         if (number != UNKNOWN) {
             long first = Math.min(firstAt, requireNonNullElse(startedAt, firstAt));
             output.listener.ended(new LogProcess(

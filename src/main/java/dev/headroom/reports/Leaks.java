@@ -51,6 +51,7 @@ public class Leaks {
     public record LeakDetail(
             @JsonUnwrapped RankedLeak leak,
             long analyses,
+            LeakReach.@Nullable InLogs inLogs,
             @JsonUnwrapped LeakTraces.@Nullable Example example) {}
 
     private record RankedLeaks(long analyses, List<RankedLeak> leaks) {}
@@ -115,6 +116,7 @@ public class Leaks {
         return new LeakDetail(
                 figures.leaks().stream().findAny().orElseThrow(unknown),
                 figures.analyses(),
+                reach.inLogs(app, signature).orElse(null),
                 traces.example(query, signature).orElse(null));
     }
 

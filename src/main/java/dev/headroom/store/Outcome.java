@@ -1,14 +1,16 @@
 package dev.headroom.store;
 
-import dev.headroom.telemetry.Device;
 import dev.headroom.telemetry.Ending;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.ExitReason;
+import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.Oom;
 import dev.headroom.telemetry.OomKind;
+import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.ProcessState;
+import dev.headroom.telemetry.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +43,7 @@ public record Outcome(
         return exit != null && oomKind != null ? new Ending(ExitReason.OOM, exit.state()) : exit;
     }
 
-    Outcome plus(Events events, Device device) {
+    Outcome plus(Events events, Session session) {
         long peak = peakBytes == null ? -1 : peakBytes;
         long anonPeak = anonPeakBytes == null ? -1 : anonPeakBytes;
         boolean seen = foreground;
@@ -49,6 +51,12 @@ public record Outcome(
             peak = Math.max(peak, snapshot.usedBytes());
             anonPeak = snapshot.anonBytes() == null ? anonPeak : Math.max(anonPeak, snapshot.anonBytes());
             seen |= snapshot.state() == ProcessState.FOREGROUND;
+        }
+        if (session.origin() == Origin.LOGCAT) {
+            // A log has no snapshots.
+            for (GcEvent gc : events.gcEvents()) {
+                peak = gc.usedAfterBytes() == null ? peak : Math.max(peak, gc.usedAfterBytes());
+            }
         }
         long firstAt = oomAt == null ? Long.MAX_VALUE : oomAt;
         OomKind kind = oomKind;
@@ -63,7 +71,7 @@ public record Outcome(
         }
         Ending gravest = exit;
         for (Exit reported : events.exits()) {
-            Ending ending = reported.endingOn(device);
+            Ending ending = reported.endingOn(session.device());
             if (gravest == null || Ending.GRAVEST_FIRST.compare(ending, gravest) < 0) {
                 gravest = ending;
             }

@@ -61,7 +61,7 @@ public record StoredSession(
                 format,
                 Math.min(firstReceivedAt, arrival.receivedAt()),
                 Math.max(lastReceivedAt, arrival.receivedAt()),
-                outcome.plus(arrival.events(), session.device()),
+                outcome.plus(arrival.events(), session),
                 ids);
     }
 
@@ -75,7 +75,7 @@ public record StoredSession(
                 CURRENT_FORMAT,
                 firstReceivedAt,
                 lastReceivedAt,
-                outcome.plus(earlier, session.device()),
+                outcome.plus(earlier, session),
                 batchIds);
     }
 

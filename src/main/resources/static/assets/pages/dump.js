@@ -48,7 +48,7 @@ function outcome(view, dump) {
   }
   return analysis(dump, {
     about: about(view, dump),
-    leakLink: (leak) => view.link('leaks', { id: leak.leakCanarySignature }),
+    leakLink: (leak) => view.link('leaks', { id: dump.leakSignatures[dump.leaks.indexOf(leak)] }),
   });
 }
 

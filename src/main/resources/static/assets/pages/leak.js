@@ -30,19 +30,30 @@ function detail(view, leak) {
       ),
       h('p', leak.advice),
     ),
-    tiles(
-      ['Sessions', h('a', { href: view.link('sessions', { leak: leak.signature }) }, count(leak.sessions))],
-      ['Installs', count(leak.installs)],
-      ['Found in', [percent(leak.share), h('small', `of ${plural(leak.analyses, 'analysis', 'analyses')}`)]],
-      ['Retains', [bytes(leak.retainedBytes), h('small', 'on average')]],
-      leak.sessions > 0 && ['Harm', [harmBadge(leak), h('small', `${bytes(leak.harmBytes)} an analysis`)]],
-    ),
+    leak.sessions === 0 && leak.inLogs ? logFigures(view, leak) : fleetFigures(view, leak),
     h(
       'div.split',
       trace(view, leak),
       h('div.region', status(view, leak), remarks(view, leak), reach(leak), card('History', null, history(leak))),
     ),
   ];
+}
+
+const fleetFigures = (view, leak) =>
+  tiles(
+    ['Sessions', h('a', { href: view.link('sessions', { leak: leak.signature }) }, count(leak.sessions))],
+    ['Installs', count(leak.installs)],
+    ['Found in', [percent(leak.share), h('small', `of ${plural(leak.analyses, 'analysis', 'analyses')}`)]],
+    ['Retains', [bytes(leak.retainedBytes), h('small', 'on average')]],
+    leak.sessions > 0 && ['Harm', [harmBadge(leak), h('small', `${bytes(leak.harmBytes)} an analysis`)]],
+  );
+
+function logFigures(view, { signature, inLogs }) {
+  const sessions = view.link('sessions', { leak: signature, origin: 'logcat' });
+  return tiles(
+    ['Sessions', [h('a', { href: sessions }, count(inLogs.sessions)), h('small', 'in uploaded logs only')]],
+    ['Retains', [bytes(inLogs.retainedBytes), h('small', 'on average')]],
+  );
 }
 
 function trace(view, leak) {

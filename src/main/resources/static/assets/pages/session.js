@@ -7,7 +7,7 @@ import { ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, columns, facts, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { oomReport } from '../parts/oom-report.js';
 import { empty, loaded, notes } from '../parts/states.js';
-import { deviceName, ending } from './sessions.js';
+import { deviceName, ending, isUndated } from './sessions.js';
 
 /** Of 50,000 events each. More would not fit a chart, or the browser's memory. */
 const MAX_PAGES = 10;
@@ -44,7 +44,7 @@ function story(view, run, dumps) {
   const since = (at) => elapsed(new Date(at) - start);
   const { heapSnapshots: snapshots, gcEvents: collections, ooms } = run;
   const last = highest([...snapshots, ...collections, ...ooms, ...run.exits].map((event) => event.at));
-  const who = [deviceName(run), `version ${run.appVersion}`, `started ${fullTime(run.startedAt)}`];
+  const who = [deviceName(run), `version ${run.appVersion}`, !isUndated(run) && `started ${fullTime(run.startedAt)}`];
   return [
     tiles(
       ['Ending', ending(run) ?? badge('No memory death reported')],
@@ -100,7 +100,7 @@ function beyondTheHeap(snapshots) {
 const attributes = (view, run, dumps) =>
   facts(
     ['Session', h('code', run.id)],
-    ['Started', fullTime(run.startedAt)],
+    ['Started', isUndated(run) ? 'The log has no dates' : fullTime(run.startedAt)],
     ['Install', run.installId && h('a', { href: view.link('sessions', { installId: run.installId }) }, run.installId)],
     ['Device', deviceName(run)],
     ['API level', run.apiLevel],
@@ -122,13 +122,10 @@ const leakTable = (view, leaks, since) =>
   table(
     [
       column('At', (leak) => since(leak.at)),
-      wide('Leaking object', (leak) =>
-        h(
-          'a',
-          { href: view.link('leaks', { id: leak.signature ?? leak.leakCanarySignature }) },
-          leak.leakingClass ? className(leak.leakingClass) : 'Not stored',
-        ),
-      ),
+      wide('Leaking object', (leak) => {
+        const name = leak.leakingClass ? className(leak.leakingClass) : 'Not stored';
+        return leak.signature ? h('a', { href: view.link('leaks', { id: leak.signature }) }, name) : name;
+      }),
       numeric('Retained', (leak) => bytes(leak.retainedBytes)),
     ],
     leaks,

@@ -21,6 +21,9 @@ export const sessions = {
 
 export const deviceName = (session) => [session.manufacturer, session.model].filter(Boolean).join(' ') || null;
 
+/** A log without dates is stored under the time of its upload. */
+export const isUndated = (session) => 'logcat.undated' in session.attributes;
+
 export const ending = (session) =>
   session.oomKind
     ? badge(`OOM: ${words(session.oomKind)}`, 'bad')
@@ -38,7 +41,7 @@ async function results(view) {
   if (!page.sessions.length) return noSessions(view);
   const layout = [
     column('Started', (session) =>
-      h('a', { href: view.link('sessions', { id: session.id }) }, time(session.startedAt)),
+      h('a', { href: view.link('sessions', { id: session.id }) }, isUndated(session) ? 'Undated' : time(session.startedAt)),
     ),
     column('Peak heap', (session) => utilizationBar(session.peakUtilization)),
     column('Ending', ending),

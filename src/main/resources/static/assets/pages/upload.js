@@ -70,6 +70,7 @@ async function analyse(view, { file, appVersion, limit }, progress) {
   };
   const params = { appVersion: appVersion.trim() || null, growthLimitBytes: limit ? limit * MIB : null };
   const resource = (await isHeapDump(file)) ? 'heap-dumps' : 'logcat';
+  if (resource === 'logcat') params.zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const answer = await post(view.path(resource), params, file, onProgress, cancel.signal);
   return resource === 'logcat'
     ? logcatSummary(view, file.name, answer)

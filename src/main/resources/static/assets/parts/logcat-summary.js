@@ -1,9 +1,9 @@
 // What an uploaded log held, process by process.
 import { heapChart } from '../charts/heap-chart.js';
 import { h } from '../core/dom.js';
-import { bytes, count, elapsed, fullTime, micros, plural } from '../core/format.js';
+import { bytes, count, elapsed, fullTime, micros, plural, words } from '../core/format.js';
 import { ranked } from '../core/lists.js';
-import { card, className, numeric, table, tiles, wide } from './blocks.js';
+import { badge, card, className, column, numeric, table, tiles, wide } from './blocks.js';
 import { oomReport } from './oom-report.js';
 import { empty, notes } from './states.js';
 
@@ -11,9 +11,10 @@ import { empty, notes } from './states.js';
 const CHARTED = 8;
 
 export function logcatSummary(view, name, log) {
-  const trouble = (process) => process.oomCount + process.leaks.length;
+  const trouble = (process) => process.oomCount + process.leaks.length + (isHarmfulKill(process.exit) ? 1 : 0);
+  const isOwn = (process) => process.name?.split(':')[0] === view.app;
   const processes = log.processes.toSorted(
-    (a, b) => trouble(b) - trouble(a) || b.gc.totalStallMicros - a.gc.totalStallMicros,
+    (a, b) => isOwn(b) - isOwn(a) || trouble(b) - trouble(a) || b.gc.totalStallMicros - a.gc.totalStallMicros,
   );
   const rest = processes.slice(CHARTED);
   return [
@@ -25,7 +26,7 @@ export function logcatSummary(view, name, log) {
     ),
     notes(log.warnings),
     processes.length === 0 &&
-      empty('Nothing about memory in this log', 'It has no GC line, OutOfMemoryError or LeakCanary trace.'),
+      empty('Nothing about memory in this log', 'It has no GC line, OutOfMemoryError, kill or LeakCanary trace.'),
     processes.slice(0, CHARTED).map((process) => processCard(view, process)),
     rest.length > 0 &&
       card(
@@ -37,6 +38,7 @@ export function logcatSummary(view, name, log) {
             numeric('Collections', (process) => count(process.gc.collections)),
             numeric('OOMs', (process) => count(process.oomCount)),
             numeric('Leaks', (process) => count(process.leaks.length)),
+            column('Exit', ({ exit }) => exit && exitBadge(exit)),
           ],
           rest,
           20,
@@ -48,11 +50,27 @@ export function logcatSummary(view, name, log) {
 const title = (process) =>
   [process.name, process.pid != null && `pid ${process.pid}`].filter(Boolean).join(', ') || 'Unnamed process';
 
+const FOR_MEMORY = ['low_memory', 'memory_limiter'];
+
+/** Reclaiming a process that the user does not perceive is how Android normally makes room. */
+const isHarmfulKill = (exit) =>
+  exit?.reason === 'memory_limiter' || (exit?.reason === 'low_memory' && ['foreground', 'service'].includes(exit.state));
+
+const exitBadge = (exit) =>
+  badge(FOR_MEMORY.includes(exit.reason) ? 'Killed for memory' : 'Killed', isHarmfulKill(exit) ? 'bad' : undefined);
+
+const exitReport = (exit, when) =>
+  h(
+    'div.oom',
+    h('p.labels', exitBadge(exit), exit.state && h('strong', words(exit.state)), h('span.muted', `at ${when}`)),
+    h('pre.wraps', exit.description),
+  );
+
 const sessionLink = (view, process, text) => h('a', { href: view.link('sessions', { id: process.sessionId }) }, text);
 
 function processCard(view, process) {
   const start = Date.parse(process.firstAt);
-  const { gc, ooms, leaks } = process;
+  const { gc, ooms, leaks, exit } = process;
   const curve = process.heapAfterGc.map(({ at, usedBytes }) => ({ at, usedAfterBytes: usedBytes }));
   const causes = ranked(gc.byCause)
     .slice(0, 3)
@@ -86,11 +104,12 @@ function processCard(view, process) {
         stallLabel: 'The longest stalls',
       }),
     ooms.map((oom) => oomReport(oom, elapsed(oom.at - start))),
+    exit && exitReport(exit, elapsed(exit.at - start)),
     leaks.length > 0 &&
       table(
         [
           wide('Leaking object', (leak) =>
-            h('a', { href: view.link('leaks', { id: leak.leakCanarySignature }) }, className(leak.leakingClass)),
+            h('a', { href: view.link('leaks', { id: leak.signature }) }, className(leak.leakingClass)),
           ),
           numeric('Traces', (leak) => count(leak.traces)),
           numeric('Retained', (leak) => bytes(leak.retainedBytes)),

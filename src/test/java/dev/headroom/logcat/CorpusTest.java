@@ -1,16 +1,22 @@
 package dev.headroom.logcat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.art.GcLines;
 import dev.headroom.art.OomMessages;
+import dev.headroom.art.OomStacks;
 import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.mapping.Mapping;
+import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.Ending;
+import dev.headroom.telemetry.ExitReason;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Oom;
-import java.io.ByteArrayInputStream;
+import dev.headroom.telemetry.OomKind;
+import dev.headroom.telemetry.ProcessState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +28,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -111,13 +119,60 @@ class CorpusTest {
         }
     }
 
-    private static Heard asLog(String text) throws IOException {
-        var heard = new Heard();
-        LogcatReader.read(
-                new ByteArrayInputStream(text.getBytes(UTF_8)),
-                LogTimes.defaults(Instant.parse("2027-01-01T00:00:00Z")),
-                heard);
-        return heard;
+    @Test
+    void reportedStacks() throws IOException {
+        Mapping mapping = Mapping.of(corpus.resolve("reported/mapping.txt"));
+        assertThat(mapping.restoreStack(reported("outline.stack")).lines().skip(1))
+                .containsExactly(
+                        "\tat org.sample.notes.Export.body(Export.kt:58)",
+                        "\tat org.sample.notes.Export.write(Export.kt:13)");
+        String play = mapping.restoreStack(reported("play-console.stack"));
+        assertThat(play).contains("Export.share(Export.kt:77)");
+        assertThat(OomStacks.blamedFrames(play))
+                .containsExactly("java.util.Arrays.copyOf", "org.sample.notes.Export.share");
+        String thread = reported("no-message.stack");
+        assertThat(OomMessages.parse(0, null, thread, true, null).kind()).isEqualTo(OomKind.THREAD);
+        assertThat(OomStacks.blamedFrames(thread)).endsWith("org.sample.notes.Sync.begin");
+    }
+
+    @Test
+    void reportedLogs() throws IOException {
+        assertThat(asLog(reported("jni-abort.log")).ooms)
+                .extracting(Oom::fatal, Oom::kind, Oom::requestedBytes, Oom::growthLimitBytes)
+                .containsExactly(tuple(true, OomKind.HEAP_EXHAUSTED, 24L, 192L << 20));
+        assertThat(asLog(reported("retry.log")).ooms).extracting(Oom::fatal).containsExactly(false);
+        assertThat(asLog(reported("descriptors.log")).ooms)
+                .extracting(Oom::kind)
+                .containsExactly(OomKind.FILE_DESCRIPTOR);
+        assertThat(Instant.ofEpochMilli(
+                        asLog(reported("boot-clock.log")).gcs.get(0).at()))
+                .isEqualTo("2026-02-20T09:15:10.100Z");
+        Heard killed = asLog(reported("lmkd.log"));
+        assertThat(killed.processes).extracting(LogProcess::name).containsExactly("org.sample.notes");
+        assertThat(killed.exits)
+                .extracting(exit -> exit.endingOn(Device.UNKNOWN))
+                .containsExactly(new Ending(ExitReason.LOW_MEMORY, ProcessState.FOREGROUND));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "outline-complex.txt, ev.h.b(SourceFile:3), uu0.k.l(SourceFile:43)",
+        "zero-line-info.txt, id2.b.g(:18), id2.b.e(:10)"
+    })
+    void realMappings(String file, String top, String next) throws IOException {
+        assertThat(Mapping.of(corpus.resolve("mappings").resolve(file)).restoreStack("at " + top + "\nat " + next))
+                .containsSubsequence(
+                        "onProjectionView(MapProjectionViewController.kt:160)",
+                        "createProjectionMarkerInternal(MapProjectionViewController.kt:133)")
+                .doesNotContain("Outline");
+    }
+
+    private String reported(String file) throws IOException {
+        return Files.readString(corpus.resolve("reported").resolve(file));
+    }
+
+    private static Heard asLog(String text) {
+        return Heard.from(text, "2027-01-01T00:00:00Z");
     }
 
     private interface Check {

@@ -1,6 +1,5 @@
 package dev.headroom.logcat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.art.GcLines;
@@ -11,8 +10,6 @@ import dev.headroom.mapping.Mapping;
 import dev.headroom.mapping.MappingSection;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.OomKind;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -36,7 +33,19 @@ class LinearTimeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\u00a0at\u00a0", ":at\u00a0a/1.", " at a/", " ", "OutOfMemoryError ", "GC freed", "$1"})
+    @ValueSource(
+            strings = {
+                "\u00a0at\u00a0",
+                ":at\u00a0a/1.",
+                " at a/",
+                " at b(",
+                " at b c(",
+                ":1 ",
+                " ",
+                "OutOfMemoryError ",
+                "GC freed",
+                "$1"
+            })
     void stacksMessagesAndGcLines(String piece) {
         String flood = repeated(piece);
         String stack = "java.lang.OutOfMemoryError: Java heap space\n\tat a.B.c(B.java:1)\n" + flood;
@@ -74,13 +83,9 @@ class LinearTimeTest {
     }
 
     @Test
-    void linesWithoutAYearAfterOnesFromTheFarFuture() throws IOException {
+    void linesWithoutAYearAfterOnesFromTheFarFuture() {
         String pair = "9999-06-01 00:00:00.000 x\n06-01 00:00:00.000 x\n";
-        var heard = new Heard();
-        LogcatReader.read(
-                new ByteArrayInputStream((repeated(pair) + "java.lang.OutOfMemoryError").getBytes(UTF_8)),
-                LogTimes.defaults(Instant.parse("2027-01-01T00:00:00Z")),
-                heard);
+        Heard heard = Heard.from(repeated(pair) + "java.lang.OutOfMemoryError", "2027-01-01T00:00:00Z");
 
         assertThat(Instant.ofEpochMilli(heard.ooms.get(0).at())
                         .atZone(ZoneOffset.UTC)

@@ -122,7 +122,7 @@ class LogcatReaderTest {
                 ("\ufeff" + log.replace("\n", "\r\n")).getBytes(UTF_16LE),
                 ("\ufeff" + log.replace("\n", "\r\r\n")).getBytes(UTF_8),
                 log.replace('\n', '\r').strip().getBytes(UTF_8))) {
-            assertThat(read(file, LogTimes.defaults(NOW))).isEqualTo(new LogcatSummary(2, 1, 1, List.of()));
+            assertThat(read(file, LogTimes.defaults(NOW))).isEqualTo(new LogcatSummary(2, 1, 1, 0, List.of()));
         }
         assertThatThrownBy(() -> read(Arrays.copyOf(gzip.toByteArray(), 40), LogTimes.defaults(NOW)))
                 .hasMessageContaining("cut off");
@@ -149,7 +149,7 @@ class LogcatReaderTest {
                                         Map.of("header", header, "message", ART),
                                         Map.of("header", header, "message", CRASH))));
 
-        assertThat(read(export)).isEqualTo(new LogcatSummary(5, 0, 1, List.of()));
+        assertThat(read(export)).isEqualTo(new LogcatSummary(5, 0, 1, 0, List.of()));
         assertThat(gcs).extracting(GcEvent::at).containsExactly(1_700_000_000_005L);
         assertThat(ooms).extracting(Oom::fatal).containsExactly(true);
         assertThatThrownBy(() -> read(export.substring(0, export.length() - 9))).hasMessageContaining("cut off");
@@ -288,7 +288,7 @@ class LogcatReaderTest {
         var log = new StringBuilder("x".repeat(300_000)).append('\n');
         IntStream.range(0, 10_100)
                 .forEach(pid -> log.append("W/art(").append(pid).append("): Out of memory on a 8-byte allocation.\n"));
-        assertThat(read(log.toString())).isEqualTo(new LogcatSummary(10_100, 1, 10_100, List.of()));
+        assertThat(read(log.toString())).isEqualTo(new LogcatSummary(10_100, 1, 10_100, 0, List.of()));
         assertThat(ooms).hasSize(10_100);
         assertThat(processes.stream().map(LogProcess::number).distinct()).hasSameSizeAs(processes);
     }
@@ -318,6 +318,6 @@ class LogcatReaderTest {
     }
 
     private LogcatSummary read(byte[] file, LogTimes times) throws IOException {
-        return LogcatReader.read(new ByteArrayInputStream(file), times, heard);
+        return LogcatReader.read(new ByteArrayInputStream(file), "com.example", times, heard);
     }
 }

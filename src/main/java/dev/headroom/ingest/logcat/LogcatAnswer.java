@@ -1,6 +1,8 @@
 package dev.headroom.ingest.logcat;
 
+import dev.headroom.telemetry.ExitReason;
 import dev.headroom.telemetry.OomKind;
+import dev.headroom.telemetry.ProcessState;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record LogcatAnswer(
         long linesUsed, long linesSkipped, List<String> warnings, boolean duplicate, List<ProcessSummary> processes) {
 
-    /** Where {@code dated} is false, the log has no dates, and its times give only order and distance. */
+    /** Where {@code dated} is false, the log has no dates, and its times give only order and distance. {@code exit} is there if the system killed it. */
     @Schema(name = "LogcatProcess")
     record ProcessSummary(
             String sessionId,
@@ -32,7 +34,8 @@ record LogcatAnswer(
             long oomCount,
             List<LoggedOom> ooms,
             long leakReports,
-            List<LoggedLeak> leaks) {}
+            List<LoggedLeak> leaks,
+            @Nullable LoggedExit exit) {}
 
     @Schema(name = "LogcatGc")
     record Gc(
@@ -56,9 +59,23 @@ record LogcatAnswer(
             @Nullable Long requestedBytes,
             @Nullable String message) {}
 
-    /** The traces that share a LeakCanary signature. {@code retainedBytes} is the most that one of them names. */
+    /** {@code description} is the line that told of the kill. */
+    @Schema(name = "LogcatExit")
+    record LoggedExit(
+            long at,
+            ExitReason reason,
+            @Nullable ProcessState state,
+            @Nullable String description) {}
+
+    /**
+     * The traces of one leak group, with the names that the version's mapping restores.
+     *
+     * @param leakCanarySignature that of the first trace
+     * @param retainedBytes the most that one of them names
+     */
     @Schema(name = "LogcatLeak")
     record LoggedLeak(
+            String signature,
             String leakCanarySignature,
             String leakingClass,
             boolean library,

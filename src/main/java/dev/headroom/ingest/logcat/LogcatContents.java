@@ -1,25 +1,32 @@
 package dev.headroom.ingest.logcat;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
+import dev.headroom.ingest.logcat.LogcatAnswer.LoggedLeak;
 import dev.headroom.logcat.LogProcess;
 import dev.headroom.logcat.LogcatListener;
 import dev.headroom.query.Dimension;
 import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakAnalysis;
+import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Oom;
 import dev.headroom.telemetry.Origin;
 import dev.headroom.telemetry.Session;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +34,16 @@ import org.jspecify.annotations.Nullable;
 final class LogcatContents implements LogcatListener {
     static final int MAX_PROCESSES = 2000;
 
+    /** Marks the session of a log without dates, whose start says only when it was uploaded. */
+    private static final Map<String, String> UNDATED = Map.of("logcat.undated", "true");
+
     private final LogcatSpool spool;
+    private final Function<LeakTrace, LoggedLeak> describeLeak;
     private final List<LogcatTally> tallies = new ArrayList<>();
     private final SortedMap<Integer, LogProcess> processes = new TreeMap<>();
 
-    LogcatContents(LogcatSpool spool) {
+    LogcatContents(LogcatSpool spool, Function<LeakTrace, LoggedLeak> describeLeak) {
+        this.describeLeak = describeLeak;
         this.spool = spool;
     }
 
@@ -49,8 +61,14 @@ final class LogcatContents implements LogcatListener {
 
     @Override
     public void leaks(int process, LeakAnalysis analysis) {
-        tally(process).add(analysis);
+        tally(process).add(analysis, describeLeak);
         spool.add(process, analysis);
+    }
+
+    @Override
+    public void exit(int process, Exit exit) {
+        tally(process).add(exit);
+        spool.add(process, exit);
     }
 
     @Override
@@ -59,8 +77,12 @@ final class LogcatContents implements LogcatListener {
         processes.put(process.number(), process);
     }
 
+    Collection<LogProcess> processes() {
+        return processes.values();
+    }
+
     /** One for each process, by its number. The ids follow from what was read, however the file was saved. */
-    List<Session> sessions(LogcatOptions options) throws IOException {
+    List<Session> sessions(LogcatOptions options, LogcatTimeline timeline) throws IOException {
         var facts = new StringJoiner("\t").add(spool.finish()).add(options.appVersion());
         for (LogProcess process : processes.values()) {
             // The times of a log without dates depend on the day that it is read.
@@ -68,12 +90,10 @@ final class LogcatContents implements LogcatListener {
                     + (process.dated() ? process.firstAt() : ""));
         }
         String prefix = "logcat-" + DigestUtils.sha256Hex(facts.toString()).substring(0, 16) + "-";
-        long now = options.times().now().toEpochMilli();
         return processes.values().stream()
                 .map(process -> new Session(
                         prefix + process.number(),
-                        // Search and expiry look between 1970 and the present. The events keep any time.
-                        Math.max(0, Math.min(process.firstAt(), now)),
+                        process.firstAt() + timeline.shiftOf(process),
                         Origin.LOGCAT,
                         options.appVersion(),
                         null,
@@ -82,8 +102,14 @@ final class LogcatContents implements LogcatListener {
                         limit(process, options),
                         null,
                         Device.UNKNOWN,
-                        Map.of()))
+                        process.dated() ? Map.of() : UNDATED))
                 .toList();
+    }
+
+    /** By process, how far its session lies from the times that were read. */
+    IntToLongFunction shifts(List<Session> sessions) {
+        return number -> sessions.get(number).startedAt()
+                - requireNonNull(processes.get(number)).firstAt();
     }
 
     List<LogcatAnswer.ProcessSummary> summaries(List<Session> sessions) {

@@ -4,9 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
+import dev.headroom.http.Text;
+import dev.headroom.leaks.LeakIdentity;
 import dev.headroom.logcat.LogcatReader;
 import dev.headroom.logcat.LogcatSummary;
+import dev.headroom.mappings.Mappings;
+import dev.headroom.mappings.Restorer;
 import dev.headroom.query.Parameters;
+import dev.headroom.releases.Build;
+import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Session;
 import dev.headroom.text.UnreadableTextException;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,9 +24,11 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -34,9 +42,11 @@ class LogcatResource {
 
     private final Semaphore uploads = new Semaphore(MAX_UPLOADS);
     private final LogcatSessions sessions;
+    private final Mappings mappings;
     private final Clock clock;
 
-    LogcatResource(LogcatSessions sessions, Clock clock) {
+    LogcatResource(LogcatSessions sessions, Mappings mappings, Clock clock) {
+        this.mappings = mappings;
         this.sessions = sessions;
         this.clock = clock;
     }
@@ -58,7 +68,7 @@ class LogcatResource {
     @Parameter(
             in = ParameterIn.QUERY,
             name = "year",
-            description = "Of the first line. Default: the latest that is not in the future")
+            description = "For lines without one. Default: what the log tells, or the latest that is not in the future")
     @Parameter(
             in = ParameterIn.QUERY,
             name = "zone",
@@ -75,17 +85,38 @@ class LogcatResource {
                     "Headroom reads " + MAX_UPLOADS + " logs at once. Send this one again later.");
         }
         try (var spool = new LogcatSpool()) {
-            var log = new LogcatContents(spool);
-            // Nothing is stored before the end: only there is it known that the file is whole, and whose it is.
-            LogcatSummary lines = LogcatReader.read(request.getInputStream(), options.times(), log);
-            List<Session> found = log.sessions(options);
-            boolean isNew = sessions.store(app, found, spool);
-            return new LogcatAnswer(
-                    lines.linesUsed(), lines.linesSkipped(), lines.warnings(), !isNew, log.summaries(found));
+            return read(app, request.getInputStream(), options, spool);
         } catch (UnreadableTextException e) {
             throw Refusal.badRequest(requireNonNull(e.getMessage()));
         } finally {
             uploads.release();
         }
+    }
+
+    private LogcatAnswer read(App app, InputStream file, LogcatOptions options, LogcatSpool spool) throws IOException {
+        Restorer names = mappings.restorer(new Build(app.number(), options.appVersion(), null));
+        var log = new LogcatContents(spool, trace -> described(names.trace(trace)));
+        // Nothing is stored before the end: only there is it known that the file is whole, and whose it is.
+        LogcatSummary lines = LogcatReader.read(file, app.id(), options.times(), log);
+        var timeline = new LogcatTimeline(log.processes(), lines.correctionMillis(), clock.millis());
+        List<Session> found = sessions.settled(app, log.sessions(options, timeline));
+        boolean isNew = sessions.store(app, found, spool, log.shifts(found));
+        return new LogcatAnswer(
+                lines.linesUsed(),
+                lines.linesSkipped(),
+                Stream.concat(lines.warnings().stream(), timeline.warnings().stream())
+                        .toList(),
+                !isNew,
+                log.summaries(found));
+    }
+
+    private static LogcatAnswer.LoggedLeak described(LeakTrace trace) {
+        return new LogcatAnswer.LoggedLeak(
+                LeakIdentity.of(trace).signature(),
+                trace.leakCanarySignature(),
+                Text.clipped(trace.leakingClass(), LogcatTally.MAX_TEXT),
+                trace.library(),
+                1,
+                trace.retainedBytes());
     }
 }

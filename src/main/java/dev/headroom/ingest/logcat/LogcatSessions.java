@@ -10,9 +10,12 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Session;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntToLongFunction;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -44,15 +47,35 @@ class LogcatSessions {
         this.clock = clock;
     }
 
-    /** Returns, after the last commit, whether anything was new. */
-    boolean store(App app, List<Session> sessions, LogcatSpool spool) throws IOException {
-        forgetExpired(app, sessions);
+    /**
+     * The sessions as they are to be stored. Where a log is placed can depend on the time of its upload, so those that
+     * are stored already keep their start.
+     */
+    List<Session> settled(App app, List<Session> sessions) {
+        List<UUID> keys = sessions.stream()
+                .map(session -> Sessions.key(app, session.id()))
+                .toList();
+        forgetExpired(keys);
+        Map<String, Long> starts = new HashMap<>();
+        stored.findAll(keys)
+                .forEach(row -> starts.put(row.session().id(), row.session().startedAt()));
+        return sessions.stream()
+                .map(session -> session.movedTo(starts.getOrDefault(session.id(), session.startedAt())))
+                .toList();
+    }
+
+    /**
+     * Returns, after the last commit, whether anything was new.
+     *
+     * @param shift by process, what to add to the spooled times
+     */
+    boolean store(App app, List<Session> sessions, LogcatSpool spool, IntToLongFunction shift) throws IOException {
         var upload = new Upload(app);
         // A process may have told its limit and nothing else.
         upload.send(sessions.stream()
                 .map(session -> new Batch("start", session, Events.NONE))
                 .toList());
-        spool.replay(PART_BYTES, part -> {
+        spool.replay(PART_BYTES, shift, part -> {
             String id = "part " + upload.parts;
             upload.send(part.entrySet().stream()
                     .map(events -> new Batch(id, sessions.get(events.getKey()), events.getValue()))
@@ -63,11 +86,8 @@ class LogcatSessions {
     }
 
     /** A session with an OOM or a leak outlives its collections, and would take them for duplicates. */
-    private void forgetExpired(App app, List<Session> sessions) {
+    private void forgetExpired(List<UUID> keys) {
         long rawStart = cutoffs.rawStart().toEpochMilli();
-        List<UUID> keys = sessions.stream()
-                .map(session -> Sessions.key(app, session.id()))
-                .toList();
         transaction.executeWithoutResult(status -> expiry.delete(stored.lock(keys).values().stream()
                 .filter(session -> session.firstReceivedAt() < rawStart)
                 .toList()));

@@ -7,6 +7,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import dev.headroom.http.Text;
 import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.Oom;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -30,12 +32,14 @@ import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.jr.ob.JSON;
 
 /** A log's events in a temporary file, from their reading until they are stored. A large log has millions. */
 final class LogcatSpool implements Closeable {
     private static final int GC = 0;
     private static final int OOM = 1;
     private static final int LEAKS = 2;
+    private static final int EXIT = 3;
     private static final int BUFFER_BYTES = 64 << 10;
 
     /** For the rare events. It makes each of their texts fit to store. */
@@ -89,19 +93,28 @@ final class LogcatSpool implements Closeable {
         addJson(process, LEAKS, analysis.at(), analysis.movedTo(0));
     }
 
+    void add(int process, Exit exit) {
+        addJson(process, EXIT, exit.at(), exit.movedTo(0));
+    }
+
     /** Ends the writing, and returns a digest of the events. */
     String finish() throws IOException {
         out.flush();
         return HexFormat.of().formatHex(digest.digest());
     }
 
-    /** Reads the events back in parts of about so many spooled bytes, each by process. */
-    void replay(int partBytes, Consumer<Map<Integer, Events>> action) throws IOException {
+    /**
+     * Reads the events back in parts of about so many spooled bytes, each by process.
+     *
+     * @param shift by process, what to add to its times
+     */
+    void replay(int partBytes, IntToLongFunction shift, Consumer<Map<Integer, Events>> action) throws IOException {
         var in = CodedInputStream.newInstance(Channels.newInputStream(file.position(0)), BUFFER_BYTES);
         while (!in.isAtEnd()) {
             Map<Integer, Events> part = new HashMap<>();
             for (in.resetSizeCounter(); in.getTotalBytesRead() < partBytes && !in.isAtEnd(); ) {
-                readInto(part.computeIfAbsent(in.readUInt32(), process -> Events.collector()), in);
+                int process = in.readUInt32();
+                readInto(part.computeIfAbsent(process, first -> Events.collector()), shift.applyAsLong(process), in);
             }
             action.accept(part);
         }
@@ -134,12 +147,15 @@ final class LogcatSpool implements Closeable {
         out.writeSInt64NoTag(requireNonNullElse(amount, -1L));
     }
 
-    private void readInto(Events events, CodedInputStream in) throws IOException {
+    private void readInto(Events events, long shift, CodedInputStream in) throws IOException {
         int kind = in.readUInt32();
-        long at = requireNonNull(firstAt) + in.readSInt64();
+        long at = requireNonNull(firstAt) + shift + in.readSInt64();
         switch (kind) {
             case OOM ->
                 events.ooms().add(JSON.readValue(in.readByteArray(), Oom.class).movedTo(at));
+            case EXIT ->
+                events.exits()
+                        .add(JSON.readValue(in.readByteArray(), Exit.class).movedTo(at));
             case LEAKS ->
                 events.leakAnalyses()
                         .add(JSON.readValue(in.readByteArray(), LeakAnalysis.class)

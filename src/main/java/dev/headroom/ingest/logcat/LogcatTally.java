@@ -8,6 +8,9 @@ import dev.headroom.ingest.logcat.LogcatAnswer.LoggedOom;
 import dev.headroom.ingest.logcat.LogcatAnswer.Stall;
 import dev.headroom.logcat.LogProcess;
 import dev.headroom.query.Dimension;
+import dev.headroom.telemetry.Device;
+import dev.headroom.telemetry.Ending;
+import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.LeakTrace;
@@ -20,6 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Sums up one process of a log, in bounded memory. Counts are exact; lists are cut, and the session has the rest. */
 final class LogcatTally {
@@ -27,7 +32,7 @@ final class LogcatTally {
     private static final int MAX_STALLS = 5;
     private static final int MAX_CAUGHT_OOMS = 10;
     private static final int MAX_LEAKS = 20;
-    private static final int MAX_TEXT = 400;
+    static final int MAX_TEXT = 400;
 
     private final Map<String, Long> byCause = new TreeMap<>();
     private final List<Stall> longestStalls = new ArrayList<>();
@@ -39,6 +44,7 @@ final class LogcatTally {
     private long stallMicros;
     private long oomCount;
     private long leakReports;
+    private @Nullable Exit exit;
 
     void add(GcEvent gc) {
         collections++;
@@ -64,37 +70,53 @@ final class LogcatTally {
         }
     }
 
-    void add(LeakAnalysis analysis) {
+    void add(LeakAnalysis analysis, Function<LeakTrace, LoggedLeak> describe) {
         leakReports++;
         for (LeakTrace trace : analysis.traces()) {
-            String signature = trace.leakCanarySignature();
-            if (leaks.size() < MAX_LEAKS || leaks.containsKey(signature)) {
-                String leaking = Text.clipped(trace.leakingClass(), MAX_TEXT);
-                leaks.merge(
-                        signature,
-                        new LoggedLeak(signature, leaking, trace.library(), 1, trace.retainedBytes()),
-                        LogcatTally::merged);
+            LoggedLeak leak = describe.apply(trace);
+            if (leaks.size() < MAX_LEAKS || leaks.containsKey(leak.signature())) {
+                leaks.merge(leak.signature(), leak, LogcatTally::merged);
             }
         }
     }
 
+    void add(Exit kill) {
+        exit = kill;
+    }
+
+    /** Its times move as far as the session's start has. */
     LogcatAnswer.ProcessSummary summary(LogProcess process, Session session) {
-        ooms.sort(Comparator.comparingLong(LoggedOom::at));
+        long shift = session.startedAt() - process.firstAt();
+        List<Stall> stalls = longestStalls.stream()
+                .map(stall -> new Stall(stall.at() + shift, stall.cause(), stall.stallMicros()))
+                .toList();
         return new LogcatAnswer.ProcessSummary(
                 session.id(),
                 process.pid(),
                 process.name(),
-                Instant.ofEpochMilli(process.firstAt()),
-                Instant.ofEpochMilli(process.lastAt()),
+                Instant.ofEpochMilli(session.startedAt()),
+                Instant.ofEpochMilli(process.lastAt() + shift),
                 process.dated(),
                 session.growthLimitBytes(),
                 session.deviceClass(),
-                new LogcatAnswer.Gc(collections, byCause, longStalls, stallMicros, longestStalls),
-                heap.points(),
+                new LogcatAnswer.Gc(collections, byCause, longStalls, stallMicros, stalls),
+                heap.points().stream()
+                        .map(point -> new LogcatAnswer.HeapPoint(point.at() + shift, point.usedBytes()))
+                        .toList(),
                 oomCount,
-                ooms,
+                ooms.stream()
+                        .sorted(Comparator.comparingLong(LoggedOom::at))
+                        .map(oom -> new LoggedOom(
+                                oom.at() + shift, oom.kind(), oom.fatal(), oom.requestedBytes(), oom.message()))
+                        .toList(),
                 leakReports,
-                List.copyOf(leaks.values()));
+                List.copyOf(leaks.values()),
+                exit == null ? null : described(exit.movedTo(exit.at() + shift)));
+    }
+
+    private static LogcatAnswer.LoggedExit described(Exit exit) {
+        Ending ending = exit.endingOn(Device.UNKNOWN);
+        return new LogcatAnswer.LoggedExit(exit.at(), ending.reason(), ending.state(), exit.description());
     }
 
     private void rank(Stall stall) {
@@ -111,6 +133,7 @@ final class LogcatTally {
     private static LoggedLeak merged(LoggedLeak first, LoggedLeak next) {
         boolean grew = requireNonNullElse(next.retainedBytes(), -1L) > requireNonNullElse(first.retainedBytes(), -1L);
         return new LoggedLeak(
+                first.signature(),
                 first.leakCanarySignature(),
                 first.leakingClass(),
                 first.library(),

@@ -15,10 +15,13 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -120,6 +123,70 @@ class LogcatTest {
         assertThat(app.get("sessions?origin=logcat&from=2015-03-22&to=2015-03-23")
                         .get("sessions"))
                 .isEmpty();
+    }
+
+    @Test
+    void aFreshLogFromAnEasternZoneKeepsItsLengthAndHasAPeak() {
+        ZonedDateTime end = Instant.now().minusSeconds(300).atZone(ZoneId.of("Asia/Tokyo"));
+        String log = Stream.of(end.minusMinutes(2), end)
+                .map(time -> DateTimeFormatter.ofPattern("MM-dd HH:mm:ss.SSS").format(time)
+                        + " 7 7 D dalvikvm: GC_FOR_ALLOC freed 1K, 9% free 9100K/9991K, paused 31ms\n")
+                .collect(Collectors.joining());
+
+        for (String query : List.of("", "?zone=Asia/Tokyo")) {
+            JsonNode answer = upload(query, log).ok();
+            JsonNode session = session(answer, 0);
+            long start = Instant.parse(session.get("startedAt").asString()).toEpochMilli();
+            assertThat(start).isEqualTo(end.minusMinutes(2).toInstant().toEpochMilli());
+            assertThat(session.at("/gcEvents/1/at").asLong()).isEqualTo(start + 120_000);
+            assertThat(answer.at("/processes/0/heapAfterGc/1/at").asLong()).isEqualTo(start + 120_000);
+            assertThat(answer.get("warnings")).hasSize(query.isEmpty() ? 1 : 0);
+            assertThat(session.get("peakBytes").asLong()).isEqualTo(9100 << 10);
+        }
+    }
+
+    @Test
+    void aKillIsTheSessionsExitAndAnUndatedLogSaysSo() {
+        String log = "I/lowmemorykiller(4): Kill 'com.example.shop' (7), uid 10231, oom_score_adj 0 to free 9000kB";
+        JsonNode answer = upload("", log).ok();
+        JsonNode session = session(answer, 0);
+
+        assertThat(answer.at("/processes/0/exit/reason").asString()).isEqualTo("low_memory");
+        assertThat(session.get("process").asString()).isEqualTo("com.example.shop");
+        assertThat(session.get("killed").asBoolean()).isTrue();
+        assertThat(session.at("/attributes/logcat.undated").asString()).isEqualTo("true");
+        assertThat(upload("", log).ok().get("processes")).isEqualTo(answer.get("processes"));
+    }
+
+    @Test
+    void leaksAreRestoredAndLeadToTheirOwnGroups() {
+        // With nothing underlined, LeakCanary gives both the same signature.
+        String trace = """
+                2048 bytes retained by leaking objects
+                ┬───
+                │ GC Root: System class
+                │
+                ├─ a.b class
+                │    Leaking: YES (by a label)
+                │    ↓ static b.c
+                ╰→ %s instance
+                     Leaking: YES (Activity#mDestroyed is true)
+                """;
+        app.api()
+                .send("PUT", app.path("mappings/1.2"), Api.ADMIN_TOKEN, "shop.Cart -> a.x:\nshop.Feed -> a.y:\n")
+                .ok();
+        String log = ("1 APPLICATION LEAKS\n" + trace.formatted("a.x") + trace.formatted("a.y"))
+                .replaceAll("(?m)^", "D/LeakCanary(7): ");
+
+        JsonNode leaks = upload("?appVersion=1.2", log).ok().at("/processes/0/leaks");
+
+        assertThat(leaks.findValuesAsString("leakingClass")).containsExactly("shop.Cart", "shop.Feed");
+        assertThat(Set.copyOf(leaks.findValuesAsString("leakCanarySignature"))).hasSize(1);
+        for (JsonNode leak : leaks) {
+            JsonNode group = app.get("leaks/" + leak.get("signature").asString());
+            assertThat(group.get("leakingClass")).isEqualTo(leak.get("leakingClass"));
+            assertThat(group.get("inLogs")).isEqualTo(json("{\"sessions\": 1, \"retainedBytes\": 2048}"));
+        }
     }
 
     @Test
