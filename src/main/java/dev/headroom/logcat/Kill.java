@@ -50,17 +50,18 @@ record Kill(int pid, @Nullable String name, boolean byKernel, Exit exit) {
     private static final String ANY_TAG = "";
 
     private static final List<Form> FORMS = List.of(
-            // Kill 'com.example' (4100), uid 10231, oom_score_adj 0 to free 901000kB rss
+            // Kill 'com.example' (4100), uid 10231, oom_score_adj 0 to free 901000kB rss. Samsung's says Reclaim
             new Form(
                     Killer.LMKD,
                     ANY_TAG,
-                    "Kill(?:ing)? " + QUOTED + " \\(" + PID + "\\), uid \\d++, (?:oom_score_|oom_)?adj " + ADJ),
+                    "(?:Kill|Killing|Reclaim) " + QUOTED + " \\(" + PID
+                            + "\\), (?:uid \\d++, (?:oom_score_|oom_)?|oom_score_)adj " + ADJ),
             new Form(Killer.LMKD, "killinfo", "^\\[" + PID + ",\\d++," + ADJ + "(?<name>)"),
             // lowmemorykiller: Killing 'com.example' (4107) (tgid 4100), adj 0,
             new Form(
                     Killer.KERNEL,
                     ANY_TAG,
-                    "Killing " + QUOTED + " (?:\\(\\d++\\) \\(tgid |\\()" + PID + "\\), (?:oom_score_)?adj " + ADJ),
+                    "Killing " + QUOTED + " (?:\\(\\d++\\) \\(tgid |\\()" + PID + "\\), adj " + ADJ),
             // send sigkill to 4100 (com.example), adj 0, size 20000
             new Form(Killer.KERNEL, ANY_TAG, "send sigkill to " + PID + " " + BRACKETED + ", adj " + ADJ),
             // Out of memory: Killed process 4100 (com.example) total-vm:9000kB, … oom_score_adj:0
@@ -91,7 +92,10 @@ record Kill(int pid, @Nullable String name, boolean byKernel, Exit exit) {
     static @Nullable Kill in(LogLine line) {
         String message = line.message();
         String tag = line.writer().tag();
-        if (!message.contains("ill") && !tag.contains("kill") && !message.startsWith("No longer want")) {
+        if (!message.contains("Kill")
+                && !message.contains("adj ")
+                && !tag.contains("kill")
+                && !message.startsWith("No longer want")) {
             return null;
         }
         for (Form form : FORMS) {

@@ -52,6 +52,8 @@ final class LogFormats {
             // I( 1234: 1240) message
             new Format("(", LEVEL + "\\( *+" + UID + PID + ": *+" + TID + "\\) ?"),
             studio,
+            // I tag: message
+            new Format(": ", "[VDIWEF] (?! )" + TAG),
             // Debug (3338) / tag: message
             new Format("(", "(?:Verbose|Debug|Info|Warning|Error) \\(" + PID + "\\) / " + TAG),
             // [tag] message

@@ -53,6 +53,7 @@ class LogcatReaderTest {
             I/TAG(   12): MSG|12|
             I/TAG( 10123:   12): MSG|12|
             I/TAG: MSG||
+            I TAG: MSG||
             I(   12) MSG  (TAG)|12|
             I(   12:   14) MSG|12|
             MSG||

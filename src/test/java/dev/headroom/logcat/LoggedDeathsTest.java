@@ -175,6 +175,7 @@ class LoggedDeathsTest {
             lowmemorykiller | Kill 'org.sample.notes' (12), uid 10231, oom_score_adj 0 to free 9000kB rss | low_memory foreground
             lowmemorykiller | Kill 'org.sample.notes' (12), uid 10231, oom_adj 905 to free 9000kB | low_memory cached
             lowmemorykiller | Killing 'org.sample.notes' (12), uid 10231, adj 200 | low_memory service
+            lmkd | Reclaim 'org.sample.notes' (12), uid 10231, oom_score_adj 700, state 15 | low_memory background
             kernel | <6>[ 91.5] lowmemorykiller: Killing 'rg.sample.notes' (17) (tgid 12), adj 100, | low_memory foreground
             lowmemorykiller | Killing 'rg.sample.notes' (12), adj 529, | low_memory cached
             kernel | send sigkill to 12 (rg.sample.notes), adj 2, size 9000 | low_memory service
