@@ -60,6 +60,15 @@ services:
       # Each file in these folders is a setting.
       SPRING_CONFIG_IMPORT: configtree:/run/secrets/*/
       SPRING_PROFILES_ACTIVE: ${HEADROOM_PROFILE:-default}
+      # For signing in with your company, from .env. One that is not set there keeps its default.
+      HEADROOM_PUBLIC_URL:
+      HEADROOM_SIGNIN_ISSUER:
+      HEADROOM_SIGNIN_CLIENTID:
+      HEADROOM_SIGNIN_CLIENTSECRET:
+      HEADROOM_SIGNIN_ROLES:
+      HEADROOM_SIGNIN_CLAIM:
+      HEADROOM_SIGNIN_SCOPES:
+      HEADROOM_SIGNIN_LIFETIME:
     ports: ["${HEADROOM_LISTEN:-127.0.0.1:8080}:8080"]
     read_only: true
     cap_drop: [ALL]

@@ -24,6 +24,22 @@ tokens:
   # Empty if the Secret has no read token.
   readKey: read-token
 
+# Where people open Headroom, as in https://headroom.example.com.
+publicUrl: ""
+
+# Signing in with OpenID Connect, which needs publicUrl. docs/access.md explains the values.
+signIn:
+  issuer: ""
+  clientId: ""
+  # The Secret that holds the client's secret. Empty for a public client.
+  existingSecret: ""
+  clientSecretKey: client-secret
+  claim: groups
+  scopes: [profile, email]
+  lifetime: 12h
+  # Each is like sre=admin or shop-team=maintainer:com.example.shop.
+  roles: []
+
 replicas: 2
 autoscaling:
   enabled: false

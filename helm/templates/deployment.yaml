@@ -54,6 +54,23 @@ spec:
             # Each file in this folder is a setting.
             - name: SPRING_CONFIG_IMPORT
               value: configtree:/etc/headroom/secrets/
+            {{- if or .Values.publicUrl .Values.signIn.issuer }}
+            - name: HEADROOM_PUBLIC_URL
+              value: {{ required "Set publicUrl, which the provider sends people back to." .Values.publicUrl | quote }}
+            {{- end }}
+            {{- with .Values.signIn }}
+            {{- if .issuer }}
+            - {name: HEADROOM_SIGNIN_ISSUER, value: {{ quote .issuer }}}
+            - {name: HEADROOM_SIGNIN_CLIENTID, value: {{ required "Set signIn.clientId." .clientId | quote }}}
+            - {name: HEADROOM_SIGNIN_CLAIM, value: {{ quote .claim }}}
+            - {name: HEADROOM_SIGNIN_SCOPES, value: {{ join "," .scopes | quote }}}
+            - {name: HEADROOM_SIGNIN_LIFETIME, value: {{ quote .lifetime }}}
+            {{- /* One variable each, since a group's name may hold a comma. */}}
+            {{- range $index, $rule := .roles }}
+            - {name: HEADROOM_SIGNIN_ROLES_{{ $index }}, value: {{ quote $rule }}}
+            {{- end }}
+            {{- end }}
+            {{- end }}
             {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -111,6 +128,13 @@ spec:
                     - key: {{ quote . }}
                       path: headroom.read-token
                     {{- end }}
+              {{- with .Values.signIn.existingSecret }}
+              - secret:
+                  name: {{ quote . }}
+                  items:
+                    - key: {{ $.Values.signIn.clientSecretKey | quote }}
+                      path: headroom.sign-in.client-secret
+              {{- end }}
         {{- with .Values.volumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

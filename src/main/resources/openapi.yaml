@@ -73,7 +73,7 @@ paths:
         '503': {description: Overload or database trouble. Send it again after Retry-After.}
 components:
   securitySchemes:
-    token: {type: http, scheme: bearer, description: 'An ingest key, a read token or the admin token'}
+    token: {type: http, scheme: bearer, description: 'An ingest key or a token. Not needed after signing in with your company'}
   schemas:
     Time:
       description: Epoch milliseconds, or ISO 8601 with a zone

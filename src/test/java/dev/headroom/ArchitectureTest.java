@@ -43,6 +43,7 @@ class ArchitectureTest {
                     "store",
                     "releases",
                     "query",
+                    "audit",
                     "rollup",
                     "grouping",
                     "triage",
@@ -67,6 +68,8 @@ class ArchitectureTest {
     /** The packages that may name each table in SQL, its owner first. */
     private static final Map<String, List<String>> MAY_NAME = mayName("""
             apps credentials: apps
+            sign_ins: access
+            audit_log: audit
             expiry: database
             shared_texts text_leases: texts
             later_batch_ids exits: store

@@ -6,8 +6,10 @@ import dev.headroom.http.Refusal;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configuration.WebSecurityCustomizer;
@@ -26,9 +28,9 @@ class Access {
     private static final String REFUSAL = Refusal.class.getName();
 
     @Bean
-    SecurityFilterChain rules(HttpSecurity http, Credentials credentials) {
+    SecurityFilterChain rules(HttpSecurity http, Credentials credentials, SignIns signIns) {
         return http.authorizeHttpRequests(Rules::addTo)
-                .addFilterBefore(identify(credentials), AnonymousAuthenticationFilter.class)
+                .addFilterBefore(identify(credentials, signIns), AnonymousAuthenticationFilter.class)
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
                                 (request, response, e) -> ((Refusal) request.getAttribute(REFUSAL))
                                         .reply()
@@ -36,7 +38,7 @@ class Access {
                         .accessDeniedHandler((request, response, e) ->
                                 Rules.refusal(e).reply().writeTo(response)))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
-                // No cookie carries a credential, so there is no request to forge.
+                // SignIns refuses forged requests by their origin, which takes no token in each form and no state.
                 .csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
@@ -58,14 +60,23 @@ class Access {
     }
 
     /** Makes the {@link Caller} the request's principal, or notes why there is none. */
-    private static Filter identify(Credentials credentials) {
+    private static Filter identify(Credentials credentials, SignIns signIns) {
         return (request, response, chain) -> {
-            try {
-                Caller caller = credentials.identify((HttpServletRequest) request);
-                SecurityContextHolder.getContext()
-                        .setAuthentication(UsernamePasswordAuthenticationToken.authenticated(caller, null, List.of()));
-            } catch (RuntimeException e) {
-                request.setAttribute(REFUSAL, Refusal.of(e));
+            var http = (HttpServletRequest) request;
+            // A browser sends its cookie for each of the pages' files, which would else each cost a query.
+            if (!Rules.OPEN.matches(http)) {
+                try {
+                    // A token is sent on purpose, and so comes before a cookie.
+                    Optional<Caller> person = http.getHeader(HttpHeaders.AUTHORIZATION) == null
+                            ? signIns.identify(http)
+                            : Optional.empty();
+                    Caller caller = person.orElseGet(() -> credentials.identify(http));
+                    SecurityContextHolder.getContext()
+                            .setAuthentication(
+                                    UsernamePasswordAuthenticationToken.authenticated(caller, null, List.of()));
+                } catch (RuntimeException e) {
+                    request.setAttribute(REFUSAL, Refusal.of(e));
+                }
             }
             chain.doFilter(request, response);
         };

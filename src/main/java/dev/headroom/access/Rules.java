@@ -4,9 +4,11 @@ import static dev.headroom.apps.Role.ADMIN;
 import static dev.headroom.apps.Role.MAINTAINER;
 import static dev.headroom.apps.Role.VIEWER;
 import static java.util.Objects.requireNonNull;
+import static org.springframework.http.HttpMethod.DELETE;
 import static org.springframework.http.HttpMethod.GET;
 import static org.springframework.http.HttpMethod.POST;
 import static org.springframework.http.HttpMethod.PUT;
+import static org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher.pathPattern;
 
 import dev.headroom.apps.Caller;
 import dev.headroom.apps.Role;
@@ -22,6 +24,8 @@ import org.springframework.security.authorization.AuthorizationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AuthorizeHttpRequestsConfigurer;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
+import org.springframework.security.web.util.matcher.OrRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
 
 /**
  * Who may call what. The first rule that matches decides, and what none lists takes an admin.
@@ -30,16 +34,18 @@ import org.springframework.security.web.access.intercept.RequestAuthorizationCon
  * app as for one that does not exist.
  */
 final class Rules {
-    private static final String[] OPEN = {
-        "/actuator/health/**",
-        "/v3/api-docs/**",
-        "/swagger-ui.html",
-        "/swagger-ui/**",
-        "/",
-        "/index.html",
-        "/assets/**",
-        "/webjars/**"
-    };
+    static final RequestMatcher OPEN = new OrRequestMatcher(
+            pathPattern("/actuator/health/**"),
+            pathPattern("/v3/api-docs/**"),
+            pathPattern("/swagger-ui.html"),
+            pathPattern("/swagger-ui/**"),
+            pathPattern("/"),
+            pathPattern("/index.html"),
+            pathPattern("/assets/**"),
+            pathPattern("/webjars/**"),
+            pathPattern(GET, "/api/v1/sign-in"),
+            pathPattern(GET, "/sign-in/*"));
+
     private static final String APP = "/api/v1/apps/{app}";
 
     private Rules() {}
@@ -70,7 +76,8 @@ final class Rules {
                         "/api/v1/deleted-apps",
                         "/api/v1/retention",
                         "/metrics/fleet")
-                .access(rule("a token, for an ingest key reads nothing", (caller, app) -> caller.app() == null));
+                .access(anyRole());
+        rules.requestMatchers(DELETE, "/api/v1/sign-in").access(anyRole());
         // The process serves all apps, so its figures are about them all.
         rules.requestMatchers(GET, "/actuator/prometheus").access(inAllApps(VIEWER));
         rules.anyRequest().access(inAllApps(ADMIN));
@@ -80,6 +87,12 @@ final class Rules {
     static Refusal refusal(AccessDeniedException denial) {
         var decision = (Decision) ((AuthorizationDeniedException) denial).getAuthorizationResult();
         return new Refusal(HttpStatus.FORBIDDEN, "This call takes " + decision.needed + ".");
+    }
+
+    private static AuthorizationManager<RequestAuthorizationContext> anyRole() {
+        return rule(
+                "a token, for an ingest key reads nothing",
+                (caller, app) -> !caller.grants().isEmpty());
     }
 
     private static AuthorizationManager<RequestAuthorizationContext> inApp(Role role) {

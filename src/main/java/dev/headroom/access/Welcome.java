@@ -1,6 +1,7 @@
 package dev.headroom.access;
 
 import dev.headroom.apps.ConfiguredTokens;
+import dev.headroom.http.PublicUrl;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import org.slf4j.Logger;
@@ -21,9 +22,11 @@ class Welcome {
     private static final Logger log = LoggerFactory.getLogger(Welcome.class);
 
     private final ConfiguredTokens tokens;
+    private final PublicUrl publicUrl;
     private final Environment settings;
 
-    Welcome(ConfiguredTokens tokens, Environment settings) {
+    Welcome(ConfiguredTokens tokens, PublicUrl publicUrl, Environment settings) {
+        this.publicUrl = publicUrl;
         this.tokens = tokens;
         this.settings = settings;
     }
@@ -32,11 +35,11 @@ class Welcome {
     void greet() {
         log.info(
                 "Headroom is ready. Open {} and sign in. The admin token is in {}",
-                address(),
+                publicUrl.origin().orElseGet(this::localAddress),
                 tokens.adminTokenFile().map(Path::toString).orElse("the setting HEADROOM_ADMIN_TOKEN"));
     }
 
-    private String address() {
+    private String localAddress() {
         boolean tls =
                 Ssl.isEnabled(Binder.get(settings).bind("server.ssl", Ssl.class).orElse(null));
         InetAddress bound =

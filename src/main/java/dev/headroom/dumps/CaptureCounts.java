@@ -80,7 +80,7 @@ public class CaptureCounts {
             throw new Refusal(
                     HttpStatus.FORBIDDEN,
                     "This version has sent " + MAX_A_DAY + " captures from " + capture.deviceClass
-                            + " devices within a day, and no more are needed. The admin token can still upload one.");
+                            + " devices within a day, and no more are needed. A maintainer can still upload one.");
         }
     }
 }

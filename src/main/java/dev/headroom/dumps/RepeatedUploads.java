@@ -54,6 +54,6 @@ class RepeatedUploads {
                 ignored.isEmpty()
                         ? null
                         : "This dump keeps the " + String.join(" and ", ignored)
-                                + " that it was first sent with. To change that, send it with the admin token.");
+                                + " that it was first sent with. To change that, send it as a maintainer.");
     }
 }

@@ -29,7 +29,7 @@ final class Upload implements BodyReceiver {
     final UUID id;
     final App app;
 
-    /** Whether it came with the admin token, and not with an ingest key. */
+    /** Whether it came from a maintainer, and not with an ingest key. */
     final boolean byPerson;
 
     private final Uploads uploads;

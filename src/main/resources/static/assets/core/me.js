@@ -1,6 +1,6 @@
 // Who is signed in, as the service tells it. It only decides what to offer: the service checks every call.
-import { get } from './api.js';
-import { forgetTokens, keepOfferedToken, refuseToken } from './token.js';
+import { get, send } from './api.js';
+import { forgetCookie, forgetTokens, hasCookie, keepOffer, refuseToken } from './token.js';
 
 const ROLES = ['viewer', 'maintainer', 'admin'];
 const otherTabs = new BroadcastChannel('headroom.sign-out');
@@ -15,7 +15,7 @@ export async function identify(signal, seconds) {
     if (error.status === 403) refuseToken('That is an ingest key, which reads nothing.');
     throw error;
   }
-  keepOfferedToken();
+  keepOffer();
 }
 
 export const myName = () => me.name;
@@ -32,7 +32,15 @@ export const canMaintain = (app) => hasRole('maintainer', app);
 export const isAdmin = (app) => hasRole('admin', app);
 
 /** Ends the sign-in in every tab, since each shows what its owner could see. */
-export function signOut() {
+export async function signOut() {
+  forgetTokens();
+  if (hasCookie()) {
+    // Only the service can end a cookie's sign-in. Unless it has ended already, a failure must not look like success.
+    await send('DELETE', 'sign-in').catch((error) => {
+      if (error.status !== 401) throw error;
+    });
+    forgetCookie();
+  }
   otherTabs.postMessage(null);
   leave();
 }

@@ -7,18 +7,22 @@ const BADGES = { viewer: 'Read only', maintainer: 'Maintainer' };
 
 export function account(app) {
   const badge = BADGES[myRole(app)];
+  const leave = () => signOut().catch((error) => mention(`You are still signed in. ${error.message}`));
   return h(
     'div.account',
     badge && h('span.badge', badge),
-    h('button.quiet', { onclick: signOut, title: myName() && `Signed in as ${myName()}` }, 'Sign out'),
+    h('button.quiet', { onclick: leave, title: myName() && `Signed in as ${myName()}` }, 'Sign out'),
   );
 }
 
 /** Where a link's token was refused and an earlier sign-in goes on, no sign-in page appears to say so. */
 export function mentionRefusal() {
   const reason = takeRefusal();
-  if (!reason) return;
+  if (reason) mention(`${reason} You stay signed in as before.`);
+}
+
+function mention(text) {
   const close = h('button.quiet', { onclick: () => notice.remove() }, 'Close');
-  const notice = h('p.notice.refusal', { role: 'alert' }, `${reason} You stay signed in as before. `, close);
+  const notice = h('p.notice.refusal', { role: 'alert' }, text, ' ', close);
   document.body.append(notice);
 }

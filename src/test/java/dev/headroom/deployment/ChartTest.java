@@ -7,10 +7,15 @@ import dev.headroom.testing.Programs;
 import dev.headroom.testing.Prometheus;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -61,6 +66,27 @@ class ChartTest {
     }
 
     @Test
+    void signInArrivesUnderTheNamesThatSpringReads() throws IOException {
+        Chart chart = Chart.render(
+                "publicUrl=https://headroom.example,signIn.issuer=https://login.example,signIn.clientId=headroom",
+                "signIn.existingSecret=client,signIn.roles[0]=sre=admin,signIn.roles[1]=cn=a\\,ou=b=viewer");
+        Map<String, Object> variables = new HashMap<>();
+        chart.container()
+                .get("env")
+                .forEach(it ->
+                        variables.put(it.get("name").asString(), it.get("value").asString()));
+        var settings = new Binder(
+                ConfigurationPropertySources.from(new SystemEnvironmentPropertySource("systemEnvironment", variables)));
+
+        assertThat(settings.bind("headroom.public-url", String.class).get()).isEqualTo("https://headroom.example");
+        assertThat(settings.bind("headroom.sign-in.client-id", String.class).get())
+                .isEqualTo("headroom");
+        assertThat(settings.bind("headroom.sign-in.roles", String[].class).get())
+                .containsExactly("sre=admin", "cn=a,ou=b=viewer");
+        assertThat(chart.pod().get("volumes").findValuesAsString("path")).contains("headroom.sign-in.client-secret");
+    }
+
+    @Test
     void theAutoscalerOwnsTheReplicaCount() throws IOException {
         Chart chart = Chart.render("autoscaling.enabled=true");
         assertThat(chart.one("Deployment").get("spec").has("replicas")).isFalse();
@@ -100,6 +126,7 @@ class ChartTest {
             database.url=jdbc:postgresql://db/a?sslmode=verify-full | Add sslrootcert
             database.password=secret                                | password
             tokens.existingSecret=                                  | Set tokens.existingSecret
+            signIn.issuer=https://login.example,signIn.clientId=a   | Set publicUrl
             replicaCount=3                                          | replicaCount
             ingress.enabled=true                                    | Set ingress.host
             serviceMonitor.enabled=true,tokens.readKey=             | needs a read token

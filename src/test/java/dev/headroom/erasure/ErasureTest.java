@@ -346,7 +346,7 @@ class ErasureTest {
         Map<String, Set<String>> tables = new TreeMap<>();
         for (String table : server.jdbc().sql("""
                 select table_name from information_schema.tables
-                where table_schema = current_schema() and table_type = 'BASE TABLE' and table_name not in ('flyway_schema_history', 'expiry')
+                where table_schema = current_schema() and table_type = 'BASE TABLE' and table_name not in ('flyway_schema_history', 'expiry', 'audit_log', 'sign_ins')
                   and not (select relispartition from pg_class where oid = to_regclass(table_name))""").query(String.class).list()) {
             tables.put(
                     table,

@@ -52,7 +52,7 @@ class LogcatResource {
     }
 
     @Operation(
-            summary = "Read a logcat file: a session and a summary for each process (admin token)",
+            summary = "Read a logcat file: a session and a summary for each process",
             requestBody =
                     @RequestBody(
                             required = true,
