@@ -37,8 +37,7 @@ public final class BitmapCensus {
     private BitmapCensus() {}
 
     public static Bitmaps of(Heap heap, NativeSizes natives) {
-        AndroidBuild build = heap.build();
-        boolean stripped = build != null && build.stripped();
+        boolean blanked = heap.isBlanked();
         int[] bitmaps = heap.instances(type -> type.name.equals("android.graphics.Bitmap"));
         Map<Shape, BitmapSize> sizes = new LinkedHashMap<>();
         Set<Picture> pictures = new HashSet<>();
@@ -65,6 +64,7 @@ public final class BitmapCensus {
                 pixels = buffer;
             }
             if (pixels != Heap.NONE
+                    && !blanked
                     && heap.content(pixels).hasRemaining()
                     && !pictures.add(picture(shape, heap.content(pixels)))) {
                 duplicates++;
@@ -75,7 +75,7 @@ public final class BitmapCensus {
                     new BitmapSize(shape.width(), shape.height(), 1, bytes),
                     (a, b) -> new BitmapSize(a.width(), a.height(), a.count() + 1, a.bytes() + b.bytes()));
         }
-        boolean comparable = bitmaps.length == 0 || (!pictures.isEmpty() && !stripped);
+        boolean comparable = bitmaps.length == 0 || !pictures.isEmpty();
         return new Bitmaps(
                 bitmaps.length,
                 heapBytes + nativeBytes,

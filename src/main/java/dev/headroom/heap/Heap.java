@@ -55,6 +55,11 @@ public interface Heap {
 
     boolean isAndroid();
 
+    /** Whether its arrays hold zeros in place of what the app had in them. */
+    default boolean isBlanked() {
+        return false;
+    }
+
     /** What the dump lacks, and what of it is not counted. */
     List<String> notes();
 

@@ -2,6 +2,7 @@ package dev.headroom.hprof;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.headroom.heap.BadDumpException;
+import dev.headroom.heap.DumpedNames;
 import dev.headroom.hprof.ClassRecord.Member;
 import dev.headroom.hprof.HprofClass.Field;
 import dev.headroom.mapping.Mapping;
@@ -29,11 +30,13 @@ final class HprofClasses {
     private final HprofBytes bytes;
     private final HprofRecords records;
     private final @Nullable Mapping mapping;
+    private final boolean strippedBySdk;
 
     HprofClasses(HprofBytes bytes, HprofRecords records, @Nullable Mapping mapping) {
         this.bytes = bytes;
         this.records = records;
         this.mapping = mapping;
+        strippedBySdk = records.isStrippedBySdk();
         for (String primitive : PRIMITIVES) {
             all.add(new HprofClass(
                     all.size(), ClassRecord.missing(0), primitive + "[]", null, List.of(), List.of(), 0));
@@ -85,7 +88,15 @@ final class HprofClasses {
             name = records.name(member.nameId());
             memberNames.put(member.nameId(), name);
         }
-        return mapping == null ? name : mapping.fieldName(dumpedClassName, name);
+        if (mapping == null) {
+            return name;
+        }
+        String restored = mapping.fieldName(dumpedClassName, name);
+        // The SDK knows the numbers to keep by their names. One that R8 renamed is zero, and must not be believed.
+        boolean blanked = strippedBySdk
+                && member.type() != HprofBytes.TYPE_REFERENCE
+                && !(restored.equals(name) && mapping.className(dumpedClassName).equals(dumpedClassName));
+        return blanked ? DumpedNames.UNKNOWN : restored;
     }
 
     /** A desktop JVM writes {@code [[Ljava/lang/String;} for {@code java.lang.String[][]}. */

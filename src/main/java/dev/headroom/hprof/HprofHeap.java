@@ -21,14 +21,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import shark.internal.ReferenceReader;
 
 /** The objects of an hprof by number, which is their rank among its ids. Their values stay in the file. */
 public final class HprofHeap implements Heap {
     private static final int MAX_TEXT_BYTES = 200;
     private static final String STRIPPED = "The dump was stripped of strings and pixels. The known leaks of one "
             + "manufacturer, and of threads other than the main one, are not recognised.";
+    private static final String STRIPPED_BY_SDK =
+            "The SDK stripped this dump of the app's data, so duplicate bitmaps are not recognised.";
 
     public final HprofBytes bytes;
+    private final boolean strippedBySdk;
 
     private final List<HprofClass> classes;
     private final List<HeapRoot> roots;
@@ -49,6 +53,7 @@ public final class HprofHeap implements Heap {
     public HprofHeap(ByteBuffer file, @Nullable Mapping mapping) {
         var records = HprofRecords.of(file);
         bytes = records.bytes;
+        strippedBySdk = records.isStrippedBySdk();
         var table = new HprofClasses(bytes, records, mapping);
         classes = table.all;
         roots = records.roots;
@@ -68,8 +73,12 @@ public final class HprofHeap implements Heap {
     }
 
     private void recoverTexts() {
-        AndroidBuild build = build();
-        String lacking = build != null && build.stripped() ? STRIPPED : bytes.dialect.note;
+        if (strippedBySdk) {
+            // It keeps the few strings on which leaks depend.
+            notes.add(STRIPPED_BY_SDK);
+            return;
+        }
+        String lacking = isBlanked() ? STRIPPED : bytes.dialect.note;
         if (lacking != null) {
             notes.add(lacking);
             lostTexts = LostTexts.recover(this);
@@ -86,6 +95,12 @@ public final class HprofHeap implements Heap {
             notes.add("The dump has " + ByteSizes.format(copiedBytes)
                     + " of compressed copies of bitmaps, from am dumpheap -b. No size includes them.");
         }
+    }
+
+    @Override
+    public boolean isBlanked() {
+        AndroidBuild build = build();
+        return strippedBySdk || (build != null && build.stripped());
     }
 
     @Override

@@ -112,6 +112,11 @@ final class HprofRecords {
         return DumpedNames.printable(new String(text, UTF_8));
     }
 
+    /** Headroom's SDK says so in a name under an id that no runtime gives out. */
+    boolean isStrippedBySdk() {
+        return name(-1).equals("stripped-by-headroom");
+    }
+
     String className(long classId) {
         return classNameIds.containsKey(classId) ? name(classNameIds.get(classId)) : "unknown";
     }
