@@ -53,8 +53,9 @@ final class Rules {
     static void addTo(AuthorizeHttpRequestsConfigurer<HttpSecurity>.AuthorizationManagerRequestMatcherRegistry rules) {
         rules.dispatcherTypeMatchers(DispatcherType.ERROR).permitAll();
         rules.requestMatchers(OPEN).permitAll();
-        rules.requestMatchers(POST, "/api/v1/heap-dumps")
-                .access(rule("an app's ingest key", (caller, app) -> caller.app() != null));
+        var ingestKey = rule("an app's ingest key", (caller, app) -> caller.app() != null);
+        rules.requestMatchers(POST, "/api/v1/heap-dumps").access(ingestKey);
+        rules.requestMatchers(GET, "/api/v1/sdk-instructions").access(ingestKey);
 
         // These hold secrets or names of people, so even reading them takes an admin.
         rules.requestMatchers(APP + "/keys/**", APP + "/tokens/**", APP + "/webhooks/**", APP + "/audit-log")

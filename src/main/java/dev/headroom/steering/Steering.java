@@ -69,6 +69,12 @@ class Steering implements SdkInstructions.Source {
         return new SdkInstructions(own.enabled(), own.sampleRate(), own.enabled() && own.heapGraphs() && asked);
     }
 
+    /** For an install that sends no batch, and so has no session to capture. */
+    SdkInstructions instructionsForSilent(App app) {
+        SdkSettings own = settings.getOrDefault(app.number(), SdkSettings.DEFAULT);
+        return new SdkInstructions(own.enabled(), own.sampleRate(), false);
+    }
+
     /** Also runs before the first batch is answered, so that a restart never turns a stopped SDK on. */
     @PostConstruct
     @Scheduled(initialDelay = 5, fixedDelay = 5, timeUnit = TimeUnit.SECONDS)

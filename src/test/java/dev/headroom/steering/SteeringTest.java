@@ -35,6 +35,17 @@ class SteeringTest {
     }
 
     @Test
+    void aSilentSdkAsksWithoutBecomingASession() {
+        String path = "/api/v1/sdk-instructions";
+        set(Map.of("enabled", false, "sampleRate", 0.5));
+
+        assertThat(app.api().send("GET", path, app.key(), null).ok())
+                .hasToString("{\"sdk\":{\"enabled\":false,\"sampleRate\":0.5,\"wantsHeapGraphs\":false}}");
+        assertThat(app.get("sessions").get("sessions")).isEmpty();
+        app.api().admin("GET", path, null).problem(403);
+    }
+
+    @Test
     void refusesABadRateAndAnIngestKey() {
         assertThat(app.api()
                         .admin("PUT", app.path("sdk-settings"), Map.of("sampleRate", 25))
