@@ -167,7 +167,7 @@
   </build>
 
   <profiles>
-    <!-- The Android layer's tests use this module's stand-in server. -->
+    <!-- The Android layer's tests use this module's stand-in server and simulated dumps. -->
     <profile>
       <id>android</id>
       <build>
@@ -180,7 +180,7 @@
                   <goal>test-jar</goal>
                 </goals>
                 <configuration>
-                  <includes>**/LoopbackServer*</includes>
+                  <includes>**/LoopbackServer*,**/TestHprof*,**/TestGraph*</includes>
                 </configuration>
               </execution>
             </executions>

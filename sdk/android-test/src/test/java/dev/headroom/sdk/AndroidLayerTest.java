@@ -218,7 +218,7 @@ public class AndroidLayerTest {
         try {
             phone.fork("", IMPORTANCE_FOREGROUND).start();
             Path dump = phone.app.getCacheDir().toPath().resolve("heap.hprof");
-            Headroom.uploadHeapDump(Files.writeString(dump, "dump").toFile());
+            Headroom.uploadHeapDump(TestHprof.withASecret().writeTo(dump).toFile());
             assertThat(Headroom.flush(60_000)).isTrue();
         } finally {
             ProxySelector.setDefault(usual);

@@ -34,7 +34,7 @@ public class MinifiedTest {
             -injars '%1$s'
             -injars test-classes(**/MinifiedApp*.class)
             -outjars minified.jar
-            -libraryjars '%2$s'(android/app/*,android/content/**,android/net/*,android/os/*,android/util/*,android/view/**)
+            -libraryjars '%2$s'(android/*,android/app/*,android/content/**,android/net/*,android/os/*,android/util/*,android/view/**)
             -libraryjars <java.home>/jmods/java.base.jmod(!**.jar;java/**)
             -libraryjars <java.home>/jmods/java.logging.jmod(!**.jar;java/**)
             -keep public class dev.headroom.sdk.MinifiedApp* { public *; }
@@ -88,12 +88,14 @@ public class MinifiedTest {
         java(1, "-Xmx32m", "-cp", minifiedJar().toString(), MinifiedApp.class.getName(), server.url(), spool);
         // On a slow machine the OOM may not have left in time.
         HeadroomOptions options = new HeadroomOptions(server.url(), LoopbackServer.KEY).folder(new File(spool));
-        Sender.ofBatches(new Session(options, new DesktopPlatform(options.appVersion("1")), new Attributes()))
+        Sender.ofBatches(new Session(options, new DesktopPlatform(options.appVersion("1")), new Attributes()), () -> {})
                 .run();
 
         assertThat(server.events("ooms").get(0).path("stackTrace").asString("")).contains("OutOfMemoryError");
         // ProGuard spares a volatile field anyway. For R8 it matters that a rule names it.
-        assertThat(Path.of("target/kept.txt")).content().contains("CrashHandler: byte[] reserve");
+        assertThat(Path.of("target/kept.txt"))
+                .content()
+                .contains("CrashHandler: byte[] reserve", "PlainCapture: byte[] reserve");
     }
 
     private Path minifiedJar() throws Exception {

@@ -3,6 +3,8 @@ package dev.headroom.sdk;
 import android.app.ActivityManager;
 import android.os.Debug;
 import android.os.Process;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.robolectric.annotation.Implementation;
 import org.robolectric.annotation.Implements;
 import org.robolectric.shadows.ShadowActivityManager;
@@ -30,6 +32,13 @@ public final class ProcessShadows {
         protected static String getRuntimeStat(String name) {
             long blockingMillis = CURRENT.get().blockingGcMillis.get();
             return Long.toString(name.endsWith("gc-time") ? blockingMillis : blockingMillis / 100);
+        }
+
+        @Implementation
+        protected static void dumpHprofData(String path) throws IOException {
+            CURRENT.get()
+                    .dumps
+                    .add(TestHprof.withASecret().writeTo(Path.of(path)).toFile());
         }
     }
 

@@ -4,17 +4,23 @@ import static org.robolectric.Shadows.shadowOf;
 
 import android.app.ActivityManager;
 import android.app.Application;
+import android.content.Context;
 import android.content.pm.ApplicationInfo;
 import android.content.pm.PackageInfo;
+import android.net.ConnectivityManager;
 import android.os.Build;
+import android.os.ProfilingManager;
 import android.os.SystemClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.robolectric.RuntimeEnvironment;
+import org.robolectric.shadow.api.Shadow;
 import org.robolectric.shadows.ShadowActivityManager.ApplicationExitInfoBuilder;
 import org.robolectric.shadows.ShadowBuild;
+import org.robolectric.shadows.ShadowContextImpl;
+import org.robolectric.shadows.ShadowNetworkInfo;
 import org.robolectric.shadows.ShadowSystemClock;
 import org.robolectric.shadows.ShadowSystemProperties;
 
@@ -27,6 +33,9 @@ final class SimulatedPhone {
 
     final Application app = RuntimeEnvironment.getApplication();
     final HeadroomOptions options;
+
+    /** Whether the manifest has the permission. */
+    boolean maySeeNetwork = true;
 
     /** Two days ago, so that no script runs into the future. A server moves such a clock's times to its own present. */
     private final long bootedAt =
@@ -48,6 +57,23 @@ final class SimulatedPhone {
         installed.versionName = "8.4.1";
         installed.versionCode = 84_100;
         debuggable(false);
+        onWiFi(true);
+        if (Build.VERSION.SDK_INT >= 35) {
+            ShadowContextImpl context = Shadow.extract(app.getBaseContext());
+            context.setSystemService(Context.PROFILING_SERVICE, new ProfilingManager(app));
+        }
+    }
+
+    ProfilingStandIn profiling() {
+        return Shadow.extract(app.getSystemService(Context.PROFILING_SERVICE));
+    }
+
+    /** Otherwise it is on a mobile network, which Robolectric takes for metered. */
+    @SuppressWarnings("deprecation") // NetworkInfo is what Robolectric goes by.
+    void onWiFi(boolean wifi) {
+        int type = wifi ? ConnectivityManager.TYPE_WIFI : ConnectivityManager.TYPE_MOBILE;
+        shadowOf(app.getSystemService(ConnectivityManager.class))
+                .setActiveNetworkInfo(ShadowNetworkInfo.newInstance(null, type, 0, true, true));
     }
 
     void debuggable(boolean debuggable) {

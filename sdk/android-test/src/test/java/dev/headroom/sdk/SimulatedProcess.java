@@ -3,10 +3,13 @@ package dev.headroom.sdk;
 import static android.app.ActivityManager.RunningAppProcessInfo.IMPORTANCE_FOREGROUND;
 import static dev.headroom.sdk.SimulatedPhone.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.robolectric.Shadows.shadowOf;
 
+import android.Manifest;
 import android.app.Activity;
 import android.app.Application;
 import android.content.Context;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.robolectric.Robolectric;
 import org.robolectric.android.controller.ActivityController;
@@ -27,6 +31,7 @@ final class SimulatedProcess {
 
     final int pid;
     final List<Throwable> passedToAndroid = new ArrayList<>();
+    final List<File> dumps = new CopyOnWriteArrayList<>();
     volatile int importance;
     volatile long usedBytes = 128 * MIB;
     final AtomicLong blockingGcMillis = new AtomicLong();
@@ -57,6 +62,9 @@ final class SimulatedProcess {
     /** What the app's {@code Application.onCreate} does. */
     SimulatedProcess start() {
         ProcessShadows.CURRENT.set(this);
+        if (phone.maySeeNetwork) {
+            shadowOf(phone.app).grantPermissions(Manifest.permission.ACCESS_NETWORK_STATE);
+        }
         Thread.UncaughtExceptionHandler testsOwn = Thread.getDefaultUncaughtExceptionHandler();
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> passedToAndroid.add(error));
         if (main) {
@@ -99,6 +107,10 @@ final class SimulatedProcess {
         settle();
     }
 
+    boolean isMovedToBack() {
+        return shadowOf((Activity) activity.get()).isTaskMovedToBack();
+    }
+
     void throwUncaught(Throwable error) {
         handler.uncaughtException(Thread.currentThread(), error);
     }
@@ -109,9 +121,12 @@ final class SimulatedProcess {
         finishRun(agent.sampling);
     }
 
+    /** An answer can give the sampler more to do, and that the uploader. */
     void settle() {
         finishRun(agent.sampling);
         finishRun(agent.batches.worker);
+        finishRun(agent.sampling);
+        finishRun(agent.dumps.worker);
     }
 
     /** A stop writes and sends nothing, and lets go of the journal's lock, so it leaves what a kill leaves. */
@@ -124,6 +139,7 @@ final class SimulatedProcess {
             try {
                 agent.sampling.awaitEnd();
                 agent.batches.worker.awaitEnd();
+                agent.dumps.worker.awaitEnd();
             } catch (InterruptedException e) {
                 throw new IllegalStateException(e);
             }
@@ -161,6 +177,26 @@ final class SimulatedProcess {
         @Override
         long freeBytes() {
             return MIB;
+        }
+
+        @Override
+        long usableDiskBytes(File folder) {
+            return 8_000 * MIB;
+        }
+
+        @Override
+        void collectGarbage() {}
+
+        @Override
+        Profiler profiler() {
+            return super.profiler() == null
+                    ? null
+                    : new AndroidProfiler(phone.app) {
+                        @Override
+                        Object triggerManager() {
+                            return phone.profiling();
+                        }
+                    };
         }
 
         @Override

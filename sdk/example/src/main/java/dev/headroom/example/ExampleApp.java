@@ -1,17 +1,15 @@
 package dev.headroom.example;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.headroom.example.Arguments.Mode;
 import dev.headroom.sdk.Headroom;
 import dev.headroom.sdk.HeadroomDesktop;
 import dev.headroom.sdk.HeadroomOptions;
-import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.util.UUID;
-import leakcanary.KeyedWeakReference;
-import leakcanary.ObjectWatcher;
 
-/** Opens and closes a gallery again and again. In {@code leak} mode each gallery forgets to unsubscribe. */
+/**
+ * Opens and closes a gallery again and again. In {@code leak} mode each gallery forgets to unsubscribe, and in {@code
+ * hoard} mode each stays in the history. Both die on the same line.
+ */
 public final class ExampleApp {
     /** Each gallery takes this part of the heap, so a leak lasts about as long at any {@code -Xmx}. */
     private static final int GALLERIES_PER_HEAP = 100;
@@ -20,10 +18,6 @@ public final class ExampleApp {
     private static final int GALLERIES_BEFORE_DUMP = 10;
 
     private static final long FLUSH_MILLIS = 30_000;
-
-    // LeakCanary would wait five seconds before it calls an object retained. A dump collects garbage first, so this
-    // watcher need not.
-    private static final ObjectWatcher WATCHER = new ObjectWatcher(ExampleApp::uptimeMillis, Runnable::run, () -> true);
 
     private ExampleApp() {}
 
@@ -40,6 +34,7 @@ public final class ExampleApp {
         HeadroomOptions options = new HeadroomOptions(arguments.url(), arguments.key())
                 .appVersion(arguments.version())
                 .snapshotIntervalMillis(Math.max(10, arguments.millis() / 50))
+                .captureHeaps(arguments.capture())
                 .sendIntervalMillis(1_000)
                 .onPressure((used, limit) -> System.out.println("pressure " + 100 * used / limit + "%"));
         if (arguments.folder() != null) {
@@ -54,10 +49,10 @@ public final class ExampleApp {
         }
         System.out.println("session " + Headroom.sessionId());
 
-        for (int opened = 1; arguments.leak() || opened <= GALLERIES_PER_HEAP; opened++) {
-            visitGallery(arguments.leak());
+        for (int opened = 1; arguments.mode() != Mode.HEALTHY || opened <= GALLERIES_PER_HEAP; opened++) {
+            visitGallery(arguments);
             if (arguments.dump() && opened == GALLERIES_BEFORE_DUMP) {
-                Headroom.uploadAndDeleteHeapDump(dumpHeap());
+                Headroom.uploadAndDeleteHeapDump(Canary.dumpHeap());
                 System.out.println(Headroom.flush(FLUSH_MILLIS) ? "dump sent" : "dump spooled");
             }
             Thread.sleep(arguments.millis() / GALLERIES_PER_HEAP);
@@ -65,24 +60,17 @@ public final class ExampleApp {
         System.out.println(Headroom.flush(FLUSH_MILLIS) ? "sent" : "spooled");
     }
 
-    private static void visitGallery(boolean leak) {
+    private static void visitGallery(Arguments arguments) {
         Gallery gallery = new Gallery(Runtime.getRuntime().maxMemory() / GALLERIES_PER_HEAP);
         Themes.subscribe(gallery);
-        if (!leak) {
+        if (arguments.mode() != Mode.LEAK) {
             Themes.unsubscribe(gallery);
         }
-        WATCHER.expectWeaklyReachable(gallery, "The gallery was closed");
-    }
-
-    private static File dumpHeap() throws IOException {
-        // The JVM writes only a file that does not exist yet, and makes it private.
-        File dump = new File(System.getProperty("java.io.tmpdir"), "headroom-" + UUID.randomUUID() + ".hprof");
-        KeyedWeakReference.setHeapDumpUptimeMillis(uptimeMillis());
-        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(dump.getPath(), true);
-        return dump;
-    }
-
-    private static long uptimeMillis() {
-        return ManagementFactory.getRuntimeMXBean().getUptime();
+        if (arguments.mode() == Mode.HOARD) {
+            History.remember(gallery);
+        }
+        if (arguments.dump()) {
+            Canary.watch(gallery);
+        }
     }
 }

@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The running SDK. One thread samples and writes to the spool, a second sends batches from it, and a third uploads
- * heap dumps. So a slow network delays neither a reading nor the pressure listener, and a dump delays no batch. The
+ * The running SDK. One thread samples and writes to the spool, a second sends batches from it, and a third strips and
+ * uploads heap dumps. So a slow network delays neither a reading nor the pressure listener, and a dump delays no batch. The
  * app's threads only leave requests.
  */
 final class Agent {
@@ -32,9 +32,10 @@ final class Agent {
     final Journal journal;
     final Worker sampling = new Worker("headroom-sampler", this::step);
     final Sender batches;
-    private final Sender dumps;
+    final Sender dumps;
     private final CrashHandler crashHandler;
     private final Sampler sampler;
+    private final Capture capture;
     private final Queue<Task> tasks = new ArrayBlockingQueue<>(MAX_WAITING_TASKS);
     private final AtomicBoolean sendWanted = new AtomicBoolean(true);
     private volatile boolean stopped;
@@ -45,9 +46,10 @@ final class Agent {
         Log.load();
         session = new Session(options, platform, attributes);
         journal = new Journal(session);
-        batches = Sender.ofBatches(session);
         dumps = Sender.ofDumps(session);
-        crashHandler = new CrashHandler(session, journal, this::sendOom);
+        batches = Sender.ofBatches(session, this::followWish);
+        capture = Capture.of(session, sampling::wake);
+        crashHandler = new CrashHandler(session, journal, this::sendOom, capture);
         sampler = new Sampler(session, journal, crashHandler);
     }
 
@@ -56,7 +58,7 @@ final class Agent {
         tasks.add(session.spool::installId);
         tasks.add(() -> session.platform.begin(this));
         session.platform.attach(this);
-        if (session.sampled) {
+        if (session.mayBeSampled()) {
             crashHandler.install();
         }
         batches.worker.startAfter(eraser);
@@ -77,6 +79,7 @@ final class Agent {
         try {
             sampling.awaitEnd();
             session.spool.erase();
+            capture.erase();
         } catch (Throwable e) {
             Log.failed(e);
         }
@@ -125,7 +128,7 @@ final class Agent {
     void uploadHeapDump(File dump, boolean delete) {
         try {
             HeadroomOptions.require(dump != null, "The heap dump is null");
-            submit(() -> DumpUpload.spool(session, dump, delete));
+            submit(() -> DumpRequest.spool(session, dump, delete));
         } catch (Throwable e) {
             Log.failed(e);
         }
@@ -163,6 +166,7 @@ final class Agent {
     long step() throws IOException {
         if (stopped) {
             journal.close();
+            capture.stop();
             session.platform.detach();
             return Worker.DONE;
         }
@@ -195,6 +199,9 @@ final class Agent {
                 wakeSenders();
             }
         }
+        if (capture.run(now)) {
+            dumps.worker.wake();
+        }
         return Math.min(sampler.nextRun(), nextSend) - session.platform.awakeMillis();
     }
 
@@ -213,13 +220,18 @@ final class Agent {
         wakeSenders();
     }
 
+    private void followWish() {
+        sampling.wake();
+        dumps.worker.wake();
+    }
+
     private void wakeSenders() {
         batches.worker.wake();
         dumps.worker.wake();
     }
 
     private void spoolLeak(long at, String text) throws IOException {
-        if (!session.sampled) {
+        if (!session.isSampled()) {
             return;
         }
         Line leak = Line.of(Line.LEAK)

@@ -2,7 +2,7 @@ package dev.headroom.sdk;
 
 import static java.util.Objects.requireNonNull;
 
-import android.app.Activity;
+import android.Manifest;
 import android.app.ActivityManager;
 import android.app.Application;
 import android.app.ApplicationExitInfo;
@@ -10,26 +10,27 @@ import android.content.Context;
 import android.content.pm.ApplicationInfo;
 import android.content.pm.PackageInfo;
 import android.content.pm.PackageManager;
+import android.net.ConnectivityManager;
 import android.net.TrafficStats;
 import android.os.Build;
-import android.os.Bundle;
 import android.os.Debug;
 import android.os.Process;
 import android.os.SystemClock;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Every call into Android. */
+/** The calls into Android, but for those of {@link AndroidActivities} and {@link AndroidProfiler}. */
 class AndroidPlatform extends Platform {
     /** Names the SDK's traffic in Android's statistics. It spells "HEAD". */
     static final int SOCKET_TAG = 0x48454144;
 
     private final Application app;
     private final ProcStatus status;
-    private @Nullable Lifecycle lifecycle;
+    private volatile @Nullable AndroidActivities activities;
 
     AndroidPlatform(Application app, File procFolder) {
         this.app = app;
@@ -62,6 +63,7 @@ class AndroidPlatform extends Platform {
         facts.model = Build.MODEL;
         facts.apiLevel = Build.VERSION.SDK_INT;
         facts.process = status.processName(app.getPackageName());
+        facts.mainProcess = facts.process.equals("main");
         PackageInfo installed = app.getPackageManager().getPackageInfo(app.getPackageName(), 0);
         facts.appVersion = installed.versionName;
         facts.build = Long.toString(versionCode(installed));
@@ -100,21 +102,71 @@ class AndroidPlatform extends Platform {
     }
 
     @Override
+    boolean seesNetwork() {
+        boolean granted = app.checkCallingOrSelfPermission(Manifest.permission.ACCESS_NETWORK_STATE)
+                == PackageManager.PERMISSION_GRANTED;
+        if (!granted) {
+            Log.warn("No heap is captured or uploaded, because the SDK cannot tell an unmetered network."
+                    + " Add the permission ACCESS_NETWORK_STATE to the manifest.");
+        }
+        return granted;
+    }
+
+    /** Having no network counts as a metered one. */
+    @Override
+    boolean isUnmetered() {
+        ConnectivityManager networks = (ConnectivityManager) app.getSystemService(Context.CONNECTIVITY_SERVICE);
+        return seesNetwork() && !requireNonNull(networks).isActiveNetworkMetered();
+    }
+
+    @Override
+    List<String> deviceNames() {
+        return Arrays.asList(Build.MANUFACTURER, Build.ID);
+    }
+
+    @Override
+    @Nullable
+    Profiler profiler() {
+        return Build.VERSION.SDK_INT >= 35 ? Api35.profiler(app) : null;
+    }
+
+    @Override
+    long pid() {
+        return Process.myPid();
+    }
+
+    /** The cache is in no backup, wherever the app has put the spool, and Android may clear it if the app never returns. */
+    @Override
+    File unstrippedFolder() {
+        return new File(app.getCacheDir(), "headroom-dumps");
+    }
+
+    @Override
+    void dumpHeap(File file) throws IOException {
+        Debug.dumpHprofData(file.getPath());
+    }
+
+    @Override
+    boolean leaveScreen() {
+        return requireNonNull(activities).moveAllToBack();
+    }
+
+    @Override
     void attach(Agent agent) {
-        lifecycle = new Lifecycle(agent);
-        app.registerActivityLifecycleCallbacks(lifecycle);
+        activities = new AndroidActivities(agent);
+        app.registerActivityLifecycleCallbacks(activities);
     }
 
     @Override
     void begin(Agent agent) throws IOException {
         if (Build.VERSION.SDK_INT >= 30) {
-            Exits.report(agent.session, Process.myPid(), Api30.exits(activityManager(), app.getPackageName()));
+            Exits.report(agent.session, (int) pid(), Api30.exits(activityManager(), app.getPackageName()));
         }
     }
 
     @Override
     void detach() {
-        app.unregisterActivityLifecycleCallbacks(lifecycle);
+        app.unregisterActivityLifecycleCallbacks(activities);
     }
 
     private ActivityManager activityManager() {
@@ -167,39 +219,11 @@ class AndroidPlatform extends Platform {
         }
     }
 
-    private static final class Lifecycle implements Application.ActivityLifecycleCallbacks {
-        private final Agent agent;
-
-        Lifecycle(Agent agent) {
-            this.agent = agent;
+    /** Older Androids then never meet the classes that the profiler names. */
+    @BeyondApi21
+    private static final class Api35 {
+        static Profiler profiler(Context app) {
+            return new AndroidProfiler(app);
         }
-
-        @Override
-        public void onActivityStarted(Activity activity) {
-            agent.shown(activity);
-        }
-
-        /** Also here, for the name of an activity that comes back from under a dialog, and for a late start. */
-        @Override
-        public void onActivityResumed(Activity activity) {
-            agent.shown(activity);
-        }
-
-        @Override
-        public void onActivityStopped(Activity activity) {
-            agent.hidden(activity, activity.isChangingConfigurations());
-        }
-
-        @Override
-        public void onActivityCreated(Activity activity, @Nullable Bundle state) {}
-
-        @Override
-        public void onActivityPaused(Activity activity) {}
-
-        @Override
-        public void onActivitySaveInstanceState(Activity activity, Bundle state) {}
-
-        @Override
-        public void onActivityDestroyed(Activity activity) {}
     }
 }

@@ -41,6 +41,14 @@ final class Batch {
         return sessionId != null && lines.get(0).contains(sessionId);
     }
 
+    boolean isOfVersion(@Nullable String appVersion) {
+        return lines.get(0)
+                .startsWith(Line.of(Line.HEAD)
+                        .beginObject("app")
+                        .name("version", appVersion)
+                        .toString());
+    }
+
     String toJson(String batchId, long sentAt) {
         String head = "";
         for (String line : lines) {

@@ -8,7 +8,7 @@ import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records an uncaught {@link OutOfMemoryError}, then calls the handler that was there before.
+ * Records an uncaught {@link OutOfMemoryError}, lets the heap be captured, then calls the handler that was there before.
  *
  * <p>The heap may be full, and other threads may take whatever is freed. So the OOM, its message and a last snapshot
  * reach the open journal without any allocation. Only the stack trace needs memory, and it is left out if even the
@@ -24,6 +24,7 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
     private final Session session;
     private final Journal journal;
     private final Runnable send;
+    private final Capture capture;
 
     /** Not this object's own lock, which the sampling thread needs while a crash waits for it. */
     private final Object firstCrash = new Object();
@@ -39,10 +40,11 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
     private boolean prepared;
     private boolean recorded;
 
-    CrashHandler(Session session, Journal journal, Runnable send) {
+    CrashHandler(Session session, Journal journal, Runnable send, Capture capture) {
         this.session = session;
         this.journal = journal;
         this.send = send;
+        this.capture = capture;
     }
 
     void install() {
@@ -71,14 +73,18 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
                 .name("state", "")
                 .end();
         describe(rehearsal, requireNonNull(oomIn(rehearsal)));
-        // G1 frees memory by the region, which is about 1/2048 of the heap. Half a region gets one to itself.
-        reserve = new byte[(int) Math.min(Math.max(session.growthLimitBytes / 2048, 512 << 10), 16 << 20)];
+        reserve = newReserve(session);
+    }
+
+    /** G1 frees memory by the region, which is about 1/2048 of the heap. Half a region gets one to itself. */
+    static byte[] newReserve(Session session) {
+        return new byte[(int) Math.min(Math.max(session.growthLimitBytes / 2048, 512 << 10), 16 << 20)];
     }
 
     @Override
     public void uncaughtException(Thread thread, Throwable error) {
         try {
-            if (active) {
+            if (active && session.isSampled()) {
                 record(error);
             }
         } catch (Throwable e) {
@@ -102,15 +108,17 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
                 journal.open();
                 journal.noteAttributes();
             } else if (!recorded) {
-                write(error, oom);
+                long usedBytes = session.platform.usedBytes();
+                write(error, oom, usedBytes);
                 recorded = true;
                 send.run();
+                capture.atOom(usedBytes);
             }
         }
     }
 
-    private synchronized void write(Throwable error, Throwable oom) throws IOException {
-        session.beginSnapshot(line, session.platform.usedBytes()).end();
+    private synchronized void write(Throwable error, Throwable oom, long usedBytes) throws IOException {
+        session.beginSnapshot(line, usedBytes).end();
         prepared = true;
         reserve = null;
         try {

@@ -2,7 +2,10 @@ package dev.headroom.sdk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,16 @@ final class DesktopPlatform extends Platform {
     }
 
     @Override
+    void prepareToDumpHeap() {
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    }
+
+    @Override
+    void dumpHeap(File file) throws IOException {
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(file.getPath(), true);
+    }
+
+    @Override
     void attach(Agent agent) {
         atExit = new Thread(() -> agent.flush(Agent.FLUSH_BEFORE_END_MILLIS), "headroom-exit");
         Runtime.getRuntime().addShutdownHook(atExit);
@@ -44,7 +57,7 @@ final class DesktopPlatform extends Platform {
 
     @Override
     void begin(Agent agent) {
-        if (agent.session.sampled) {
+        if (agent.session.isSampled()) {
             collections = new GcNotifications(agent.session, agent.journal);
             collections.listen();
         }

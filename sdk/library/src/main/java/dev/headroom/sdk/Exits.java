@@ -58,7 +58,7 @@ final class Exits {
         // A note that is still here under this pid must not get this process's exit, sampled or not.
         File own = new File(folder, pid + SUFFIX);
         own.delete();
-        if (session.sampled) {
+        if (session.isSampled()) {
             dropOldestNotes(folder);
             SpoolFile.create(own, (session.startedAt + " " + session.head()).getBytes(UTF_8))
                     .close();

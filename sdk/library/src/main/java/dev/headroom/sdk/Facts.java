@@ -28,6 +28,9 @@ final class Facts {
     @Nullable
     Boolean reportsLowMemoryKills;
 
+    /** Whatever name the options give it. */
+    boolean mainProcess = true;
+
     long apiLevel = Line.UNKNOWN;
     long ramBytes = Line.UNKNOWN;
 }

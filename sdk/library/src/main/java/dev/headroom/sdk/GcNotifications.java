@@ -63,7 +63,10 @@ final class GcNotifications implements NotificationListener {
     @Override
     public synchronized void handleNotification(Notification notification, @Nullable Object handback) {
         try {
-            if (notification.getType().equals(GarbageCollectionNotificationInfo.GARBAGE_COLLECTION_NOTIFICATION)) {
+            if (session.isSampled()
+                    && notification
+                            .getType()
+                            .equals(GarbageCollectionNotificationInfo.GARBAGE_COLLECTION_NOTIFICATION)) {
                 record(GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData()));
             }
         } catch (Throwable e) {

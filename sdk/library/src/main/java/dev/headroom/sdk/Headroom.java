@@ -56,12 +56,15 @@ public final class Headroom {
         }
     }
 
-    /** Uploads a heap dump from where it lies, at a later launch if need be. The file stays the app's. */
+    /**
+     * Uploads a copy of a heap dump that is stripped of the app's data, over an unmetered network and at a later launch
+     * if need be. On Android it needs the permission {@code ACCESS_NETWORK_STATE}. The file stays the app's.
+     */
     public static void uploadHeapDump(File dump) {
         upload(dump, false);
     }
 
-    /** Like {@link #uploadHeapDump}, and deletes the file once the SDK has sent it or given up on it. */
+    /** Like {@link #uploadHeapDump}, and deletes the file once the SDK has stripped it or given up on it. */
     public static void uploadAndDeleteHeapDump(File dump) {
         upload(dump, true);
     }
@@ -102,7 +105,7 @@ public final class Headroom {
     }
 
     /**
-     * For a user who withdraws consent: stops, and deletes what is unsent and the install id, on a thread of its own.
+     * For a user who withdraws consent: stops, and deletes what is unsent, captured heaps and the install id, on a thread of its own.
      * The app's other processes that are running send nothing more. The SDK must have been started in this process, or
      * it does not know its folder.
      */

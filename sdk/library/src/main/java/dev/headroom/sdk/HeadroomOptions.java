@@ -34,6 +34,7 @@ public final class HeadroomOptions implements Cloneable {
     @Nullable
     PressureListener pressureListener;
 
+    boolean captureHeaps;
     double pressureMark = 0.8;
     double sessionSampleRate = 1;
     long snapshotIntervalMillis = 10_000;
@@ -85,13 +86,22 @@ public final class HeadroomOptions implements Cloneable {
         return this;
     }
 
+    /**
+     * Lets the SDK capture a heap that is full or nearly so, while the server asks for that, and upload it without the
+     * app's data. On Android it needs the permission {@code ACCESS_NETWORK_STATE}. The default is false.
+     */
+    public HeadroomOptions captureHeaps(boolean capture) {
+        this.captureHeaps = capture;
+        return this;
+    }
+
     /** The share of the growth limit at which the pressure listener is called. The default is 0.8. */
     public HeadroomOptions pressureMark(double share) {
         this.pressureMark = share;
         return this;
     }
 
-    /** The share of sessions that report, from 0 to 1. The others send nothing of their own, not even an OOM. */
+    /** The share of sessions that report, from 0 to 1. The others send nothing of their own, not even an OOM. The server can lower it. */
     public HeadroomOptions sessionSampleRate(double share) {
         this.sessionSampleRate = share;
         return this;

@@ -45,7 +45,7 @@ final class Journal {
     /** Writes the head again if it has gained attributes, so that they arrive even if no other event follows. */
     synchronized void noteAttributes() throws IOException {
         int count = session.attributes.count();
-        if (count != notedAttributes && session.sampled) {
+        if (count != notedAttributes && session.isSampled()) {
             notedAttributes = count;
             append(session.head());
         }

@@ -2,6 +2,8 @@ package dev.headroom.sdk;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between Android and a desktop JVM. Methods may do I/O unless they say otherwise. */
@@ -71,6 +73,58 @@ abstract class Platform {
 
     /** Runs on each sending thread, before its requests. */
     void tagSocketsOfThisThread() {}
+
+    /** Whether {@link #isUnmetered} can ever be true. If not, it tells the developer why. */
+    boolean seesNetwork() {
+        return true;
+    }
+
+    boolean isUnmetered() {
+        return true;
+    }
+
+    /** The device's maker and the system's build, as a dump spells them. */
+    List<String> deviceNames() {
+        return Collections.emptyList();
+    }
+
+    /** Null where the system takes no heap graphs. No I/O. */
+    @Nullable
+    Profiler profiler() {
+        return null;
+    }
+
+    /** Needed only with a {@link #profiler}. */
+    long pid() {
+        return Line.UNKNOWN;
+    }
+
+    /** For dumps that still hold the app's data, if there is a better place than the spool. */
+    @Nullable
+    File unstrippedFolder() {
+        return null;
+    }
+
+    long usableDiskBytes(File folder) {
+        return folder.getUsableSpace();
+    }
+
+    void collectGarbage() {
+        Runtime.getRuntime().gc();
+    }
+
+    /** Loads what {@link #dumpHeap} needs, while there is memory for that. */
+    void prepareToDumpHeap() {}
+
+    /** Writes an hprof to a file that does not exist yet. */
+    void dumpHeap(File file) throws IOException {
+        throw new IOException("This platform cannot dump its heap");
+    }
+
+    /** Takes the app out of the user's sight, and tells whether that worked. */
+    boolean leaveScreen() {
+        return false;
+    }
 
     /** Runs on the app's thread at the start. No I/O. */
     void attach(Agent agent) {}

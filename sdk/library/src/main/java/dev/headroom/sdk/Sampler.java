@@ -115,7 +115,7 @@ final class Sampler {
         }
         long usedBytes = session.platform.usedBytes();
         try {
-            if (session.sampled) {
+            if (session.isSampled()) {
                 crashHandler.prepare();
                 session.platform.addReadings(session.beginSnapshot(line, usedBytes));
                 if (endsInterval && gcCounters != null) {

@@ -13,11 +13,21 @@ final class Sender implements Worker.Job {
     /** The wait of a sender that runs only when it is woken. */
     static final long UNTIL_WOKEN = Long.MAX_VALUE;
 
+    /** What is done with the files of one kind. */
+    interface Delivery {
+        /** Runs before the files are sent, and also while none may be. */
+        void prepare(Server server) throws IOException;
+
+        /** Returns true once the file is settled, one way or the other, and false if it has to wait. Throws to back off. */
+        boolean send(SpoolFile file, Server server) throws IOException;
+    }
+
     final Worker worker;
 
     private final Session session;
     private final Server server;
     private final String suffix;
+    private final Delivery delivery;
     private final Backoff backoff;
 
     /** In the order of their last failure. They go last, so that one which is never taken holds up no other. */
@@ -25,23 +35,25 @@ final class Sender implements Worker.Job {
 
     private final AtomicBoolean forgetWanted = new AtomicBoolean();
     private final AtomicBoolean hurryWanted = new AtomicBoolean();
+    private boolean anyWaits;
     private volatile boolean caughtUp;
     private volatile boolean stopped;
 
-    private Sender(Session session, String suffix, String threadName, long firstWaitMillis) {
+    private Sender(Session session, String suffix, Delivery delivery, String threadName, long firstWaitMillis) {
         this.session = session;
         this.suffix = suffix;
+        this.delivery = delivery;
         server = new Server(session.options);
         backoff = new Backoff(firstWaitMillis);
         worker = new Worker(threadName, this);
     }
 
-    static Sender ofBatches(Session session) {
-        return new Sender(session, Spool.BATCH, "headroom-sender", 2_000);
+    static Sender ofBatches(Session session, Runnable onInstructions) {
+        return new Sender(session, Spool.BATCH, new BatchDelivery(session, onInstructions), "headroom-sender", 2_000);
     }
 
     static Sender ofDumps(Session session) {
-        return new Sender(session, Spool.DUMP, "headroom-uploader", 30_000);
+        return new Sender(session, Spool.DUMP, new DumpDelivery(session), "headroom-uploader", 30_000);
     }
 
     /** Whether the last run left nothing to try again. */
@@ -82,25 +94,34 @@ final class Sender implements Worker.Job {
         if (forgetWanted.getAndSet(false)) {
             backoff.forgetFailures();
         }
+        session.platform.tagSocketsOfThisThread();
+        try {
+            delivery.prepare(server);
+        } catch (IOException e) {
+            Log.failed(e);
+        }
+        anyWaits = false;
         long wait = backoff.remainingMillis(session.now());
         if (wait <= 0) {
             wait = drain(newestFirst);
         }
-        caughtUp = wait == UNTIL_WOKEN;
+        caughtUp = wait == UNTIL_WOKEN && !anyWaits;
         return session.state == ProcessState.CACHED ? UNTIL_WOKEN : wait;
     }
 
     /** Returns the milliseconds until it should try again. */
     private long drain(boolean newestFirst) {
         try {
-            session.platform.tagSocketsOfThisThread();
             for (File file : waitingFiles(newestFirst)) {
                 if (stopped || hurryWanted.get()) {
                     return 0;
                 }
+                if (!session.instructions.enabled()) {
+                    break;
+                }
                 failed.remove(file);
                 failed.add(file);
-                send(file);
+                anyWaits |= !send(file);
                 failed.remove(file);
             }
             backoff.forgetFailures();
@@ -125,26 +146,17 @@ final class Sender implements Worker.Job {
         return files;
     }
 
-    private void send(File file) throws IOException {
+    /** Returns whether the file is off this sender's hands. */
+    private boolean send(File file) throws IOException {
         try (SpoolFile held = SpoolFile.claim(file)) {
             if (held == null) {
-                return;
+                return true;
             }
-            if (suffix.equals(Spool.DUMP)) {
-                DumpUpload.send(held, server);
-            } else {
-                sendBatch(held);
+            boolean settled = delivery.send(held, server);
+            if (settled) {
+                held.discard();
             }
-            held.discard();
-        }
-    }
-
-    private void sendBatch(SpoolFile file) throws IOException {
-        Batch batch = new Batch(file.read());
-        if (batch.isWorthSending()) {
-            // The server corrects a batch's times by sentAt, which therefore comes from the same clock where it can.
-            long sentAt = batch.belongsTo(session.id()) ? session.now() : session.platform.wallMillis();
-            server.postBatch(batch.toJson(Spool.idOf(file.path), sentAt));
+            return settled;
         }
     }
 }

@@ -57,7 +57,14 @@ final class Server {
         return cancelled;
     }
 
-    void postBatch(String json) throws IOException {
+    void requireRunning() throws IOException {
+        if (cancelled) {
+            throw new IOException("The SDK was stopped");
+        }
+    }
+
+    /** Returns the start of the answer, or nothing after a refusal. */
+    String postBatch(String json) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream gzip = new GZIPOutputStream(packed)) {
             gzip.write(json.getBytes(UTF_8));
@@ -65,7 +72,7 @@ final class Server {
         HttpURLConnection request = request("/api/v1/batches", "application/json");
         request.setRequestProperty("Content-Encoding", "gzip");
         request.setFixedLengthStreamingMode(packed.size());
-        exchange(request, packed::writeTo, "\"stored\"");
+        return exchange(request, packed::writeTo, "\"stored\"");
     }
 
     void postGzippedDump(String query, Body dump) throws IOException {
@@ -74,37 +81,49 @@ final class Server {
         exchange(request, dump, "\"id\"");
     }
 
-    private HttpURLConnection request(String path, String contentType) throws IOException {
+    /** Returns the instructions that the answer to a batch would have, or nothing after a refusal. */
+    String getInstructions() throws IOException {
+        return exchange(request("/api/v1/sdk-instructions", null), null, "\"sdk\"");
+    }
+
+    /** A request without a content type is a GET. */
+    private HttpURLConnection request(String path, @Nullable String contentType) throws IOException {
         HttpURLConnection request = (HttpURLConnection) new URL(options.url + path).openConnection();
         request.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
         request.setReadTimeout(READ_TIMEOUT_MILLIS);
         request.setInstanceFollowRedirects(false);
-        request.setDoOutput(true);
+        if (contentType != null) {
+            request.setDoOutput(true);
+            request.setRequestProperty("Content-Type", contentType);
+        }
         request.setRequestProperty("Authorization", "Bearer " + options.ingestKey);
-        request.setRequestProperty("Content-Type", contentType);
         request.setRequestProperty("Accept", "application/json, application/problem+json");
         request.setRequestProperty("User-Agent", "headroom-sdk");
         return request;
     }
 
     /** A Wi-Fi login page answers 200 too, so a success must also hold a field of Headroom's, the receipt. */
-    private static void exchange(HttpURLConnection request, Body body, String receipt) throws IOException {
+    private static String exchange(HttpURLConnection request, @Nullable Body body, String receipt) throws IOException {
         boolean reusable = false;
         try {
-            // Not closed on failure: that would end a chunked body as if it were whole.
-            OutputStream out = request.getOutputStream();
-            body.writeTo(out);
-            out.close();
+            if (body != null) {
+                // Not closed on failure: that would end a chunked body as if it were whole.
+                OutputStream out = request.getOutputStream();
+                body.writeTo(out);
+                out.close();
+            }
             int status = request.getResponseCode();
             String answer = read(status < 400 ? request.getInputStream() : request.getErrorStream());
             reusable = true;
             if (FINAL_REFUSALS.contains(status) && "Headroom".equals(request.getHeaderField("Refused-By"))) {
                 Log.warn("The server refused a request, which is dropped: " + status + " " + answer);
+                return "";
             } else if (status / 100 != 2 || !answer.contains(receipt)) {
                 throw new NotNow(status, answer, retryAfterMillis(request));
             } else if (answer.contains("\"reason\"")) {
                 Log.warn("The server rejected some events: " + answer);
             }
+            return answer;
         } finally {
             if (!reusable) {
                 request.disconnect();

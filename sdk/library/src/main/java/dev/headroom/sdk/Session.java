@@ -11,17 +11,20 @@ final class Session {
     final Platform platform;
     final Attributes attributes;
     final Spool spool;
+    final Instructions instructions;
     final Visibility visibility = new Visibility();
     final long growthLimitBytes = Runtime.getRuntime().maxMemory();
     final long startedAt;
 
-    /** Drawn before anything has happened, so that how a session ends has no part in whether it counts. */
-    final boolean sampled;
-
     /** As the {@link Sampler} last saw it. Null before its first look, and on a desktop. */
     volatile @Nullable ProcessState state;
 
+    /** Drawn before anything has happened, so that how a session ends has no part in whether it counts. */
+    private final double lot = new Random().nextDouble();
+
     private final long startedMonotonic;
+    private volatile @Nullable Boolean sampled;
+    private volatile boolean silenced;
     private volatile @Nullable String id;
     private @Nullable Facts facts;
 
@@ -30,9 +33,40 @@ final class Session {
         this.platform = platform;
         this.attributes = attributes;
         spool = new Spool(options.folder, platform);
-        sampled = new Random().nextDouble() < options.sessionSampleRate;
+        instructions = new Instructions(spool);
         startedAt = platform.wallMillis();
         startedMonotonic = platform.monotonicMillis();
+    }
+
+    /** By the app's own rate alone. No I/O. */
+    boolean mayBeSampled() {
+        return lot < options.sessionSampleRate;
+    }
+
+    /**
+     * Whether this session reports. The first call does I/O. A rate that the server lowers later does not end the
+     * session, which has been counted and whose death must then be counted too.
+     */
+    boolean isSampled() {
+        Boolean known = sampled;
+        return (known != null ? known : decideSampled()) && !silenced;
+    }
+
+    private synchronized boolean decideSampled() {
+        Boolean known = sampled;
+        if (known == null) {
+            sampled = known = mayBeSampled() && lot < instructions.sampleRate();
+        }
+        return known;
+    }
+
+    /** The server has turned the SDK off, which cannot wait for the next start. */
+    void silence() {
+        silenced = true;
+    }
+
+    boolean isGraphWanted() {
+        return instructions.wantGraphsOf(facts().appVersion);
     }
 
     /** Epoch milliseconds that run on evenly when somebody sets the device's clock. */
@@ -40,7 +74,7 @@ final class Session {
         return startedAt + platform.monotonicMillis() - startedMonotonic;
     }
 
-    /** Null until the first {@link #head}. */
+    /** Null until the first {@link #head}, and in a session that is not sampled. */
     @Nullable
     String id() {
         return id;
@@ -101,7 +135,7 @@ final class Session {
             found.build = name(options.build, found.build);
             found.process = name(options.process, found.process);
             found.environment = name(options.environment, found.environment);
-            id = UUID.randomUUID().toString();
+            id = isSampled() ? UUID.randomUUID().toString() : null;
             facts = found;
         }
         return facts;

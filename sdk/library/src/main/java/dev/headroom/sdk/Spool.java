@@ -1,14 +1,11 @@
 package dev.headroom.sdk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,6 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Spool {
     static final String BATCH = ".batch";
     static final String DUMP = ".dump";
+
+    // The names of its other files and folders.
+    static final String INSTRUCTIONS = "instructions";
+    static final String CAPTURE_QUOTA = "capture-quota";
+    static final String GRAPH_NOTES = "graph-notes";
+    static final String STRIPPED = "stripped-dumps";
+    private static final String UNSTRIPPED = "unstripped-dumps";
+
     static final long MAX_BYTES = 8 << 20;
     static final int MAX_FILES = 1_000;
 
@@ -42,9 +47,28 @@ final class Spool {
         this.platform = platform;
     }
 
-    /** Creates the folder if it is missing, for its owner alone. */
     File folder() throws IOException {
-        File folder = chosenFolder != null ? chosenFolder : platform.folder();
+        return privateFolder(chosenFolder != null ? chosenFolder : platform.folder());
+    }
+
+    /** For the dumps that the SDK takes. It may be missing. */
+    File unstrippedFolder() throws IOException {
+        File better = platform.unstrippedFolder();
+        return better != null ? better : new File(folder(), UNSTRIPPED);
+    }
+
+    List<File> dumpFolders() throws IOException {
+        return Arrays.asList(unstrippedFolder(), new File(folder(), STRIPPED));
+    }
+
+    /** None if the folder is missing. */
+    static File[] filesIn(File folder) {
+        File[] files = folder.listFiles();
+        return files == null ? new File[0] : files;
+    }
+
+    /** Creates the folder if it is missing, for its owner alone. */
+    static File privateFolder(File folder) throws IOException {
         if (folder.mkdirs()) {
             folder.setReadable(false, false);
             folder.setWritable(false, false);
@@ -88,7 +112,9 @@ final class Spool {
     String installId() throws IOException {
         synchronized (Spool.class) {
             if (installId == null) {
-                installId = readOrDrawInstallId();
+                installId = SharedText.update(
+                        installIdFile(),
+                        id -> id.length() == UUID_CHARS ? id : UUID.randomUUID().toString());
             }
             return installId;
         }
@@ -107,10 +133,17 @@ final class Spool {
     void erase() throws IOException {
         new FileOutputStream(installIdFile()).close();
         for (File request : list(DUMP)) {
-            DumpUpload.abandon(request);
+            DumpRequest.abandon(request);
         }
         List<File> files = list("");
         Collections.addAll(files, Exits.notesIn(folder()));
+        Collections.addAll(files, new File(folder(), INSTRUCTIONS), new File(folder(), CAPTURE_QUOTA));
+        List<File> folders = new ArrayList<>(dumpFolders());
+        folders.add(new File(folder(), GRAPH_NOTES));
+        for (File folder : folders) {
+            Collections.addAll(files, filesIn(folder));
+        }
+        files.addAll(folders);
         for (File file : files) {
             file.delete();
         }
@@ -131,19 +164,6 @@ final class Spool {
             return !own.equals(Streams.readText(in, new byte[UUID_CHARS]));
         } catch (FileNotFoundException cleared) {
             return false;
-        }
-    }
-
-    private String readOrDrawInstallId() throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(installIdFile(), "rw")) {
-            file.getChannel().lock();
-            String id = file.readLine();
-            if (id == null || id.length() != UUID_CHARS) {
-                id = UUID.randomUUID().toString();
-                file.setLength(0);
-                file.write(id.getBytes(UTF_8));
-            }
-            return id;
         }
     }
 
@@ -180,7 +200,7 @@ final class Spool {
                 return false;
             }
             if (!batch) {
-                DumpUpload.abandon(file);
+                DumpRequest.abandon(file);
             }
             held.discard();
             Log.warn("The spool is full. Its oldest files are dropped.");

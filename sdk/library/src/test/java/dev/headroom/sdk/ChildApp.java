@@ -27,7 +27,8 @@ final class ChildApp {
         HeadroomOptions options = new HeadroomOptions(args[1], LoopbackServer.KEY)
                 .appVersion(scenario)
                 .folder(new File(args[2]))
-                .snapshotIntervalMillis(20);
+                .snapshotIntervalMillis(20)
+                .captureHeaps(true);
         if (scenario.equals("cached")) {
             TestPlatform cached = new TestPlatform(Path.of(args[2]));
             cached.state = ProcessState.CACHED;
@@ -54,6 +55,14 @@ final class ChildApp {
             case "collect" -> {
                 System.gc();
                 flushUntilStdinCloses();
+            }
+            case "secrets" -> {
+                SecretsApp.dumpAndUpload(new File(args[2], "dump.hprof"));
+                Headroom.flush(60_000);
+            }
+            case "upload" -> {
+                Headroom.uploadHeapDump(new File(args[2], "dump.hprof"));
+                Headroom.flush(60_000);
             }
             case "idle" -> {
                 Headroom.screen("Last");

@@ -1,18 +1,22 @@
 package dev.headroom.sdk;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.sdk.TestHprof.Field;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -26,6 +30,7 @@ class ChildJvmTest extends SdkFixture {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final List<Process> children = new ArrayList<>();
+    private String heap = "-Xmx32m";
 
     @AfterEach
     void endChildren() throws InterruptedException {
@@ -71,6 +76,68 @@ class ChildJvmTest extends SdkFixture {
 
         assertThat(theOom().get("screen").asString()).isEqualTo("Feed");
         assertThat(folder.resolve("output")).content().contains("Exception in thread \"main\" java.lang.OutOfMemory");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"G1", "Serial"})
+    void dumpsAFullHeapAsItDiesAndTheNextStartSendsThatStripped(String collector) throws Exception {
+        server.wantGraphs(true);
+        assertThat(exitCode(launch("fill", collector))).isEqualTo(ChildApp.KILLED_BY_HANDLER);
+        assertThat(session().spool.unstrippedFolder().list()).hasSize(1);
+
+        options.appVersion("fill");
+        start();
+        flush();
+        stop();
+
+        assertThat(theOom().has("stackTrace")).isTrue();
+        String dead = server.batches().get(0).at("/session/id").asString();
+        assertThat(server.dumps()).singleElement().satisfies(dump -> {
+            assertThat(dump.uri().getQuery()).endsWith("&sessionId=" + dead + "&trigger=oom");
+            assertThat(dump.body().length).isGreaterThan(20 << 20);
+        });
+        assertThat(session().spool.unstrippedFolder()).isEmptyDirectory();
+    }
+
+    @Test
+    void noSecretOfARealHeapLeaves() throws Exception {
+        // As a dump has them: a wide string's characters have a zero beside each.
+        List<String> secrets = List.of(
+                "a literal",
+                "A BUILT STRING",
+                "BYTES OF A KEY",
+                "P\0I\0N\0 \0C\0O\0D\0E",
+                "W\0I\0D\0E\0 \0T\0E\0X\0T",
+                "THREAD OF A USER",
+                "BOXEDLON",
+                "BOXEDDBL",
+                "OWNFIELD",
+                "INHERITD",
+                "STATICFD",
+                "LONGARRY",
+                server.url());
+        assertThat(exitCode(launch("secrets", "Serial"))).isZero();
+
+        String whole = Files.readString(folder.resolve("dump.hprof"), ISO_8859_1);
+        String sent = new String(server.dumps().get(0).body(), ISO_8859_1);
+        assertThat(secrets).allMatch(whole::contains).noneMatch(sent::contains);
+        assertThat(sent.contains("SecretsApp$Child")).isTrue();
+    }
+
+    @Test
+    void stripsADumpOfALargeAppInASmallHeap() throws Exception {
+        TestHprof large = new TestHprof(4, new Random(1));
+        List<Field> fields = Collections.nCopies(8, new Field("field", TestHprof.INT, false));
+        for (int i = 0; i < 50_000; i++) {
+            large.instance(large.type("Class" + i, null, List.of(), fields));
+        }
+        large.array(TestHprof.BYTE, TestHprof.SECRET.repeat(1 << 20).getBytes(ISO_8859_1), false);
+        large.writeTo(folder.resolve("dump.hprof"));
+        heap = "-Xmx20m";
+        assertThat(exitCode(launch("upload", "Serial"))).isZero();
+
+        assertThat(Arrays.mismatch(server.dumps().get(0).body(), large.stripped()))
+                .isNegative();
     }
 
     @Test
@@ -156,7 +223,7 @@ class ChildJvmTest extends SdkFixture {
     private Process launch(String scenario, String collector) throws IOException {
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx32m",
+                        heap,
                         "-XX:+Use" + collector + "GC",
                         "-XX:TieredStopAtLevel=1",
                         "-cp",

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -27,8 +26,8 @@ class ConsentTest extends SdkFixture {
 
     @Test
     void erasingLeavesNothingButTheAppsOwnFiles() throws Exception {
-        Path lent = Files.writeString(folder.resolve("lent.hprof"), "dump");
-        Path given = Files.writeString(folder.resolve("given.hprof"), "dump");
+        Path lent = TestHprof.withASecret().writeTo(folder.resolve("lent.hprof"));
+        Path given = TestHprof.withASecret().writeTo(folder.resolve("given.hprof"));
         Exits.report(session(), 100, List.of());
         server.down = true;
         start();

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -54,7 +53,7 @@ class CrashHandlerTest extends SdkFixture {
         server.dumpGate = new CountDownLatch(1);
         start();
         Headroom.uploadHeapDump(
-                Files.writeString(folder.resolve("dump.hprof"), "dump").toFile());
+                TestHprof.withASecret().writeTo(folder.resolve("dump.hprof")).toFile());
         for (int failures = 0; failures < 3; failures++) {
             platform.clock.addAndGet(Backoff.MAX_MILLIS);
             assertThat(Headroom.flush(20_000)).isFalse();
@@ -87,7 +86,7 @@ class CrashHandlerTest extends SdkFixture {
         for (Throwable error : List.of(new OutOfMemoryError("early"), new IllegalStateException())) {
             Session session = session();
             Journal journal = new Journal(session);
-            CrashHandler handler = new CrashHandler(session, journal, () -> {});
+            CrashHandler handler = new CrashHandler(session, journal, () -> {}, new PlainCapture(session));
             handler.install();
             crash(error);
             handler.uninstall();
@@ -114,7 +113,7 @@ class CrashHandlerTest extends SdkFixture {
         Journal journal = new Journal(session);
         journal.open();
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {});
-        CrashHandler handler = new CrashHandler(session, journal, () -> {});
+        CrashHandler handler = new CrashHandler(session, journal, () -> {}, new PlainCapture(session));
         handler.install();
         handler.prepare();
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();

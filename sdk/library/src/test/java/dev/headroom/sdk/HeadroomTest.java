@@ -110,7 +110,7 @@ class HeadroomTest extends SdkFixture {
     @Test
     void aDroppedSessionSendsOnlyLeftoversButStillWarnsOfPressure() throws IOException {
         spool(session(), snapshot(42));
-        Path dump = Files.writeString(folder.resolve("dump.hprof"), "dump");
+        Path dump = TestHprof.withASecret().writeTo(folder.resolve("dump.hprof"));
         AtomicBoolean told = new AtomicBoolean();
         Thread.UncaughtExceptionHandler handler = Thread.getDefaultUncaughtExceptionHandler();
         options.sessionSampleRate(0).onPressure((used, limit) -> told.set(true));
@@ -133,7 +133,7 @@ class HeadroomTest extends SdkFixture {
         // Seven standard deviations either way.
         assertThat(Stream.generate(this::session)
                         .limit(10_000)
-                        .filter(session -> session.sampled)
+                        .filter(Session::mayBeSampled)
                         .count())
                 .isBetween(2_200L, 2_800L);
     }
@@ -156,7 +156,8 @@ class HeadroomTest extends SdkFixture {
 
     @Test
     void doesItsIoOnItsOwnThreads() throws Exception {
-        File dump = Files.writeString(folder.resolve("dump.hprof"), "dump").toFile();
+        File dump =
+                TestHprof.withASecret().writeTo(folder.resolve("dump.hprof")).toFile();
         start();
         Headroom.screen("Feed");
         Headroom.reportLeak("a leak");

@@ -54,6 +54,10 @@ final class LoopbackServer implements AutoCloseable {
     final List<Request> requests = new CopyOnWriteArrayList<>();
     final Queue<Answer> nextAnswers = new ConcurrentLinkedQueue<>();
     volatile boolean down;
+
+    /** The JSON of the instructions in its answers. Null for a server that knows of none. */
+    volatile String instructions;
+
     volatile CountDownLatch gate = new CountDownLatch(0);
 
     volatile CountDownLatch dumpGate = new CountDownLatch(0);
@@ -79,9 +83,22 @@ final class LoopbackServer implements AutoCloseable {
     /** The batches that were accepted. */
     List<JsonNode> batches() {
         return requests.stream()
-                .filter(request -> request.status() == 200)
+                .filter(request -> request.status() == 200 && request.body().length > 0)
                 .map(Request::json)
                 .toList();
+    }
+
+    /** The dumps that were accepted. */
+    List<Request> dumps() {
+        return requests.stream().filter(request -> request.status() == 202).toList();
+    }
+
+    void wantGraphs(boolean wanted) {
+        instructions = "{\"enabled\":true,\"wantsHeapGraphs\":" + wanted + "}";
+    }
+
+    private Answer instructing() {
+        return new Answer(200, "{\"stored\":1,\"sdk\":" + instructions + ",\"rejected\":[]}", Map.of());
     }
 
     List<JsonNode> events(String kind) {
@@ -93,11 +110,11 @@ final class LoopbackServer implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             byte[] wire = exchange.getRequestBody().readAllBytes();
-            byte[] body = new GZIPInputStream(new ByteArrayInputStream(wire)).readAllBytes();
+            byte[] body = wire.length == 0 ? wire : new GZIPInputStream(new ByteArrayInputStream(wire)).readAllBytes();
             URI uri = exchange.getRequestURI();
             boolean dump = uri.getPath().equals("/api/v1/heap-dumps");
             (dump ? dumpGate : gate).await();
-            Answer usual = dump ? Answer.QUEUED : Answer.STORED;
+            Answer usual = dump ? Answer.QUEUED : instructions == null ? Answer.STORED : instructing();
             Answer answer = down ? Answer.of(503) : requireNonNullElse(nextAnswers.poll(), usual);
             requests.add(new Request(uri, exchange.getRequestHeaders(), wire.length, body, answer.status()));
             if (answer.status() != 0) {

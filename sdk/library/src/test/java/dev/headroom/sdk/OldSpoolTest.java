@@ -25,9 +25,13 @@ class OldSpoolTest extends SdkFixture {
         for (File file : files) {
             Files.copy(file.toPath(), folder.resolve(file.getName()));
         }
-        // The upload request knows its dump by path, length and time.
-        Path dump = Files.writeString(Path.of("target/spool-0.1.0.hprof"), "dump");
+        // The upload request knows its dump by path, length and time. It was made for a file of four bytes.
+        TestHprof content = TestHprof.withASecret();
+        Path dump = content.writeTo(Path.of("target/spool-0.1.0.hprof"));
         dump.toFile().setLastModified(1_000_000);
+        Path request = session().spool.list(Spool.DUMP).get(0).toPath();
+        String stamp = Files.size(dump) + "@1000000";
+        Files.writeString(request, Files.readString(request).replace("\t4@1000000", (char) stamp.length() + stamp));
 
         Session session = session();
         Exits.report(session, 1, List.of(new Exit(4242, STARTED_AT + 11_000, 4, 0, 100, null)));
@@ -47,6 +51,7 @@ class OldSpoolTest extends SdkFixture {
         assertThat(server.events("exits").get(0).get("reason").asInt()).isEqualTo(4);
         assertThat(server.requests.get(5).uri().getQuery())
                 .isEqualTo("appVersion=8.4.0&growthLimitBytes=268435456&sessionId=" + SESSION);
+        assertThat(server.requests.get(5).body()).isEqualTo(content.stripped());
         assertThat(dump).doesNotExist();
         assertThat(session.spool.list("")).isEmpty();
     }

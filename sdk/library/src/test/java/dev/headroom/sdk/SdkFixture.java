@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,7 +68,7 @@ abstract class SdkFixture {
 
     /** Sends what waits in the spool, as a process does at its launch. */
     static void send(Session session) {
-        Sender.ofBatches(session).run();
+        Sender.ofBatches(session, () -> {}).run();
         Sender.ofDumps(session).run();
     }
 
@@ -84,6 +86,17 @@ abstract class SdkFixture {
 
     static JsonNode json(String text) {
         return LoopbackServer.JSON.readTree(text.replace('\'', '"'));
+    }
+
+    /** In the spool's folder and below, but for the ids, counts and instructions that it keeps of the install. */
+    List<Path> filesWithContent() throws IOException {
+        List<String> standing = List.of("install-id", Spool.INSTRUCTIONS, Spool.CAPTURE_QUOTA);
+        try (Stream<Path> paths = Files.walk(folder)) {
+            return paths.filter(
+                            path -> Files.isRegularFile(path) && path.toFile().length() > 0)
+                    .filter(path -> !standing.contains(path.getFileName().toString()))
+                    .toList();
+        }
     }
 
     List<Long> usedBytesReceived() {

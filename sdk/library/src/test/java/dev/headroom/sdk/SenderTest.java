@@ -22,7 +22,7 @@ class SenderTest extends SdkFixture {
     @BeforeEach
     void spoolABatch() throws IOException {
         session = session();
-        sender = Sender.ofBatches(session);
+        sender = Sender.ofBatches(session, () -> {});
         spool(session, snapshot(1));
     }
 

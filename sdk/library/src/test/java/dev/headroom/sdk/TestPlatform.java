@@ -13,6 +13,8 @@ class TestPlatform extends Platform {
     volatile long used = 1_000;
     volatile long asleepMillis;
     volatile ProcessState state;
+    volatile boolean metered;
+    volatile long usableDiskBytes = Long.MAX_VALUE;
     boolean countsCollections;
 
     private final File folder;
@@ -57,6 +59,16 @@ class TestPlatform extends Platform {
     @Override
     GcCounters gcCounters() {
         return countsCollections ? new GcCounters(name -> "0") : null;
+    }
+
+    @Override
+    boolean isUnmetered() {
+        return !metered;
+    }
+
+    @Override
+    long usableDiskBytes(File folder) {
+        return usableDiskBytes;
     }
 
     @Override
