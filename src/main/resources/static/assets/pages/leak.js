@@ -1,16 +1,14 @@
 // One leak: its trace, its reach, its status and whether its fix worked.
-import { send } from '../core/api.js';
-import { fill, h } from '../core/dom.js';
-import { bytes, count, percent, plural, simpleName, time, words } from '../core/format.js';
+import { h } from '../core/dom.js';
+import { bytes, count, percent, plural, simpleName, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
-import { canMaintain } from '../core/me.js';
 import { bar } from '../parts/bars.js';
-import { badge, card, column, disclosure, facts, numeric, table, tiles } from '../parts/blocks.js';
+import { badge, card, column, disclosure, numeric, table, tiles } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
-import { actionForm, field, menu, textBox } from '../parts/forms.js';
-import { fixInWords, harmBadge, statusBadge, ticketLink } from '../parts/leak-table.js';
+import { harmBadge } from '../parts/leak-table.js';
 import { printedTrace, referencePath } from '../parts/paths.js';
-import { loaded, needsMaintainer } from '../parts/states.js';
+import { loaded } from '../parts/states.js';
+import { historyCard, triageCards } from '../parts/triage.js';
 
 export const leak = {
   title: 'Leak',
@@ -34,7 +32,7 @@ function detail(view, leak) {
     h(
       'div.split',
       trace(view, leak),
-      h('div.region', status(view, leak), remarks(view, leak), reach(leak), card('History', null, history(leak))),
+      h('div.region', triageCards(view, 'leaks', leak), reach(leak), historyCard(leak)),
     ),
   ];
 }
@@ -69,63 +67,6 @@ function trace(view, leak) {
   );
 }
 
-const change = (view, leak, fields) => send('PUT', view.path('leaks', leak.signature, 'status'), fields);
-
-function status(view, leak) {
-  const current = h('span');
-  const evidence = h('p');
-  const show = (group) => {
-    fill(current, statusBadge(group));
-    fill(evidence, group.fix && fixInWords(group)).hidden = !group.fix;
-  };
-  show(leak);
-  if (!canMaintain(view.app)) return card('Status', current, evidence, needsMaintainer('Changing the status'));
-
-  const save = async ({ status, fixedIn }) => {
-    show(await change(view, leak, { status, fixedIn: fixedIn?.trim() || undefined }));
-    return h('p.muted', 'Saved.');
-  };
-  const choices = ['open', 'resolved', 'ignored'].map((choice) => [choice, words(choice)]);
-  const chosen = leak.status === 'regressed' ? 'resolved' : leak.status;
-  const fixedIn = textBox({
-    name: 'fixedIn',
-    value: leak.status === 'resolved' && leak.fixedIn,
-    placeholder: leak.lastVersion ? `Any version after ${leak.lastVersion}` : 'Any version',
-    disabled: chosen !== 'resolved',
-  });
-  const onchange = ({ target }) => (fixedIn.disabled = target.value !== 'resolved');
-  return card(
-    'Status',
-    current,
-    evidence,
-    actionForm(
-      save,
-      field('Mark as', menu({ name: 'status', onchange }, choices, chosen)),
-      field('Fixed in', fixedIn),
-      h('button.primary', 'Save'),
-    ),
-  );
-}
-
-function remarks(view, leak) {
-  const link = h('span', ticketLink(leak, 'Open the ticket'));
-  if (!canMaintain(view.app)) return (leak.note ?? leak.ticket) && card('Note', link, leak.note && h('p', leak.note));
-  const save = async (fields) => {
-    fill(link, ticketLink(await change(view, leak, fields), 'Open the ticket'));
-    return h('p.muted', 'Saved.');
-  };
-  return card(
-    'Note',
-    link,
-    actionForm(
-      save,
-      h('textarea', { name: 'note', 'aria-label': 'Note', rows: 3, maxlength: 2000 }, leak.note),
-      field('Ticket', textBox({ name: 'ticket', type: 'url', value: leak.ticket, placeholder: 'https://' })),
-      h('button', 'Save'),
-    ),
-  );
-}
-
 function reach(leak) {
   const classes = Object.entries(leak.byDeviceClass);
   const top = highest(Object.values(leak.byDeviceClass));
@@ -137,13 +78,3 @@ function reach(leak) {
   ];
   return classes.length > 0 && card('By device class', null, table(layout, classes));
 }
-
-const history = (leak) =>
-  facts(
-    ['First seen', leak.firstSeenAt && time(leak.firstSeenAt)],
-    ['Last seen', leak.lastSeenAt && time(leak.lastSeenAt)],
-    ['First version', leak.firstVersion],
-    ['Last version', leak.lastVersion],
-    ['Came back in', leak.regressedIn],
-    ['Signature', h('code', leak.signature)],
-  );
