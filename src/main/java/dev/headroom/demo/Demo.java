@@ -6,6 +6,8 @@ import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.apps.Credentials;
 import dev.headroom.database.DataFolder;
+import dev.headroom.demo.SimulatedFleet.SentGraph;
+import dev.headroom.dumps.DumpDoor;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.rollup.Roller;
 import dev.headroom.store.Sessions;
@@ -14,7 +16,9 @@ import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
@@ -39,6 +43,7 @@ class Demo {
     private final Environment settings;
     private final DataFolder folder;
     private final Clock clock;
+    private final DumpDoor dumps;
     private volatile @Nullable App app;
 
     Demo(
@@ -49,7 +54,8 @@ class Demo {
             Sessions sessions,
             Environment settings,
             DataFolder folder,
-            Clock clock) {
+            Clock clock,
+            DumpDoor dumps) {
         this.apps = apps;
         this.credentials = credentials;
         this.door = door;
@@ -58,41 +64,54 @@ class Demo {
         this.settings = settings;
         this.folder = folder;
         this.clock = clock;
+        this.dumps = dumps;
     }
 
     @EventListener(ApplicationReadyEvent.class)
     void start() throws IOException {
         App simulated = apps.find(APP).orElseGet(() -> apps.create(APP));
         System.out.println("Loading two weeks of a simulated fleet...");
-        postUntilNow(simulated);
+        var fleet = new SimulatedFleet(apps.createdAt(simulated));
+        List<SentGraph> graphs = postUntilNow(simulated, fleet);
         roller.catchUp();
-        app = simulated;
         System.out.println(welcome(simulated));
+        // Last, since their analyses would compete with the start. The service ignores those that it has already.
+        upload(simulated, fleet.healthyGraphs());
+        upload(simulated, graphs);
+        app = simulated;
     }
 
     @Scheduled(fixedDelay = 10_000)
     void trickle() {
         App simulated = app;
         if (simulated != null) {
-            postUntilNow(simulated);
+            upload(simulated, postUntilNow(simulated, new SimulatedFleet(apps.createdAt(simulated))));
         }
     }
 
-    /** Goes on from the last simulated session, so a restart fills the gap and repeats nothing. */
-    private void postUntilNow(App simulated) {
+    /** Goes on from the last simulated session, so a restart fills the gap and repeats nothing. Returns their graphs. */
+    private List<SentGraph> postUntilNow(App simulated, SimulatedFleet fleet) {
         Instant now = clock.instant();
         long last = sessions.lastHeardOf(simulated, SimulatedFleet.ID_PREFIX).orElse(0L);
-        var fleet = new SimulatedFleet(apps.createdAt(simulated));
+        List<SentGraph> graphs = new ArrayList<>();
         Deque<CompletableFuture<?>> posted = new ArrayDeque<>();
         long first = Math.max(last, now.minus(SimulatedFleet.HISTORY).toEpochMilli()) / SimulatedFleet.SLOT_MILLIS + 1;
         for (long slot = first; slot * SimulatedFleet.SLOT_MILLIS <= now.toEpochMilli(); slot++) {
-            byte[] json = fleet.batch(slot);
+            SimulatedFleet.Sent sent = fleet.session(slot);
+            sent.graph().ifPresent(graphs::add);
+            byte[] json = sent.batch();
             posted.add(door.store(simulated, json, json.length, slot * SimulatedFleet.SLOT_MILLIS));
             if (posted.size() > IN_FLIGHT) {
                 posted.remove().join();
             }
         }
         posted.forEach(CompletableFuture::join);
+        return graphs;
+    }
+
+    private void upload(App simulated, List<SentGraph> graphs) {
+        graphs.forEach(
+                graph -> dumps.store(simulated, graph.source(), graph.heap().graph(graph.device()), graph.at()));
     }
 
     private String welcome(App simulated) throws IOException {
@@ -106,7 +125,8 @@ class Demo {
         long now = clock.millis();
         return """
 
-                The demo is ready. Its fleet is simulated, and release %6$s has a leak that %7$s has not.
+                The demo is ready. Its fleet is simulated, and so are the heap graphs that it analyses over the next minute.
+                Small phones die more often in release %6$s than in %7$s. The OOMs page names the cause, and %8$s fixes it.
 
                 Look:
                   %1$s/#token=%3$s
@@ -119,6 +139,7 @@ class Demo {
 
                 For the README's examples:
                   export URL=%1$s APP=%2$s TOKEN=%3$s KEY=%4$s
-                """.formatted(url, APP, token, key, now, SimulatedFleet.REGRESSED, SimulatedFleet.BASELINE);
+                """.formatted(
+                url, APP, token, key, now, SimulatedFleet.REGRESSED, SimulatedFleet.BASELINE, SimulatedFleet.FIXED);
     }
 }

@@ -33,17 +33,19 @@ final class SimulatedSession {
     private final long limit;
     private final SimulatedTexts.@Nullable Bug bug;
 
-    /** What a minute in the foreground adds to the floor. */
+    /** What a minute in the foreground leaks. */
     private final double slope;
 
+    private final boolean inIncident;
     private final double nativeBytes;
+    final SimulatedHeap heap;
     private final List<Map<String, Object>> snapshots = new ArrayList<>();
     private final List<Map<String, Object>> collections = new ArrayList<>();
     private final List<Map<String, Object>> ooms = new ArrayList<>();
     private final List<Map<String, Object>> exits = new ArrayList<>();
     private final List<Map<String, Object>> leakReports = new ArrayList<>();
 
-    private double floor;
+    private boolean filledHeap;
     private String screen = "Feed";
     private long at;
 
@@ -53,11 +55,12 @@ final class SimulatedSession {
         this.version = version;
         limit = device.growthLimit();
         bug = bug(version);
-        floor = 48 * MIB * spread(0.35) + 0.1 * limit;
+        this.inIncident = inIncident;
+        heap = new SimulatedHeap(48 * MIB * spread(0.35) + 0.1 * limit, bug);
         double leakMib = bug == null
                 ? 0.4 * spread(0.7)
-                : bug == SimulatedTexts.Bug.FEED_LISTENER ? 7 * spread(0.4) : 5 * spread(0.6);
-        slope = leakMib * MIB + (inIncident ? limit / 9.0 : 0);
+                : bug == SimulatedTexts.Bug.FEED_LISTENER ? 9 * spread(0.4) : 5 * spread(0.6);
+        slope = leakMib * MIB;
         // The regressed release also keeps more bitmaps.
         nativeBytes = (version.equals(SimulatedFleet.REGRESSED) ? 620 : 450) * MIB * spread(0.25);
     }
@@ -92,6 +95,10 @@ final class SimulatedSession {
                 "leakReports", leakReports);
     }
 
+    boolean diedOfFullHeap() {
+        return filledHeap;
+    }
+
     private boolean ended() {
         return !exits.isEmpty();
     }
@@ -99,9 +106,11 @@ final class SimulatedSession {
     private void runMinute(ProcessState state) {
         at += MINUTE;
         if (state == ProcessState.FOREGROUND) {
-            floor += slope;
+            heap.leaked += slope;
+            heap.prefetched += inIncident ? limit / 9.0 : 0;
             browse();
         }
+        double floor = heap.total();
         live((long) Math.min(floor, 0.995 * limit), state);
         if (state == ProcessState.FOREGROUND) {
             maybeDie((long) floor);
@@ -117,13 +126,13 @@ final class SimulatedSession {
     private void browse() {
         String next = random.nextBoolean() ? screen : SCREENS.get(random.nextInt(SCREENS.size()));
         if (next.equals("Chat") && !screen.equals(next) && !version.equals(SimulatedFleet.OLDEST)) {
-            floor += 16 * MIB * spread(0.2);
+            heap.chatMessages += 16 * MIB * spread(0.2);
         }
         screen = next;
     }
 
     private void freeze(int minutes) {
-        long kept = (long) Math.min(floor, 0.995 * limit);
+        long kept = (long) Math.min(heap.total(), 0.995 * limit);
         snapshots.add(Map.of(
                 "at",
                 at + 10_000,
@@ -158,7 +167,7 @@ final class SimulatedSession {
         if (version.equals(SimulatedFleet.OLDEST) && draw < 0.3) {
             return SimulatedTexts.Bug.CART_SINGLETON;
         }
-        return version.equals(SimulatedFleet.REGRESSED) && draw < 0.36 ? SimulatedTexts.Bug.FEED_LISTENER : null;
+        return version.equals(SimulatedFleet.REGRESSED) && draw < 0.42 ? SimulatedTexts.Bug.FEED_LISTENER : null;
     }
 
     private void live(long floor, ProcessState state) {
@@ -230,6 +239,7 @@ final class SimulatedSession {
     private void maybeDie(long floor) {
         long photo = (long) (60 * MIB * spread(0.4));
         if (floor >= limit) {
+            filledHeap = true;
             die(
                     SimulatedTexts.allocationFailure(16L << random.nextInt(10), 8, limit),
                     "java.util.Arrays.copyOf(Arrays.java:3136)");

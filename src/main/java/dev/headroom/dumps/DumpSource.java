@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What an upload's query string says of where its dump comes from. */
-record DumpSource(
+public record DumpSource(
         @Nullable String appVersion,
         @Nullable String build,
         @Nullable Long growthLimitBytes,

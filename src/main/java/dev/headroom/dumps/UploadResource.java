@@ -26,6 +26,7 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import java.time.Clock;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -65,11 +66,13 @@ class UploadResource {
     private final Uploads uploads;
     private final RateLimits rateLimits;
     private final Sessions sessions;
+    private final Clock clock;
 
-    UploadResource(Uploads uploads, RateLimits rateLimits, Sessions sessions) {
+    UploadResource(Uploads uploads, RateLimits rateLimits, Sessions sessions, Clock clock) {
         this.uploads = uploads;
         this.rateLimits = rateLimits;
         this.sessions = sessions;
+        this.clock = clock;
     }
 
     // The unused response parameters tell Spring MVC that these methods answer for themselves.
@@ -120,6 +123,6 @@ class UploadResource {
             throw new Refusal(
                     HttpStatus.UNSUPPORTED_MEDIA_TYPE, "A dump is sent plain or as gzip, not as " + encoding + ".");
         }
-        return uploads.begin(app, source, byPerson, request.getContentLengthLong());
+        return uploads.begin(app, source, byPerson, request.getContentLengthLong(), clock.instant());
     }
 }

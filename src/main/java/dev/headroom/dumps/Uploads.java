@@ -5,7 +5,7 @@ import dev.headroom.apps.App;
 import dev.headroom.database.Lock;
 import dev.headroom.http.Refusal;
 import jakarta.annotation.PreDestroy;
-import java.time.Clock;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,7 +57,6 @@ class Uploads {
     private final JdbcClient jdbc;
     private final TransactionTemplate transaction;
     private final DumpSettings settings;
-    private final Clock clock;
 
     Uploads(
             DumpRepository rows,
@@ -68,8 +67,7 @@ class Uploads {
             CaptureCounts captures,
             JdbcClient jdbc,
             TransactionTemplate transaction,
-            DumpSettings settings,
-            Clock clock) {
+            DumpSettings settings) {
         this.rows = rows;
         this.chunks = chunks;
         this.queue = queue;
@@ -79,12 +77,11 @@ class Uploads {
         this.jdbc = jdbc;
         this.transaction = transaction;
         this.settings = settings;
-        this.clock = clock;
     }
 
     /** {@code declaredBytes} is negative if the sender does not say. The caller must {@link Upload#end} it. */
-    Upload begin(App app, DumpSource source, boolean byPerson, long declaredBytes) {
-        var row = new DumpRow(app, source, clock.instant().truncatedTo(ChronoUnit.MILLIS));
+    Upload begin(App app, DumpSource source, boolean byPerson, long declaredBytes, Instant now) {
+        var row = new DumpRow(app, source, now.truncatedTo(ChronoUnit.MILLIS));
         if (!byPerson) {
             captures.checkRoomFor(row);
         }

@@ -149,6 +149,24 @@ class DemoIT {
     }
 
     @Test
+    void aReleaseFailsItsCauseIsNamedAndTheFixPasses() {
+        String app = "/api/v1/apps/" + APP;
+        JsonNode regressed = reader.get(app + "/release-comparison?baseline=8.3.0&candidate=8.4.0")
+                .ok();
+        JsonNode fixed = reader.get(app + "/release-comparison?baseline=8.4.0&candidate=8.4.1")
+                .ok();
+
+        assertThat(regressed.get("verdict").asString()).isEqualTo("fail");
+        assertThat(fixed.get("verdict").asString()).isEqualTo("pass");
+        await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
+            JsonNode worst =
+                    reader.get(app + "/oom-causes?appVersion=8.4.0").ok().at("/causes/0");
+            assertThat(worst.path("reference").asString("")).isEqualTo("PriceTicker.listeners");
+            assertThat(worst.has("leakSignature")).isTrue();
+        });
+    }
+
+    @Test
     void theManualListsEveryMetric() throws IOException {
         String exported = reader.get("/metrics/fleet").body()
                 + reader.get("/actuator/prometheus").body();
