@@ -6,9 +6,9 @@ import dev.headroom.art.CodeNames;
 import dev.headroom.dumps.Lineup;
 import dev.headroom.dumps.Lineups;
 import dev.headroom.dumps.Suspect;
+import dev.headroom.leaks.AppCodes;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakGroups;
-import dev.headroom.leaks.LeakTraces;
 import dev.headroom.triage.Triage;
 import java.util.List;
 import java.util.Optional;
@@ -24,13 +24,13 @@ class CauseNames {
             @Nullable String leakSignature) {}
 
     private final Lineups lineups;
-    private final LeakTraces traces;
     private final LeakGroups leaks;
+    private final AppCodes codes;
 
-    CauseNames(Lineups lineups, LeakTraces traces, LeakGroups leaks) {
+    CauseNames(Lineups lineups, LeakGroups leaks, AppCodes codes) {
         this.lineups = lineups;
-        this.traces = traces;
         this.leaks = leaks;
+        this.codes = codes;
     }
 
     /** Empty if that dump has just been deleted, or signed anew. */
@@ -41,8 +41,8 @@ class CauseNames {
     }
 
     private Cut cut(App app, Lineup lineup, Suspect suspect) {
-        Optional<LeakGroup> leak = Optional.ofNullable(suspect.leakCanarySignature())
-                .flatMap(printed -> traces.groupOfLeakCanarySignature(app, printed))
+        Optional<LeakGroup> leak = Optional.ofNullable(suspect.leakSignature())
+                .flatMap(signature -> leaks.currentSignature(app, signature))
                 .map(signature -> leaks.find(app, List.of(signature)).get(signature));
         if (leak.isPresent()) {
             return new Cut(
@@ -66,8 +66,8 @@ class CauseNames {
     }
 
     /** An app's id need not be its package. Where it matches nothing in the dump, it says nothing. */
-    private static AppCode appCode(App app, Lineup lineup) {
-        AppCode known = AppCode.ofApp(app.id()).withScreens(lineup.appClasses());
+    private AppCode appCode(App app, Lineup lineup) {
+        AppCode known = codes.of(app.number()).withScreens(lineup.appClasses());
         return lineup.appClasses().stream().anyMatch(known::owns) ? known : AppCode.UNKNOWN;
     }
 

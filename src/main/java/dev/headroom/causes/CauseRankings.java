@@ -105,18 +105,22 @@ public class CauseRankings {
                 sample.deaths.size(),
                 count(sample, death -> death.signature() == null),
                 sample.fullHeapOoms,
-                worst(query.app(), sample, history, limit),
+                rank(query.app(), sample, history, limit),
                 fixes(query.app(), history),
                 notes(sample));
     }
 
-    /** The open and regressed ones among the worst. For an app without graphs this costs one statement. */
-    public List<RankedCause> needingAttention(Query query, int limit) {
+    /** The ranking's causes alone. For an app without graphs this costs one statement. */
+    public List<RankedCause> worst(Query query, int limit) {
         List<Death> found = deaths.within(query);
-        if (found.isEmpty()) {
-            return List.of();
-        }
-        return worst(query.app(), sample(query, found), causes.history(query.app()), limit).stream()
+        return found.isEmpty()
+                ? List.of()
+                : rank(query.app(), sample(query, found), causes.history(query.app()), limit);
+    }
+
+    /** The open and regressed ones among those. */
+    public List<RankedCause> needingAttention(Query query, int limit) {
+        return worst(query, limit).stream()
                 .filter(ranked -> ranked.cause().status().needsAttention())
                 .toList();
     }
@@ -149,7 +153,7 @@ public class CauseRankings {
         return new DeathSample(found, ooms);
     }
 
-    private List<RankedCause> worst(App app, DeathSample sample, CauseHistory history, int limit) {
+    private List<RankedCause> rank(App app, DeathSample sample, CauseHistory history, int limit) {
         List<Toll> tolls = new ArrayList<>();
         sample.deaths.stream()
                 .filter(death -> death.signature() != null)

@@ -13,8 +13,9 @@ import java.util.Optional;
  * A window's graphs, as a sample of its full-heap OOMs.
  *
  * <p>The quota takes about as many graphs from a version and class with ten thousand deaths as from one with a hundred.
- * So each graph stands for the deaths of its own version and class, divided among the graphs there. Deaths where no
- * graph comes from are taken to be like the rest. The limiter's victims had no OOM, and stand for none.
+ * So each graph stands for the deaths of its own version and class, divided among the graphs there. Deaths on a class
+ * without graphs are taken to be like the rest of their version, and those of a version without any like all others.
+ * The limiter's victims had no OOM, and stand for none.
  */
 final class DeathSample {
     /** What the quota counts by. */
@@ -44,6 +45,7 @@ final class DeathSample {
         // A graph can come without its session, and is one death all the same.
         graphs.forEach((where, count) ->
                 weights.put(where, Math.max(1, (double) ooms.getOrDefault(where, 0L) / count)));
+        spreadWithinVersions(ooms, graphs);
         fullHeapOoms = ooms.values().stream().mapToLong(Long::longValue).sum();
         oomsWithoutGraphs = ooms.entrySet().stream()
                 .filter(entry -> !graphs.containsKey(entry.getKey()))
@@ -54,6 +56,20 @@ final class DeathSample {
                 .mapToDouble(death -> Math.pow(oomsBehind(death), 2))
                 .sum();
         effectiveSize = squares == 0 ? 0 : totalWeight * totalWeight / squares;
+    }
+
+    /** Scales each version's weights up, so that its graphs also stand for its classes that sent none. */
+    private void spreadWithinVersions(Map<VersionAndClass, Long> ooms, Map<VersionAndClass, Long> graphs) {
+        Map<String, Double> covered = new HashMap<>();
+        weights.forEach((where, weight) ->
+                covered.merge(where.appVersion(), weight * graphs.getOrDefault(where, 0L), Double::sum));
+        Map<String, Double> uncovered = new HashMap<>();
+        ooms.forEach((where, count) ->
+                uncovered.merge(where.appVersion(), graphs.containsKey(where) ? 0.0 : count, Double::sum));
+        weights.replaceAll((where, weight) -> weight
+                * (1
+                        + uncovered.getOrDefault(where.appVersion(), 0.0)
+                                / covered.getOrDefault(where.appVersion(), 1.0)));
     }
 
     Proportion shareOfGraphs(List<Death> some) {

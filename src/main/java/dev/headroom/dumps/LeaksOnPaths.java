@@ -2,6 +2,7 @@ package dev.headroom.dumps;
 
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import dev.headroom.heap.RootPath;
+import dev.headroom.leaks.LeakIdentity;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +25,7 @@ final class LeaksOnPaths {
     }
 
     /**
-     * LeakCanary's signature of the biggest leak that lies behind the path's field, as screens do in a listener list,
+     * The signature of the biggest leak that lies behind the path's field, as screens do in a listener list,
      * or that the path passes through, as it does to the data of a leaked screen.
      */
     Optional<String> explaining(RootPath path, long retainedBytes) {
@@ -33,7 +34,7 @@ final class LeaksOnPaths {
                 .filter(traced -> traced.leak.retainedBytes() >= LEAST_PART * retainedBytes)
                 .filter(traced ->
                         field.filter(step -> has(traced.trace, step)).isPresent() || passesThrough(path, traced.trace))
-                .map(traced -> traced.leak.leakCanarySignature())
+                .map(traced -> LeakIdentity.of(traced.trace).signature())
                 .findFirst();
     }
 

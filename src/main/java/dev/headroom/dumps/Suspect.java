@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * those of the biggest retainer behind the field.
  *
  * @param heapBytes what it keeps on the Java heap, and {@code nativeBytes} outside it
- * @param leakCanarySignature of the dump's leak that this field takes part in, if there is one
+ * @param leakSignature of the leak group that this field takes part in, if there is one
  */
 public record Suspect(
         String signature,
@@ -28,7 +28,7 @@ public record Suspect(
         long heapBytes,
         long nativeBytes,
         RootPath path,
-        @Nullable String leakCanarySignature) {
+        @Nullable String leakSignature) {
 
     /** The last field of the app's own on the path. */
     public Optional<Step> referenceToCut(AppCode app) {

@@ -16,6 +16,7 @@ public enum FindingKind {
     EXPLICIT_GC,
     DOMINANT_OOM_KIND,
     OOM_SCREEN,
+    OOM_CAUSE,
     MEMORY_KILLS,
     BACKGROUND_KILLS,
     PLAY_LIMIT,

@@ -17,10 +17,10 @@ import dev.headroom.reports.Leaks;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.MemoryReports.SessionPeak;
 import dev.headroom.reports.OomRates;
-import dev.headroom.reports.RankedLeak;
 import dev.headroom.reports.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,12 +37,15 @@ class ReleaseComparisons {
     private final OomRates rates;
     private final MemoryReports memory;
     private final Leaks leaks;
+    private final CauseNotes causeNotes;
 
-    ReleaseComparisons(ComparisonReader reader, OomRates rates, MemoryReports memory, Leaks leaks) {
+    ReleaseComparisons(
+            ComparisonReader reader, OomRates rates, MemoryReports memory, Leaks leaks, CauseNotes causeNotes) {
         this.reader = reader;
         this.rates = rates;
         this.memory = memory;
         this.leaks = leaks;
+        this.causeNotes = causeNotes;
     }
 
     ReleaseComparison compare(Query query, Question asked, Instant now) {
@@ -65,6 +68,10 @@ class ReleaseComparisons {
         Side missing = all.candidate().sessions() == 0 ? Side.CANDIDATE : Side.BASELINE;
         List<DeviceGroup> groups = groups(gate, ooms, settled, asked);
         long debugSessions = rates.debugSessionsLeftOut(both);
+        Query baseline = query.where(asked.by(), List.of(asked.baseline()));
+        Query candidate = query.where(asked.by(), List.of(asked.candidate()));
+        List<String> notes = new ArrayList<>(causeNotes.of(baseline, candidate));
+        notes.addAll(ComparisonNotes.of(tables, window.from(), debugSessions));
         return new ReleaseComparison(
                 window.from(),
                 window.to(),
@@ -83,8 +90,8 @@ class ReleaseComparisons {
                 debugSessions,
                 peakShift(groups),
                 groups,
-                newLeaks(query, asked),
-                ComparisonNotes.of(tables, window.from(), debugSessions));
+                leaks.onlyInCandidate(candidate, baseline),
+                notes);
     }
 
     /** A whole hour within the window, since the rollups know no less. */
@@ -178,11 +185,5 @@ class ReleaseComparisons {
             }
         }
         return sessions == 0 ? null : sum / sessions;
-    }
-
-    private List<RankedLeak> newLeaks(Query query, Question asked) {
-        return leaks.onlyInCandidate(
-                query.where(asked.by(), List.of(asked.candidate())),
-                query.where(asked.by(), List.of(asked.baseline())));
     }
 }

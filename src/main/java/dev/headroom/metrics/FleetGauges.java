@@ -33,6 +33,7 @@ class FleetGauges implements AppGauges {
     private final ProcessGauges processes;
     private final IncidentGauges incidents;
     private final AdmittedValues admitted;
+    private final CauseGauges causes;
 
     FleetGauges(
             OomRates oomRates,
@@ -42,7 +43,8 @@ class FleetGauges implements AppGauges {
             LeakGauges leaks,
             ProcessGauges processes,
             IncidentGauges incidents,
-            AdmittedValues admitted) {
+            AdmittedValues admitted,
+            CauseGauges causes) {
         this.oomRates = oomRates;
         this.arrivals = arrivals;
         this.memory = memory;
@@ -51,6 +53,7 @@ class FleetGauges implements AppGauges {
         this.processes = processes;
         this.incidents = incidents;
         this.admitted = admitted;
+        this.causes = causes;
     }
 
     @Override
@@ -75,6 +78,7 @@ class FleetGauges implements AppGauges {
         leaks.addDay(scrape.with("window", Span.DAY.label), day, classes, versions);
         leaks.addWeek(scrape.with("window", Span.WEEK.label), week);
         leaks.addAllTime(scrape, app);
+        causes.addTo(scrape.with("window", Span.WEEK.label), week);
         processes.addTo(scrape, app, now);
         incidents.addTo(scrape, app, now);
         Set<Cap> full = admitted.full(app, Window.last(Span.HOUR.length, now));

@@ -5,6 +5,7 @@ import { bytes, fullTime } from '../core/format.js';
 import { isAdmin } from '../core/me.js';
 import { analysis } from '../parts/analysis.js';
 import { card, disclosure, facts } from '../parts/blocks.js';
+import { causeOfDump } from '../parts/causes.js';
 import { actionForm } from '../parts/forms.js';
 import { loaded, troubleNotice } from '../parts/states.js';
 
@@ -46,10 +47,8 @@ function outcome(view, dump) {
       about(view, dump),
     ];
   }
-  return analysis(dump, {
-    about: about(view, dump),
-    leakLink: (leak) => view.link('leaks', { id: dump.leakSignatures[dump.leaks.indexOf(leak)] }),
-  });
+  const leakLink = (leak) => view.link('leaks', { id: dump.leakSignatures[dump.leaks.indexOf(leak)] });
+  return [causeOfDump(view, dump), analysis(dump, { about: about(view, dump), leakLink })];
 }
 
 const about = (view, dump) =>

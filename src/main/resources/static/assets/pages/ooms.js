@@ -5,6 +5,7 @@ import { MISSING, bytes, count, percent, plural, rate, words } from '../core/for
 import { highest, ranked } from '../core/lists.js';
 import { bar, rateInterval } from '../parts/bars.js';
 import { card, column, columns, disclosure, facts, numeric, table, wide } from '../parts/blocks.js';
+import { causesCard } from '../parts/causes.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { incidentCards } from '../parts/incidents.js';
 import { killCards } from '../parts/kills.js';
@@ -21,6 +22,7 @@ export const ooms = {
   lead: 'The OOM rate is the share of sessions that die of an OutOfMemoryError.',
   filters: FLEET_FILTERS,
   content: (view) => [
+    causesCard(view, everyKind(view)),
     incidentCards(view, { kind: null }),
     loaded(view, () => trends(view)),
     card(

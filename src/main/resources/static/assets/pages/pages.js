@@ -1,6 +1,7 @@
 // Which page an address names. A page is a title, the filters that it takes, and `content(view)`.
 import { h } from '../core/dom.js';
 import { empty } from '../parts/states.js';
+import { cause } from './cause.js';
 import { dump } from './dump.js';
 import { dumpComparison } from './dump-comparison.js';
 import { dumps } from './dumps.js';
@@ -33,7 +34,7 @@ const LISTS = new Map(
     setup,
   }),
 );
-const DETAILS = new Map(Object.entries({ leaks: leak, sessions: session, 'heap-dumps': dump }));
+const DETAILS = new Map(Object.entries({ leaks: leak, sessions: session, 'heap-dumps': dump, 'oom-causes': cause }));
 
 export function pageAt({ app, page, id }, apps) {
   if (!app && page === 'new') return newApp;

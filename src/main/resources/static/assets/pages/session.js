@@ -5,6 +5,7 @@ import { MISSING, bytes, count, elapsed, fullTime, micros } from '../core/format
 import { highest } from '../core/lists.js';
 import { ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, columns, facts, numeric, table, tiles, wide } from '../parts/blocks.js';
+import { causeOfSession } from '../parts/causes.js';
 import { oomReport } from '../parts/oom-report.js';
 import { empty, loaded, notes } from '../parts/states.js';
 import { deviceName, ending, isUndated } from './sessions.js';
@@ -54,6 +55,7 @@ function story(view, run, dumps) {
       ['Stalls over a frame', collections.length ? count(collections.filter(isLongStall).length) : MISSING],
     ),
     notes(run.nextPage ? ['This session has more events than a page can show. The REST API has the rest.'] : []),
+    causeOfSession(view, run),
     snapshots.length + collections.length > 0
       ? card(
           'Heap over time',

@@ -65,6 +65,24 @@ class CausesTest {
     }
 
     @Test
+    void aCauseReachesFindingsTheGateAndPrometheus() {
+        analyses.upload(app, FROM_256M, heaps.healthy());
+        dies("1.0", PAGES);
+        dies("1.1", EVENTS);
+        assertThat(app.get("findings").findValuesAsString("kind")).doesNotContain("oom_cause");
+        dies("1.1", EVENTS);
+
+        assertThat(app.get("findings").findValuesAsString("title")).contains("Heaps fill up through Log.events");
+        assertThat(app.get("release-comparison?baseline=1.0&candidate=1.1").get("notes"))
+                .map(JsonNode::asString)
+                .containsExactly(
+                        "Log.events filled the heap in 2 of the candidate's 2 graphs of deaths, and in 0 of the baseline's 1.",
+                        "Feed.pages filled the heap in 0 of the candidate's 2 graphs of deaths, and in 1 of the baseline's 1.");
+        assertThat(app.api().get("/metrics/fleet").body())
+                .containsPattern("headroom_oom_cause_graphs\\{app=\"" + app.id() + "\",reference=\"Log.events\".* 2.0");
+    }
+
+    @Test
     void isQuietWhereNobodyDiedOrNothingStandsOut() {
         analyses.upload(app, FROM_256M + "&trigger=manual", heaps.healthy());
         analyses.upload(app, FROM_256M + "&trigger=pressure", heaps.filledBy(PAGES));

@@ -7,6 +7,7 @@ import dev.headroom.causes.DeathSample.VersionAndClass;
 import dev.headroom.dumps.Death;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -59,6 +60,18 @@ class DeathSampleTest {
                 .count();
 
         assertThat(covered).isGreaterThanOrEqualTo(190);
+    }
+
+    @Test
+    void aClassWithoutGraphsIsTakenToBeLikeTheRestOfItsVersion() {
+        Map<VersionAndClass, Long> ooms = new HashMap<>(OOMS);
+        ooms.put(new VersionAndClass("good", "192M"), 10_000L);
+        Death ofTheCause = death("bad", true);
+
+        var sample = new DeathSample(List.of(ofTheCause, death("good", false)), ooms);
+
+        assertThat(sample.shareOfOoms(List.of(ofTheCause)).orElseThrow().share())
+                .isCloseTo(0.45, within(1e-9));
     }
 
     private static Death death(String version, boolean ofTheCause) {

@@ -94,14 +94,14 @@ class LineupTest {
     void aSuspectIsALeakOnlyIfTheLeakIsMuchOfIt() {
         assertThat(biggest(dump -> dump.statics(
                                 "com.example.Tracker", Map.of("last", dump.destroyedActivity(filled(dump, 30)))))
-                        .leakCanarySignature())
+                        .leakSignature())
                 .isNotNull();
         assertThat(biggest(dump -> {
                             long[] items = items(100, () -> dump.bytes(ITEM_BYTES));
                             items[0] = dump.destroyedActivity(0);
                             dump.statics("com.example.Log", Map.of("events", dump.list(items)));
                         })
-                        .leakCanarySignature())
+                        .leakSignature())
                 .isNull();
     }
 

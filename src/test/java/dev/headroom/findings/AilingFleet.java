@@ -147,7 +147,7 @@ public final class AilingFleet {
     private String withArray(int mib) {
         return TestDumps.upload(
                 fleet.app,
-                "appVersion=1.0&growthLimitBytes=" + 24 * MIB,
+                "trigger=oom&appVersion=1.0&growthLimitBytes=" + 24 * MIB,
                 TestDumps.of(34, dump -> dump.statics("com.example.App", Map.of("table", dump.bytes(mib << 20)))));
     }
 }
