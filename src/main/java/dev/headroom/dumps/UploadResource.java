@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.apps.App;
 import dev.headroom.apps.Caller;
+import dev.headroom.discards.Discards;
 import dev.headroom.http.BodyReceiver;
 import dev.headroom.http.Exchange;
 import dev.headroom.http.Refusal;
@@ -66,12 +67,14 @@ class UploadResource {
     private final Uploads uploads;
     private final RateLimits rateLimits;
     private final Sessions sessions;
+    private final Discards discards;
     private final Clock clock;
 
-    UploadResource(Uploads uploads, RateLimits rateLimits, Sessions sessions, Clock clock) {
+    UploadResource(Uploads uploads, RateLimits rateLimits, Sessions sessions, Discards discards, Clock clock) {
         this.uploads = uploads;
         this.rateLimits = rateLimits;
         this.sessions = sessions;
+        this.discards = discards;
         this.clock = clock;
     }
 
@@ -84,20 +87,18 @@ class UploadResource {
     @TakesDump
     void fromApp(@AuthenticationPrincipal Caller caller, HttpServletRequest request, HttpServletResponse unused)
             throws IOException {
+        App app = caller.ingestApp();
         receive(
+                app,
                 request,
-                () -> admit(
-                        caller.ingestApp(),
-                        DumpSource.read(new Parameters(request)).complete(),
-                        false,
-                        request));
+                () -> admit(app, DumpSource.read(new Parameters(request)).complete(), false, request));
     }
 
     @Operation(summary = "Upload an .hprof or a Perfetto heap graph as a maintainer")
     @PostMapping("/api/v1/apps/{app}/heap-dumps")
     @TakesDump
     void fromMaintainer(App app, HttpServletRequest request, HttpServletResponse unused) throws IOException {
-        receive(request, () -> {
+        receive(app, request, () -> {
             DumpSource source = DumpSource.read(new Parameters(request));
             Optional<StoredSession> named =
                     Optional.ofNullable(source.sessionId()).flatMap(id -> sessions.find(app, id));
@@ -105,8 +106,11 @@ class UploadResource {
         });
     }
 
-    private static void receive(HttpServletRequest request, Supplier<BodyReceiver> admission) throws IOException {
-        Exchange.start(request, Upload.TERMS, admission, Refusal::reply);
+    private void receive(App app, HttpServletRequest request, Supplier<BodyReceiver> admission) throws IOException {
+        Exchange.start(request, Upload.TERMS, admission, refusal -> {
+            discards.refused(app, refusal);
+            return refusal.reply();
+        });
     }
 
     private Upload admit(App app, DumpSource source, boolean byPerson, HttpServletRequest request) {

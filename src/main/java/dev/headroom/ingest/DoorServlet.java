@@ -13,6 +13,9 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 
@@ -40,20 +43,22 @@ final class DoorServlet extends HttpServlet {
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
         String type = mediaType(request);
-        Exchange.start(
-                request,
-                TERMS,
-                () -> admit(request, response, type),
-                refusal -> meters.answered(door.refuse(refusal, type)));
+        AtomicReference<@Nullable App> sender = new AtomicReference<>();
+        Exchange.start(request, TERMS, () -> admit(request, response, type, sender::set), refusal -> {
+            meters.refused(sender.get(), refusal);
+            return meters.answered(door.refuse(refusal, type));
+        });
     }
 
     /** Refuses whatever the headers alone are reason enough for. */
-    private Body admit(HttpServletRequest request, HttpServletResponse response, String type) {
+    private Body admit(
+            HttpServletRequest request, HttpServletResponse response, String type, Consumer<App> identified) {
         if (!request.getMethod().equals("POST")) {
             response.setHeader(HttpHeaders.ALLOW, "POST");
             throw new Refusal(HttpStatus.METHOD_NOT_ALLOWED, "Telemetry is sent with POST.");
         }
         App app = credentials.identify(request).ingestApp();
+        identified.accept(app);
         rateLimits.check(app);
         door.checkType(type);
         return new Body(

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.apps.App;
 import dev.headroom.database.AppTable;
+import dev.headroom.discards.Discard;
+import dev.headroom.discards.Discards;
 import dev.headroom.http.Text;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -58,8 +60,10 @@ public class TextBudget implements AppTable.Owner {
     private final TextSettings settings;
     private final Clock clock;
     private final MeterRegistry meters;
+    private final Discards discards;
 
-    TextBudget(JdbcClient jdbc, TextSettings settings, Clock clock, MeterRegistry meters) {
+    TextBudget(JdbcClient jdbc, TextSettings settings, Clock clock, MeterRegistry meters, Discards discards) {
+        this.discards = discards;
         this.jdbc = jdbc;
         this.settings = settings;
         this.clock = clock;
@@ -100,6 +104,10 @@ public class TextBudget implements AppTable.Owner {
                 .tag("app", app.id())
                 .register(meters)
                 .increment(covered ? 0 : (double) bytes);
+        if (!covered) {
+            discards.note(
+                    app, Discard.Kind.TEXT_DROPPED, "The day's budget for stacks, traces and messages is spent.", 1);
+        }
         return covered;
     }
 

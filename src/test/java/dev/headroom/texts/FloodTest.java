@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
+import dev.headroom.discards.Discards;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
@@ -134,9 +135,15 @@ class FloodTest {
         assertThat(quiet.get("sessions/calm").at("/ooms/0/stackTrace").asString())
                 .contains("Flood0");
         assertThat(dropped(quiet)).isZero();
+        server.bean(Discards.class).save();
+        assertThat(app.get("discards").findValuesAsString("kind")).contains("text_dropped");
 
         var replica = new TextBudget(
-                server.jdbc(), server.bean(TextSettings.class), server.clock(), new SimpleMeterRegistry());
+                server.jdbc(),
+                server.bean(TextSettings.class),
+                server.clock(),
+                new SimpleMeterRegistry(),
+                server.bean(Discards.class));
         assertThat(replica.fitted(server.bean(Apps.class).get(app.id()), "m".repeat(200)))
                 .hasSize(128);
         assertThat(replica.fitted(server.bean(Apps.class).get(quiet.id()), "m".repeat(200)))

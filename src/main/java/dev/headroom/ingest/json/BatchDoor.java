@@ -66,7 +66,8 @@ public class BatchDoor implements Door {
         SdkInstructions sdk = instructions.instructionsFor(app, read.batch().session());
         return funnel.submit(app, read.batch(), receivedAt, size).thenApply(isNew -> {
             if (isNew) {
-                meters.rejected(read.rejected());
+                read.rejected().forEach(bad -> meters.rejected(app, bad.kind(), bad.path() + ": " + bad.reason(), 1));
+                read.ignored().forEach(field -> meters.ignored(app, "The field " + field + " is unknown.", 1));
             }
             return new Receipt(isNew ? read.batch().events().size() : 0, !isNew, sdk, read.rejected(), read.ignored());
         });

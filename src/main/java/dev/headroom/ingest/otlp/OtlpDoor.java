@@ -71,7 +71,8 @@ public class OtlpDoor implements Door {
         }
         return stored.whenComplete((done, failure) -> export.release()).thenApply(done -> {
             ignored.increment(export.ignored());
-            export.rejections().countIn(meters);
+            meters.ignored(app, "An OTLP record is of no kind that Headroom reads.", export.ignored());
+            export.rejections().countIn(meters, app);
             return OtlpReplies.success(export.rejections(), mediaType);
         });
     }

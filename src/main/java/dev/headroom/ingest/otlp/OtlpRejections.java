@@ -1,9 +1,9 @@
 package dev.headroom.ingest.otlp;
 
+import dev.headroom.apps.App;
 import dev.headroom.ingest.BadEvent;
 import dev.headroom.ingest.IngestMeters;
 import dev.headroom.ingest.Rejection;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -14,11 +14,13 @@ final class OtlpRejections {
     private static final int MAX_REASONS = 5;
 
     private final Map<Rejection.Kind, Integer> counts = new EnumMap<>(Rejection.Kind.class);
+    private final Map<Rejection.Kind, String> firstReasons = new EnumMap<>(Rejection.Kind.class);
     private final Set<String> reasons = new LinkedHashSet<>();
 
     void add(BadEvent bad) {
         Rejection rejection = bad.at("");
         counts.merge(rejection.kind(), 1, Integer::sum);
+        firstReasons.putIfAbsent(rejection.kind(), rejection.reason());
         warn(bad);
     }
 
@@ -37,7 +39,7 @@ final class OtlpRejections {
         return String.join(" ", reasons);
     }
 
-    void countIn(IngestMeters meters) {
-        counts.forEach((kind, count) -> meters.rejected(Collections.nCopies(count, new Rejection("", "", kind))));
+    void countIn(IngestMeters meters, App app) {
+        counts.forEach((kind, count) -> meters.rejected(app, kind, "OTLP: " + firstReasons.get(kind), count));
     }
 }
