@@ -39,6 +39,10 @@ public class Mappings {
         return restorer(ofBuild(build, candidates(build)));
     }
 
+    public boolean hasOneFor(Build build) {
+        return ofBuild(build, candidates(build)).isPresent();
+    }
+
     /** A stack that carries R8's map id takes the mapping with that id, and never one that has another. */
     public Restorer restorerOfStack(Build build, String stack) {
         List<Candidate> candidates = candidates(build);

@@ -88,6 +88,27 @@ class MappingsTest {
     }
 
     @Test
+    void theBuildsWithReportsAndNoMappingAreListed() {
+        TestBatch debug = new ObfuscatedBuild("0.1", "p").leak().set("app.environment", "debug");
+        app.store(
+                FIRST.leak(),
+                FIRST.oom(),
+                FIRST.oom().set("app.build", "7"),
+                debug,
+                new TestBatch().version("0.2").oom());
+        JsonNode builds = app.get("unmapped-builds").get("builds");
+        assertThat(builds.findValuesAsString("reports")).containsExactly("2", "1");
+        assertThat(builds.at("/1/build").asString()).isEqualTo("7");
+
+        app.api()
+                .admin("PUT", app.path("mappings/1.0?build=7"), FIRST.mapping())
+                .ok();
+        assertThat(app.get("unmapped-builds").get("builds")).hasSize(1);
+        FIRST.upload(app).ok();
+        assertThat(app.get("unmapped-builds").get("builds")).isEmpty();
+    }
+
+    @Test
     void aMappingMovesOnlyItsOwnVersionAndDeletingItMovesThemBack() {
         app.store(FIRST.leak(), new ObfuscatedBuild("0.9", "p").leak(), FIRST.leak());
         JsonNode before = leaks();

@@ -1,0 +1,31 @@
+package dev.headroom.ooms;
+
+import dev.headroom.query.Query;
+import dev.headroom.query.SessionSql;
+import dev.headroom.releases.BuildReports;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The builds that have stacks for a mapping to restore. */
+@Component
+public class StacksByBuild {
+    private final JdbcClient jdbc;
+
+    StacksByBuild(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** The builds that reported most come first. */
+    public List<BuildReports> count(Query query, int limit) {
+        SessionSql sql = new SessionSql(jdbc, query).ofFleet();
+        return sql.statement("""
+                select s.app_version, s.build, count(*) as reports, max(o.at) as last_at
+                from ooms o join sessions s on s.key = o.session_key
+                where o.app_number = :app and %s and o.stack_digest is not null
+                group by 1, 2 order by 3 desc, 1, 2 limit :limit""".formatted(sql.where("o.at")))
+                .param("limit", limit)
+                .query((row, i) -> BuildReports.fromRow(row))
+                .list();
+    }
+}
