@@ -39,6 +39,7 @@ class ArchitectureTest {
                     "http",
                     "apps",
                     "access",
+                    "discards",
                     "texts",
                     "store",
                     "releases",
@@ -60,6 +61,7 @@ class ArchitectureTest {
                     "gate",
                     "findings",
                     "metrics",
+                    "notifications",
                     "erasure",
                     "demo")
             .map(name -> "dev.headroom." + name + "..")
@@ -71,6 +73,8 @@ class ArchitectureTest {
             sign_ins: access
             audit_log: audit
             expiry: database
+            discards: discards
+            webhooks webhook_deliveries watched_apps told_events: notifications
             shared_texts text_leases: texts
             later_batch_ids exits: store
             # The partitions of these two are made and dropped in one place.

@@ -89,6 +89,10 @@ final class CauseHistory {
             return ordered.isEmpty() ? versions() : ordered;
         }
 
+        long deaths() {
+            return totals.stream().mapToLong(DeathTotal::deaths).sum();
+        }
+
         Instant firstAt() {
             return Collections.min(totals, comparing(DeathTotal::firstAt)).firstAt();
         }

@@ -5,7 +5,9 @@ import dev.headroom.dumps.Death;
 import dev.headroom.dumps.Deaths;
 import dev.headroom.http.Refusal;
 import dev.headroom.triage.TriageChange;
+import dev.headroom.triage.TriageStatus;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +19,7 @@ import org.springframework.transaction.annotation.Transactional;
 /** An app's causes of death, whatever the window. */
 @Component
 public class Causes {
-    private static final int MAX_KNOWN = 200;
+    private static final int MAX_NEW = 200;
 
     /**
      * What one process died of.
@@ -43,13 +45,15 @@ public class Causes {
         this.clock = clock;
     }
 
-    /** Each with its status and when it was first seen, the last seen first. Those of debug builds alone are left out. */
-    public List<Cause> known(App app) {
+    /** The open ones that the fleet had not died of before a time, with the most deaths first. */
+    public List<Cause> firstSeenSince(App app, Instant since) {
         return history(app)
                 .all()
-                .filter(CauseHistory.Past::inFleet)
-                .sorted(Comparator.comparing(CauseHistory.Past::lastAt).reversed())
-                .limit(MAX_KNOWN)
+                .filter(past -> past.inFleet()
+                        && past.status() == TriageStatus.OPEN
+                        && !past.firstAt().isBefore(since))
+                .sorted(Comparator.comparingLong(CauseHistory.Past::deaths).reversed())
+                .limit(MAX_NEW)
                 .flatMap(past -> names.describe(app, past).stream())
                 .toList();
     }

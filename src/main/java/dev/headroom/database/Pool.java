@@ -19,6 +19,8 @@ public enum Pool {
     REPORTS(6),
     /** The same, for the apps that a scrape reads at once. */
     FLEET(8),
+    /** The same, for the apps whose events are looked for at once. */
+    LOOKOUT(3),
     /** Rollups, expiry, uploads and management. */
     OTHER(6);
 

@@ -50,7 +50,7 @@ public final class Pools implements AutoCloseable {
                 config.addDataSourceProperty("socketTimeout", HEALTH_TIMEOUT_SECONDS);
                 // Without it, each probe that gave up on a lock would leave a backend waiting for that lock.
                 config.setConnectionInitSql(config.getConnectionInitSql() + "; set lock_timeout = '1s'");
-            } else if (pool == Pool.REPORTS || pool == Pool.FLEET) {
+            } else if (pool == Pool.REPORTS || pool == Pool.FLEET || pool == Pool.LOOKOUT) {
                 config.addDataSourceProperty("socketFactory", MeteredSockets.class.getName());
                 config.addDataSourceProperty("maxResultBuffer", String.valueOf(LARGEST_RESULT_BYTES));
             }

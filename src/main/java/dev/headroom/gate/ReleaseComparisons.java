@@ -95,7 +95,7 @@ class ReleaseComparisons {
     }
 
     /** A whole hour within the window, since the rollups know no less. */
-    private static Instant settledBefore(Window window, int settleHours, Instant now) {
+    static Instant settledBefore(Window window, int settleHours, Instant now) {
         Instant cut = now.minus(settleHours, ChronoUnit.HOURS).truncatedTo(ChronoUnit.HOURS);
         if (settleHours == 0 || cut.isAfter(window.to())) {
             return window.to();

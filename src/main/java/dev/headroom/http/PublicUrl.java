@@ -29,6 +29,10 @@ public final class PublicUrl {
         return Optional.ofNullable(origin);
     }
 
+    public static boolean isOrigin(String text) {
+        return ORIGIN.matcher(text).matches() && !text.endsWith("/");
+    }
+
     private static String originOf(String setting) {
         Matcher url = ORIGIN.matcher(setting.strip().toLowerCase(Locale.ROOT));
         if (!url.matches()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -43,8 +44,10 @@ class GroupSuccession {
     private static final String DELETE = "delete from leak_groups where app_number = :app and signature = :gone";
 
     private final JdbcClient jdbc;
+    private final ApplicationEventPublisher events;
 
-    GroupSuccession(JdbcClient jdbc) {
+    GroupSuccession(JdbcClient jdbc, ApplicationEventPublisher events) {
+        this.events = events;
         this.jdbc = jdbc;
     }
 
@@ -57,6 +60,10 @@ class GroupSuccession {
                 .toList();
         moves.forEach(move -> run(move, PASS_STATUS, PASS_NOTES));
         moves.stream().filter(this::leavesNoTrace).forEach(move -> run(move, PASS_ADDRESSES, PASS_VERSIONS, DELETE));
+        moved.stream()
+                .map(it -> new LeakRegrouped(app, requireNonNull(it.previous()), it.signature()))
+                .distinct()
+                .forEach(events::publishEvent);
     }
 
     private boolean leavesNoTrace(Map<String, Object> move) {

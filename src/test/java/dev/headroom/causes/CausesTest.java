@@ -154,10 +154,10 @@ class CausesTest {
 
         dies("1.2", EVENTS);
 
-        Cause back = server.bean(Causes.class).known(stored()).get(0);
-        assertThat(back.status()).hasToString("regressed");
-        assertThat(List.of(back.firstVersion(), back.regressedIn(), back.note()))
-                .containsExactly("1.0", "1.2", "Bounded");
+        JsonNode back = app.get("oom-causes").at("/causes/0");
+        assertThat(List.of("status", "firstVersion", "regressedIn", "note"))
+                .map(field -> back.get(field).asString())
+                .containsExactly("regressed", "1.0", "1.2", "Bounded");
         app.api()
                 .admin("PUT", app.path("oom-causes/0123/status"), Map.of("status", "ignored"))
                 .problem(404);

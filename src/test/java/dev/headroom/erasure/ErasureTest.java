@@ -8,9 +8,11 @@ import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.apps.DeletedApps;
 import dev.headroom.demo.SimulatedTexts.Bug;
+import dev.headroom.discards.Discards;
 import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.ingest.json.BatchDoor;
+import dev.headroom.notifications.Receiver;
 import dev.headroom.rollup.Cap;
 import dev.headroom.store.ErasedSessions;
 import dev.headroom.store.SessionEraser;
@@ -48,12 +50,22 @@ class ErasureTest {
             "dimension_values",
             "waiting_values",
             "text_leases",
+            "discards",
             "leak_groups",
             "leak_versions");
 
     /** What no install writes. */
-    private static final Set<String> OF_THE_OPERATOR =
-            Set.of("apps", "credentials", "mappings", "mapping_sections", "sdk_settings", "cause_triage");
+    private static final Set<String> OF_THE_OPERATOR = Set.of(
+            "webhooks",
+            "webhook_deliveries",
+            "watched_apps",
+            "told_events",
+            "apps",
+            "credentials",
+            "mappings",
+            "mapping_sections",
+            "sdk_settings",
+            "cause_triage");
 
     private static TestServer server;
     private static TestApp neighbour;
@@ -169,6 +181,9 @@ class ErasureTest {
         app.api()
                 .admin("PUT", app.path("oom-causes/" + cause + "/status"), Map.of("status", "ignored"))
                 .ok();
+        app.post("{").problem(400);
+        server.bean(Discards.class).save();
+        tellOfARegression(app);
         tables().forEach((table, rows) -> assertThat(rows)
                 .as("the app has rows in %s", table)
                 .hasSizeGreaterThan(before.get(table).size()));
@@ -299,6 +314,17 @@ class ErasureTest {
         server.bean(LateSessions.class).tie();
         // Past the batch ids that a session's row holds.
         IntStream.range(0, 65).parallel().forEach(i -> app.store(new TestBatch(id)));
+    }
+
+    private static void tellOfARegression(TestApp app) {
+        String leak = app.get("leaks").at("/leaks/0/signature").asString();
+        app.api()
+                .admin("PUT", app.path("leaks/" + leak + "/status"), Map.of("status", "resolved", "fixedIn", "1.0"))
+                .ok();
+        try (var receiver = new Receiver()) {
+            receiver.addTo(app, "json");
+            receiver.await(1);
+        }
     }
 
     private static TestBatch session(String id, String install) {

@@ -47,7 +47,7 @@ public final class StruckApp {
     }
 
     /** Many at once, so that they share commits. */
-    static void storeAll(TestApp app, List<TestBatch> batches) {
+    public static void storeAll(TestApp app, List<TestBatch> batches) {
         ExecutorService senders = Executors.newFixedThreadPool(16);
         try {
             CompletableFuture.allOf(batches.stream()
