@@ -76,7 +76,7 @@ async function call(url, options, seconds = PATIENCE_SECONDS) {
 }
 
 function accepted(status, body) {
-  if (status === 204 || (status < 300 && body)) return body;
+  if (status === 202 || status === 204 || (status < 300 && body)) return body;
   if (status === 401) refuseToken(body?.detail ?? 'The sign-in was refused.');
   throw new ApiError(status, body?.detail ?? `The answer had status ${status}, and was not Headroom's.`);
 }

@@ -2,6 +2,7 @@
 import { h } from '../core/dom.js';
 import { empty } from '../parts/states.js';
 import { cause } from './cause.js';
+import { discards } from './discards.js';
 import { dump } from './dump.js';
 import { dumpComparison } from './dump-comparison.js';
 import { dumps } from './dumps.js';
@@ -15,6 +16,7 @@ import { releases } from './releases.js';
 import { screens } from './screens.js';
 import { session } from './session.js';
 import { sessions } from './sessions.js';
+import { settings } from './settings.js';
 import { newApp, setup } from './setup.js';
 import { upload } from './upload.js';
 
@@ -32,6 +34,8 @@ const LISTS = new Map(
     'heap-comparison': dumpComparison,
     upload,
     setup,
+    settings,
+    discards,
   }),
 );
 const DETAILS = new Map(Object.entries({ leaks: leak, sessions: session, 'heap-dumps': dump, 'oom-causes': cause }));

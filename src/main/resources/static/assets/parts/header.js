@@ -15,6 +15,7 @@ const TABS = [
   ['heap-dumps', 'Heap dumps'],
   ['upload', 'Upload'],
   ['setup', 'Set-up'],
+  ['settings', 'Settings'],
 ];
 
 export function header(view, apps, current) {

@@ -23,7 +23,8 @@ abstract class InBrowser {
             "sessions",
             "heap-dumps",
             "upload",
-            "setup");
+            "setup",
+            "settings");
 
     Browser browser;
     TestServer server;

@@ -1,0 +1,91 @@
+package dev.headroom.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.discards.Discards;
+import dev.headroom.notifications.Receiver;
+import dev.headroom.testing.TestApp;
+import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestServer;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+
+class SettingsPagesTest extends InBrowser {
+    private final TestApp app = TestServer.shared().newApp();
+
+    @Test
+    void aTokenIsShownOnceAndRevokedAfterAQuestion() {
+        open(app, "settings");
+        browser.choose("role", "maintainer");
+        browser.press("Make a token");
+        browser.awaitText("Maintainer, made");
+        String secret = browser.find(".snippet pre").getText();
+        assertThat(app.api().send("GET", app.path("leaks"), secret, null).status())
+                .isEqualTo(200);
+        By revoke = By.xpath("//section[.//h2='Tokens for this app']//button[.='Revoke']");
+
+        browser.driver.findElement(revoke).click();
+        browser.press("Cancel");
+        browser.await("the question to go", () -> !browser.has("dialog"));
+        assertThat(app.get("tokens").get("tokens")).hasSize(1);
+        browser.driver.findElement(revoke).click();
+        browser.find("dialog .danger").click();
+
+        browser.await("the token to go", () -> !browser.text().contains("Maintainer, made"));
+        assertThat(app.get("tokens").get("tokens")).isEmpty();
+    }
+
+    @Test
+    void aWebhookIsAddedTestedAndDeleted() {
+        try (var receiver = new Receiver().answering(404)) {
+            open(app, "settings");
+            browser.find("[name=url]").sendKeys(receiver.url());
+            browser.press("Add a webhook");
+            browser.awaitText("Nothing has been sent yet");
+            browser.press("Send a test");
+
+            browser.awaitText("The receiver answered 404.");
+            assertThat(browser.text()).doesNotContain(Receiver.SECRET_PATH);
+            browser.press("Delete");
+            browser.find("dialog .danger").click();
+            browser.await("the webhook to go", () -> !browser.has(".webhook"));
+        }
+    }
+
+    @Test
+    void anInstallIsDeletedAfterAQuestionAndTheAppOnlyOnceItsNameIsTyped() {
+        app.store(new TestBatch().set("device.installId", "a/b"));
+        open(app, "settings");
+        browser.find("[name=installId]").sendKeys("a/b");
+        browser.press("Delete an install…");
+        browser.press("Delete the install");
+        browser.awaitText("Deleted 1 session");
+
+        browser.press("Delete this app…");
+        browser.press("Delete the app");
+        browser.await("a refusal", () -> browser.has("dialog [role=alert]"));
+        app.get("keys");
+        browser.find("dialog input").sendKeys(app.id());
+        browser.leave(() -> browser.press("Delete the app"));
+
+        app.api().get(app.path("keys")).problem(404);
+    }
+
+    @Test
+    void discardsAreShownAsTextAlsoToAViewerWhoCanManageNothing() {
+        app.post(new TestBatch().set("<b>colour", "red").snapshotMib(9000)).ok();
+        server.bean(Discards.class).save();
+        useToken(app.api()
+                .admin("POST", app.path("tokens"), Map.of("role", "viewer"))
+                .ok()
+                .get("secret")
+                .asString());
+        open(app, "settings");
+        assertThat(browser.text()).contains("takes an admin").doesNotContain("Revoke");
+
+        browser.follow("Discarded data");
+
+        assertThat(browser.text()).contains("The field <b>colour is unknown.", "usedBytes is over");
+    }
+}
