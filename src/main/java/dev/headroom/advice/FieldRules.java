@@ -4,7 +4,6 @@ import static dev.headroom.advice.LeakPattern.INNER_CLASS;
 import static dev.headroom.advice.LeakPattern.OTHER;
 import static dev.headroom.advice.LeakPattern.STATIC_FIELD;
 
-import dev.headroom.art.Libraries;
 import dev.headroom.telemetry.LeakTrace.Step;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +22,16 @@ final class FieldRules {
         Link root = suspects.first();
         boolean isBinder = suspects.startsInNativeCode()
                 && (root.holderIs(BINDER) || (root.own() && suspects.leaked().isService()));
-        return suspects.first(link -> isBinder && link.isAppsDoing())
-                .map(own -> suspects.cut(
-                        own.isCapture() ? INNER_CLASS : OTHER,
-                        own,
-                        "Android keeps a binder for as long as another process may call it, and with it %s. Make that"
-                                + " a static or top-level class, whose reference is weak or is cleared %s.",
-                        own.className()));
+        return suspects.first(link -> isBinder && link.isAppsDoing()).map(own -> {
+            String cure = own.isCapture()
+                    ? "Make that a static or top-level class, whose reference is weak or is cleared %s."
+                    : "Give it the application's Context if that will do, or else clear this reference %s.";
+            return suspects.cut(
+                    own.isCapture() ? INNER_CLASS : OTHER,
+                    own,
+                    "Android keeps %s for as long as another process may call its binder. " + cure,
+                    own.className());
+        });
     }
 
     /** The app's own field keeps an inner class or a lambda. */
@@ -85,7 +87,7 @@ final class FieldRules {
 
     /** The last field of the first class that is a library's, or else of the first class. */
     private static Link foreignField(Suspects suspects) {
-        Link start = suspects.first(link -> !link.own() && !Libraries.comesWithDevice(link.className()))
+        Link start = suspects.first(ForeignBug::isLibrary)
                 .or(() -> suspects.first(link -> !link.own()))
                 .orElse(suspects.first());
         return suspects.last(link -> link.className().equals(start.className())).orElse(start);

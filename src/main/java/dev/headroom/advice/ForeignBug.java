@@ -7,6 +7,13 @@ import java.util.Optional;
 final class ForeignBug {
     private ForeignBug() {}
 
+    /** Empty where the app keeps the library's object, and so has a reference of its own to cut. */
+    static Optional<LeakAdvice> unlessAppHolds(LeakPattern pattern, Link link, Suspects suspects) {
+        return suspects.links().anyMatch(Link::isAppsDoing)
+                ? Optional.empty()
+                : Optional.of(at(pattern, link, suspects));
+    }
+
     static LeakAdvice at(LeakPattern pattern, Link link, Suspects suspects) {
         String cure = culprit(suspects)
                 .map(className -> inLibrary(className, suspects.leaked()))
@@ -42,11 +49,11 @@ final class ForeignBug {
                         : " If that package is your own, add it to Headroom's own-packages setting.");
     }
 
-    private static boolean isLibrary(Link link) {
+    static boolean isLibrary(Link link) {
         return !link.own() && !Libraries.comesWithDevice(link.className());
     }
 
-    private static boolean isThirdParty(Link link) {
+    static boolean isThirdParty(Link link) {
         return isLibrary(link) && !Libraries.isFoundation(link.className());
     }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.advice;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -11,7 +12,13 @@ import java.util.regex.Pattern;
  * @param cure a format, as {@link Suspects#cut} takes it
  */
 record KnownRegistry(Pattern reference, String cure) {
-    static final List<KnownRegistry> ALL = List.of(
+    /** A library that is found here mostly animates because the app told it to. */
+    static final KnownRegistry ANIMATORS = of(
+            "AnimationHandler\\.m\\w{0,20}Callback\\w{0,20}$",
+            "An animator is still running, and holds %s. Call its cancel, or stop the library's animation that it drives, %s."
+                    + " One that repeats never ends by itself.");
+
+    private static final List<KnownRegistry> ALL = List.of(
             of(
                     "LoadedApk\\.mServices$|\\$ServiceDispatcher\\.m(?:Connection|Context)$",
                     "A service that %s bound is still bound. Call unbindService, on the Context that bound it, %s."),
@@ -19,7 +26,9 @@ record KnownRegistry(Pattern reference, String cure) {
                     "LoadedApk\\.mUnboundServices$|LoadedApk\\.mUnregisteredReceivers$",
                     "With StrictMode's leak checks on, Android remembers what %s unbound or unregistered. Bind and"
                             + " register with the application's Context."),
-            undoneBy("LoadedApk\\.mReceivers$|\\$ReceiverDispatcher\\.m(?:Receiver|Context)$", "unregisterReceiver"),
+            of(
+                    "LoadedApk\\.mReceivers$|\\$ReceiverDispatcher\\.m(?:Receiver|Context)$",
+                    "%s is a receiver that is still registered, or the Context of one. Call unregisterReceiver %s."),
             undoneBy("LocalBroadcastManager\\.m(?:Receivers|Actions)$", "LocalBroadcastManager.unregisterReceiver"),
             undoneBy("ContentObserver\\$Transport\\.mContentObserver$", "unregisterContentObserver"),
             undoneBy("ConnectivityManager\\.sCallbacks$", "unregisterNetworkCallback"),
@@ -42,10 +51,7 @@ record KnownRegistry(Pattern reference, String cure) {
                     "ViewTreeObserver\\.mOn\\w{1,40}Listeners$",
                     "%s still listens to the window's ViewTreeObserver. Remove it %s, and while the view is attached:"
                             + " a detached view hands out another observer."),
-            of(
-                    "AnimationHandler\\.m\\w{0,20}Callback\\w{0,20}$",
-                    "An animator is still running, and holds %s. Call its cancel %s. One that repeats never ends by"
-                            + " itself."),
+            ANIMATORS,
             of(
                     "WindowManagerGlobal\\.m(?:Views|Roots)$",
                     "A window is still shown, and holds %s. Dismiss its dialog or popup, or call removeView, %s."),
@@ -64,6 +70,10 @@ record KnownRegistry(Pattern reference, String cure) {
             of(
                     "AppCompatDelegateImpl\\.mActionBar$",
                     "The activity keeps a fragment's toolbar as its action bar. Call setSupportActionBar(null) %2$s."));
+
+    static Optional<KnownRegistry> at(Link link) {
+        return ALL.stream().filter(registry -> link.is(registry.reference())).findFirst();
+    }
 
     private static KnownRegistry undoneBy(String reference, String call) {
         return of(reference, "%s is still registered here. Call " + call + " %s.");

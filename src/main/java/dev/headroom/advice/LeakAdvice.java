@@ -21,6 +21,7 @@ public record LeakAdvice(LeakPattern pattern, String reference, String cure) {
      * fields that can be cleared: clearing a field behind them would free the screen, but leave them running.
      */
     private static final List<Function<Suspects, Optional<LeakAdvice>>> RULES = List.of(
+            ListenerRules::ownRegistry,
             ScreenRules::adapter,
             ScreenRules::composition,
             WorkRules::coroutine,

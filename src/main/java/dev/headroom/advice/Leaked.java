@@ -15,14 +15,13 @@ final class Leaked {
 
     /** Nobody ends a stock view or a wrapper of a Context, so the screen behind such an object stands for it. */
     Leaked(List<String> leakingClasses, AppCode code) {
-        String first = leakingClasses.get(0);
-        className =
-                code.owns(first) && !first.contains("$") && !VIEW.matcher(first).find()
-                        ? first
-                        : leakingClasses.stream()
-                                .filter(COMPONENT.asPredicate())
-                                .findFirst()
-                                .orElse(first);
+        className = leakingClasses.stream()
+                .filter(name -> COMPONENT.matcher(name).find()
+                        || (code.owns(name)
+                                && !name.contains("$")
+                                && !VIEW.matcher(name).find()))
+                .findFirst()
+                .orElse(leakingClasses.get(0));
     }
 
     /** Whether only a view has ended, which is nearly always that of a fragment on the back stack. */

@@ -15,6 +15,17 @@ import java.util.regex.Pattern;
  * @param toMany whether it leads there through a collection
  */
 record Link(int index, Step step, boolean own, String target, boolean toMany) {
+    private static final Pattern PART_OF_A_SCREEN = Pattern.compile(
+            "(?:Adapter|ViewHolder|Binding|Dialog|Popup|PopupWindow|Fragment|Activity|View|Layout|Delegate)$");
+
+    private static final Pattern REGISTRATION =
+            Pattern.compile("(?:(?<!View)Holder|Wrapper|Record|Entry|Node|Registration|Subscription|Transport)$");
+
+    /** Such an object belongs to one screen, so the fault is with whoever keeps it, and not with what it keeps. */
+    static boolean isPartOfScreen(String className) {
+        return PART_OF_A_SCREEN.matcher(className).find();
+    }
+
     String className() {
         return step.className();
     }
@@ -36,13 +47,20 @@ record Link(int index, Step step, boolean own, String target, boolean toMany) {
         return step.owner() + (field().startsWith("[") ? "" : ".") + field();
     }
 
+    /** Kotlin keeps the {@code this} of {@code this::show} in a field called {@code receiver}. */
     boolean isCapture() {
-        return CodeNames.isCapture(field());
+        return CodeNames.isCapture(field())
+                || (field().equals("receiver") && className().matches(".*\\$\\d++"));
+    }
+
+    /** Whether the holder is what a registry wraps each of its listeners in. */
+    boolean isInRegistration() {
+        return !isCapture() && REGISTRATION.matcher(className()).find();
     }
 
     /** Whether the field is in the app's source, and neither inherited from a framework nor made by a compiler. */
     boolean isOwnField() {
-        return own && CodeNames.isDeclaredField(field()) && !Plumbing.isFrameworkField(step);
+        return own && !isCapture() && CodeNames.isDeclaredField(field()) && !Plumbing.isFrameworkField(step);
     }
 
     /** Whether the app decided what the reference holds. */

@@ -4,6 +4,7 @@ import static dev.headroom.advice.LeakPattern.LISTENER;
 import static dev.headroom.advice.LeakPattern.STATIC_FIELD;
 
 import dev.headroom.art.CodeNames;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -13,16 +14,22 @@ final class ListenerRules {
     private static final Pattern LISTENS =
             Pattern.compile("listener|callback|observer|subscri|receiver|watcher", Pattern.CASE_INSENSITIVE);
 
-    /** What a registry wraps each of its listeners in. */
-    private static final Pattern REGISTRATION =
-            Pattern.compile("(?:Holder|Wrapper|Record|Entry|Registration|Subscription|Transport)$");
-
     private static final Pattern LIFECYCLE_CALLBACKS = Pattern.compile("\\.mActivityLifecycleCallbacks$");
 
     private static final String UNREGISTER = "%s is still registered here. Unregister it, or set the listener to null,"
             + " in the lifecycle callback that mirrors the one that registered it, %s.";
 
     private ListenerRules() {}
+
+    /** Whatever keeps an object with a list of listeners, be it a thread or a screen, only happens to be on the way. */
+    static Optional<LeakAdvice> ownRegistry(Suspects suspects) {
+        return suspects.first(link -> link.isOwnField()
+                        && link.toMany()
+                        && !Link.isPartOfScreen(link.className())
+                        && isRegistry(link, suspects))
+                .filter(registry -> suspects.next(registry).map(Link::own).orElse(true))
+                .map(registry -> unregister(registry, suspects));
+    }
 
     /** Such a tracker is meant to stay registered, and to forget each activity. */
     static Optional<LeakAdvice> trackedScreen(Suspects suspects) {
@@ -37,37 +44,38 @@ final class ListenerRules {
                         tracker.className()));
     }
 
+    /** One registry may lead to another, as the Choreographer does to the animators. The app used the later one. */
     static Optional<LeakAdvice> knownRegistry(Suspects suspects) {
-        return suspects.links()
-                .flatMap(link -> KnownRegistry.ALL.stream()
-                        .filter(registry -> link.is(registry.reference()))
-                        .map(registry -> registeredWith(registry, link, suspects)))
-                .findFirst();
+        List<Link> known = suspects.links()
+                .filter(link -> KnownRegistry.at(link).isPresent())
+                .toList();
+        return known.stream()
+                .filter(link -> suspects.appsDoingAfter(link).equals(suspects.appsDoingAfter(known.get(0))))
+                .reduce((earlier, later) -> KnownRegistry.at(earlier).equals(KnownRegistry.at(later)) ? earlier : later)
+                .flatMap(link -> registeredWith(KnownRegistry.at(link).orElseThrow(), link, suspects));
     }
 
-    private static LeakAdvice registeredWith(KnownRegistry registry, Link link, Suspects suspects) {
-        if (suspects.appsDoingAfter(link).isEmpty() && ForeignBug.thirdPartyFollows(link, suspects)) {
-            return ForeignBug.at(LISTENER, link, suspects);
+    private static Optional<LeakAdvice> registeredWith(KnownRegistry registry, Link link, Suspects suspects) {
+        if (suspects.appsDoingAfter(link).isPresent()) {
+            String subscriber = suspects.handedOver(link).orElse(link.target());
+            return Optional.of(suspects.cut(LISTENER, link, registry.cure(), subscriber));
         }
-        String subscriber = suspects.appsDoingAfter(link)
-                .or(() -> suspects.first(
-                        later -> later.isAfter(link) && later.className().endsWith("Listener")))
+        if (!registry.equals(KnownRegistry.ANIMATORS) && ForeignBug.thirdPartyFollows(link, suspects)) {
+            return ForeignBug.unlessAppHolds(LISTENER, link, suspects);
+        }
+        String subscriber = suspects.first(
+                        later -> later.isAfter(link) && later.className().endsWith("Listener"))
                 .map(Link::className)
                 .orElse(suspects.last().target());
-        return suspects.cut(LISTENER, link, registry.cure(), subscriber);
+        return Optional.of(suspects.cut(LISTENER, link, registry.cure(), subscriber));
     }
 
     /** The first reference that is named for listeners, or that leads to one. */
     static Optional<LeakAdvice> namedListener(Suspects suspects) {
-        return suspects.first(link -> isRegistry(link, suspects)).flatMap(registry -> {
-            if (registry.isOwnField() || holdsAppsObject(registry, suspects)) {
-                return Optional.of(unregister(registry, suspects));
-            }
-            // A library's inner workings are full of listeners. The app's own field before them says more.
-            return suspects.first(Link::isAppsDoing).isPresent()
-                    ? Optional.empty()
-                    : Optional.of(ForeignBug.at(LISTENER, registry, suspects));
-        });
+        return suspects.first(link -> isRegistry(link, suspects))
+                .flatMap(registry -> registry.isOwnField() || holdsAppsObject(registry, suspects)
+                        ? Optional.of(unregister(registry, suspects))
+                        : ForeignBug.unlessAppHolds(LISTENER, registry, suspects));
     }
 
     /** A lambda or an anonymous class that a library holds is a callback, whatever its field is called. */
@@ -78,28 +86,22 @@ final class ListenerRules {
                 .map(holder -> unregister(holder, suspects));
     }
 
-    /** Whether a collection of listeners lies beyond the link, so that its holder only happens to be on the way. */
-    static boolean registryFollows(Link link, Suspects suspects) {
-        return suspects.links()
-                .anyMatch(later ->
-                        later.isAfter(link) && later.isOwnField() && later.toMany() && isRegistry(later, suspects));
-    }
-
     private static LeakAdvice unregister(Link registry, Suspects suspects) {
         String subscriber = suspects.handedOver(registry).orElse(registry.target());
         String cure = ScreenRules.isInComposable(subscriber)
                 ? "%s is still registered here. Register it in a DisposableEffect, and unregister it in onDispose."
                 : UNREGISTER;
-        return suspects.cut(LISTENER, registry, cure, subscriber);
+        String otherwise =
+                registry.own() ? "" : " Where there is no call for that, hand over an object that holds no screen.";
+        return suspects.cut(LISTENER, registry, cure + otherwise, subscriber);
     }
 
     private static boolean isRegistry(Link link, Suspects suspects) {
         if (link.isCapture()) {
             return false;
         }
-        String supertype = suspects.first(next -> next.isAfter(link))
-                .map(next -> next.step().supertype())
-                .orElse("");
+        String supertype =
+                suspects.next(link).map(next -> next.step().supertype()).orElse("");
         // A singleton's field for its own instance registers nothing, whatever the class is called.
         boolean toListener = !link.target().equals(link.className())
                 && LISTENS.matcher(link.targetName() + " " + CodeNames.simpleName(supertype))
@@ -113,7 +115,6 @@ final class ListenerRules {
                 || (suspects.handedOver(registry).isPresent()
                         && suspects.links()
                                 .filter(link -> link.isAfter(registry))
-                                .allMatch(link -> LISTENS.matcher(link.field()).find()
-                                        || (link.holderIs(REGISTRATION) && !link.isCapture())));
+                                .allMatch(link -> LISTENS.matcher(link.field()).find() || link.isInRegistration()));
     }
 }

@@ -18,7 +18,7 @@ final class Plumbing {
     private static final Pattern BOX = Pattern.compile("""
             ^(?:android\\.util|androidx\\.core\\.util|android\\.support\\.v4\\.util|kotlin)\\.(?:Pair|Triple)\\.
             | ^kotlin\\.\\w*LazyImpl\\._value$ | ^kotlin\\.jvm\\.internal\\.Ref\\$ | ^kotlin\\.properties\\.
-            | ^dagger\\.internal\\. | ^androidx\\.lifecycle\\.ViewModelLazy\\.cached$
+            | \\$sam\\$[\\w$]{1,200}+\\.function$ | ^dagger\\.internal\\. | ^androidx\\.lifecycle\\.ViewModelLazy\\.cached$
             | LiveData\\.mData$ | \\.StateFlowImpl\\._state | \\.SharedFlowImpl\\.buffer$ | \\.Behavior(?:Subject|Relay)\\.value$
             | ^androidx\\.compose\\.runtime\\.(?:\\w*SnapshotMutableState|snapshots\\.SnapshotState(?:List|Map)\\b|external\\.)
             """, Pattern.COMMENTS);

@@ -72,9 +72,7 @@ final class ScreenRules {
 
     static Optional<LeakAdvice> viewModel(Suspects suspects) {
         return suspects.first(link -> link.isOwnField() && link.holderIs(VIEW_MODEL))
-                .filter(field -> !suspects.leaked().isViewModel() && !ListenerRules.registryFollows(field, suspects))
-                .filter(field ->
-                        suspects.links().noneMatch(link -> field.isAfter(link) && link.isOwnField() && link.toMany()))
+                .filter(field -> !suspects.leaked().isViewModel())
                 .map(field -> suspects.cut(
                         OTHER,
                         suspects.fieldToClear(field),
@@ -88,7 +86,6 @@ final class ScreenRules {
         return Optional.of(suspects.first())
                 .filter(field -> field.isOwnField() && !field.step().isStatic() && field.holderIs(FRAGMENT))
                 .filter(field -> suspects.leaked().isView() || suspects.leaked().isActivity())
-                .filter(field -> !ListenerRules.registryFollows(field, suspects))
                 .map(field -> suspects.cut(
                         OTHER,
                         field,

@@ -19,10 +19,6 @@ final class Suspects {
     /** Any library may have a class that is named like a service or a dialog. Few have these, and leave them alive. */
     private static final Pattern SCREEN_OR_APPLICATION = Pattern.compile("(?:Activity|Fragment|Application)$");
 
-    /** These belong to one screen, so the fault is with whoever keeps them, and not with what they keep. */
-    private static final Pattern PART_OF_A_SCREEN = Pattern.compile(
-            "(?:Adapter|ViewHolder|Binding|Dialog|Popup|PopupWindow|Fragment|Activity|View|Layout|Delegate)$");
-
     private final LeakTrace trace;
     private final AppCode code;
     private final List<Step> before;
@@ -85,6 +81,10 @@ final class Suspects {
         return links().filter(test).reduce((earlier, later) -> later);
     }
 
+    Optional<Link> next(Link link) {
+        return first(later -> later.isAfter(link));
+    }
+
     Optional<Link> previous(Link link) {
         return last(link::isAfter);
     }
@@ -94,9 +94,14 @@ final class Suspects {
         return first(later -> later.isAfter(link) && later.isAppsDoing());
     }
 
-    /** The first object of the app's that the reference leads to, which is what the app handed over. */
+    /** The same, from this one on. */
+    Optional<Link> appsDoingFrom(Link link) {
+        return first(later -> !link.isAfter(later) && later.isAppsDoing());
+    }
+
+    /** The first object of the app's that the reference leads to, a registry's own records aside. */
     Optional<String> handedOver(Link link) {
-        return appsDoingAfter(link)
+        return first(later -> later.isAfter(link) && later.isAppsDoing() && !later.isInRegistration())
                 .map(Link::className)
                 .or(() -> Optional.of(last().target()).filter(code::owns));
     }
@@ -107,8 +112,7 @@ final class Suspects {
      */
     Link fieldToClear(Link ownField) {
         Predicate<Link> candidate = link -> link.isOwnField() && !ownField.isAfter(link);
-        return first(candidate.and(
-                        link -> PART_OF_A_SCREEN.matcher(link.target()).find()))
+        return first(candidate.and(link -> Link.isPartOfScreen(link.target())))
                 .or(() -> last(candidate))
                 .orElse(ownField);
     }

@@ -31,14 +31,14 @@ final class WorkRules {
     /** What a coroutine captures is not at fault. It was launched in a scope that outlives the screen. */
     static Optional<LeakAdvice> coroutine(Suspects suspects) {
         return suspects.first(link -> link.holderIs(CONTINUATION) || link.is(SUSPENDED_LOCAL))
-                .map(start -> suspects.first(link -> !start.isAfter(link) && link.isAppsDoing())
+                .flatMap(start -> suspects.appsDoingFrom(start)
                         .map(own -> suspects.cut(
                                 COROUTINE,
                                 own,
                                 "The coroutine in %s is still active. Launch it, or collect its Flow, in "
                                         + scopeFor(own, suspects.leaked()) + ", or cancel its Job %s.",
                                 own.className()))
-                        .orElseGet(() -> ForeignBug.at(COROUTINE, suspects.last(), suspects)));
+                        .or(() -> ForeignBug.unlessAppHolds(COROUTINE, suspects.last(), suspects)));
     }
 
     private static String scopeFor(Link coroutine, Leaked leaked) {
@@ -49,7 +49,7 @@ final class WorkRules {
             return "viewModelScope, which ends with its lifecycle";
         }
         if (leaked.isActivity()) {
-            return "the activity's lifecycleScope, with repeatOnLifecycle";
+            return "a scope that ends with the activity's lifecycle (lifecycleScope with repeatOnLifecycle)";
         }
         return leaked.isService()
                 ? "a LifecycleService's lifecycleScope"
@@ -58,7 +58,7 @@ final class WorkRules {
 
     static Optional<LeakAdvice> rxSubscription(Suspects suspects) {
         return suspects.first(link -> link.holderIs(RX))
-                .flatMap(source -> suspects.first(link -> !source.isAfter(link) && link.isAppsDoing()))
+                .flatMap(suspects::appsDoingFrom)
                 .map(subscriber -> suspects.cut(
                         LISTENER,
                         subscriber,
@@ -69,37 +69,36 @@ final class WorkRules {
 
     static Optional<LeakAdvice> pendingMessage(Suspects suspects) {
         return suspects.last(link -> link.className().equals("android.os.Message"))
-                .map(message -> isAppsWork(message, suspects)
-                        ? suspects.cut(
+                .flatMap(message -> isAppsWork(message, suspects)
+                        ? Optional.of(suspects.cut(
                                 HANDLER,
                                 message,
                                 "A pending message holds %s. Call removeCallbacks or removeCallbacksAndMessages(null)"
                                         + " on its Handler or View, or cancel its timer, %s.",
-                                suspects.appsDoingAfter(message)
-                                        .map(Link::className)
-                                        .orElse(message.target()))
-                        : ForeignBug.at(HANDLER, message, suspects));
+                                suspects.handedOver(message).orElse(message.target())))
+                        : ForeignBug.unlessAppHolds(HANDLER, message, suspects));
     }
 
     static Optional<LeakAdvice> thread(Suspects suspects) {
-        return suspects.last(WorkRules::isWorker).map(worker -> {
-            if (!isAppsWork(worker, suspects) && !worker.isAppsDoing()) {
-                return ForeignBug.at(THREAD, suspects.last(), suspects);
+        return suspects.last(WorkRules::isWorker).flatMap(worker -> {
+            if (!isAppsWork(worker, suspects)) {
+                return ForeignBug.unlessAppHolds(THREAD, suspects.last(), suspects);
             }
             Link cut = suspects.last(link -> link.isAppsDoing() && !worker.isAfter(link))
                     .orElse(worker);
-            return suspects.cut(
+            return Optional.of(suspects.cut(
                     THREAD,
                     cut,
                     "Background work in %s is still running or queued. Cancel it %s, or give it only the data that it"
                             + " needs.",
-                    cut.className());
+                    cut.className()));
         });
     }
 
-    /** Whether the carrier holds the app's code, or the leaking object itself. */
+    /** Whether the carrier is or holds the app's code, or is a stock one that was given the leaking object itself. */
     private static boolean isAppsWork(Link carrier, Suspects suspects) {
-        return suspects.appsDoingAfter(carrier).isPresent() || carrier.equals(suspects.last());
+        return suspects.appsDoingFrom(carrier).isPresent()
+                || (carrier.equals(suspects.last()) && !ForeignBug.isThirdParty(carrier));
     }
 
     private static boolean isWorker(Link link) {

@@ -26,6 +26,9 @@ public final class AppCode {
     private static final Pattern COMPONENT =
             Pattern.compile("(?:Activity|Fragment|ViewModel|Service|Application|App|Screen|Dialog|Presenter)\\d{0,2}$");
 
+    /** Libraries have screens too, and many say in their package what they are. */
+    private static final Pattern LIBRARY_PACKAGE = Pattern.compile("sdk\\.|\\.(?:lib|library|ads)\\.");
+
     private static final Pattern PACKAGE = Pattern.compile("[\\p{L}\\w]++(?:\\.[\\p{L}\\w]++)*+");
 
     private final Set<String> packages;
@@ -66,6 +69,7 @@ public final class AppCode {
         classNames.stream()
                 .map(CodeNames::outerClass)
                 .filter(name -> name.contains(".") && COMPONENT.matcher(name).find() && !isForeign(name))
+                .filter(name -> !LIBRARY_PACKAGE.matcher(name).find())
                 .map(Libraries::publisher)
                 .forEach(all::add);
         return new AppCode(packages, all);

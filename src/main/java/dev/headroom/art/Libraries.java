@@ -31,7 +31,8 @@ public final class Libraries {
             com.facebook.drawee com.facebook.imagepipeline com.facebook.litho com.facebook.flipper com.swmansion
             io.flutter com.unity3d io.realm io.sentry com.bugsnag com.datadog com.appsflyer com.adjust io.branch
             com.onesignal com.braze com.applovin com.ironsource com.mapbox org.maplibre org.osmdroid com.stripe
-            com.braintreepayments com.adyen io.intercom zendesk com.journeyapps com.yalantis com.chuckerteam""");
+            com.braintreepayments com.adyen io.intercom zendesk com.journeyapps com.yalantis com.chuckerteam
+            com.adobe.mobile com.adobe.marketing""");
 
     /** Second parts of a package's name that many publishers share, as in {@code io.github} and {@code uk.co}. */
     private static final Set<String> SHARED_DOMAINS =

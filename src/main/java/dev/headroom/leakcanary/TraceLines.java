@@ -43,6 +43,9 @@ final class TraceLines {
     /** Shark starts the leaking object's labels with a zero-width space and then spaces. Any other is from a page. */
     private static final Pattern STRAY_ZERO_WIDTH = Pattern.compile("\u200b(?! )|\ufeff");
 
+    /** Editors take a name for an address: {@code [android.os.Message](http://android.os.message/)}. */
+    private static final Pattern LINKED_NAME = Pattern.compile("\\[([\\w.$]{1,300}+)]\\(https?://[\\w./$-]{1,300}+\\)");
+
     /** Windows shells read adb's UTF-8 in their own code page, and save the result. */
     private static final Map<String, String> GARBLED = new HashMap<>();
 
@@ -100,6 +103,7 @@ final class TraceLines {
                 clean = clean.replace(garbled.getKey(), garbled.getValue());
             }
         }
+        clean = LINKED_NAME.matcher(clean).replaceAll("$1");
         List<String> lines = new ArrayList<>();
         STRAY_ZERO_WIDTH.matcher(clean).replaceAll("").lines().forEach(line -> {
             if (!LONG_HEADER.matcher(line).matches()) {

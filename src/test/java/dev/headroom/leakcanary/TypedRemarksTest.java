@@ -58,6 +58,14 @@ class TypedRemarksTest {
         assertThat(path.leakingClass()).isEqualTo("<my app>.Editor");
     }
 
+    @Test
+    void aNameThatAnEditorMadeALinkOfIsStillTheName() {
+        String plain = TRACE.replace("@", "");
+
+        assertThat(path(plain.replace("─ org.sample.Bus", "─ [org.sample.Bus](http://org.sample.bus/)")))
+                .isEqualTo(path(plain));
+    }
+
     private static LeakTrace path(String text) {
         return LeakCanaryText.parse(text).get(0).barePath();
     }
