@@ -8,7 +8,7 @@ import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.leaks.AppCodes;
-import dev.headroom.leaks.LeakIdentity;
+import dev.headroom.leaks.LeakSignature;
 import dev.headroom.query.PageCursor;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
@@ -41,8 +41,7 @@ public class Dumps {
             return analysis == null
                     ? null
                     : analysis.leaks().stream()
-                            .map(leak ->
-                                    LeakIdentity.of(BoundedResult.trace(leak)).signature())
+                            .map(leak -> LeakSignature.of(BoundedResult.trace(leak)))
                             .toList();
         }
     }

@@ -2,7 +2,7 @@ package dev.headroom.dumps;
 
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import dev.headroom.heap.RootPath;
-import dev.headroom.leaks.LeakIdentity;
+import dev.headroom.leaks.LeakSignature;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +34,7 @@ final class LeaksOnPaths {
                 .filter(traced -> traced.leak.retainedBytes() >= LEAST_PART * retainedBytes)
                 .filter(traced ->
                         field.filter(step -> has(traced.trace, step)).isPresent() || passesThrough(path, traced.trace))
-                .map(traced -> LeakIdentity.of(traced.trace).signature())
+                .map(traced -> LeakSignature.of(traced.trace))
                 .findFirst();
     }
 

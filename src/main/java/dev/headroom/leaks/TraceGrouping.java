@@ -51,7 +51,7 @@ class TraceGrouping implements GroupedTable<Sighting.Description> {
         Restorer names = mappings.restorer(build);
         mappings.markUsed(names);
         LeakTrace path = names.trace(TraceJson.read(pathJson));
-        return new Sighting.Description(LeakIdentity.of(path).signature(), path, names.mappingId());
+        return new Sighting.Description(LeakSignature.of(path), path, names.mappingId());
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import dev.headroom.heap.HeapRoot;
 import dev.headroom.leakcanary.LeakCanaryText;
-import dev.headroom.leaks.LeakIdentity;
+import dev.headroom.leaks.LeakSignature;
 import dev.headroom.perfetto.GraphWriter.Form;
 import dev.headroom.shark.StockShark;
 import java.io.IOException;
@@ -185,7 +185,7 @@ class GraphLeaksTest {
 
     private static List<Object> essence(String text, int count) {
         var trace = LeakCanaryText.parse(text).get(0);
-        return List.of(LeakIdentity.of(trace).signature(), trace.leakCanarySignature(), count);
+        return List.of(LeakSignature.of(trace), trace.leakCanarySignature(), count);
     }
 
     private DumpAnalysis analyze(Consumer<LeakyApp> bug) throws IOException {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
-import dev.headroom.leaks.LeakIdentity;
+import dev.headroom.leaks.LeakSignature;
 import dev.headroom.logcat.LogcatReader;
 import dev.headroom.logcat.LogcatSummary;
 import dev.headroom.mappings.Mappings;
@@ -112,7 +112,7 @@ class LogcatResource {
 
     private static LogcatAnswer.LoggedLeak described(LeakTrace trace) {
         return new LogcatAnswer.LoggedLeak(
-                LeakIdentity.of(trace).signature(),
+                LeakSignature.of(trace),
                 trace.leakCanarySignature(),
                 Text.clipped(trace.leakingClass(), LogcatTally.MAX_TEXT),
                 trace.library(),

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Paths are written as {@link ShortPath} reads them. */
-class LeakIdentityTest {
+class LeakSignatureTest {
     private static final String QUEUE = "android.os.MessageQueue#mMessages ";
     private static final String POSTED = "android.os.Message#callback ";
 
@@ -34,7 +34,7 @@ class LeakIdentityTest {
                     var step = new LeakTrace.Step(name, "X", name, false, true, name);
                     var trace = new LeakTrace(null, List.of(step), name, "", null, null, "", null);
 
-                    assertThat(LeakIdentity.of(trace).signature()).hasSize(16);
+                    assertThat(LeakSignature.of(trace)).hasSize(16);
                     assertThat(LeakAdvice.of(trace, AppCode.UNKNOWN).cure()).isNotEmpty();
                 });
     }
@@ -97,17 +97,16 @@ class LeakIdentityTest {
                                 "-android.widget.Toast#mContext x.Main",
                                 "x.Main",
                                 "x.Settings")
-                        .map(path -> identity(path, null).signature()))
+                        .map(path -> signature(path, null)))
                 .doesNotHaveDuplicates()
                 .allMatch(signature -> signature.matches("[0-9a-f]{16}"));
     }
 
     @Test
     void aLibraryLeakIsOneGroupWhateverItHolds() {
-        LeakIdentity identity = identity("a.B#c x.Main", "instance field a.B#c");
-        assertThat(identity).isEqualTo(identity("a.B#c a.D#e x.Settings", "instance field a.B#c"));
-        assertThat(identity.signature())
-                .isNotEqualTo(identity("a.B#c x.Main", "instance field a.B#d").signature());
+        String signature = signature("a.B#c x.Main", "instance field a.B#c");
+        assertThat(signature).isEqualTo(signature("a.B#c a.D#e x.Settings", "instance field a.B#c"));
+        assertThat(signature).isNotEqualTo(signature("a.B#c x.Main", "instance field a.B#d"));
     }
 
     @Test
@@ -116,19 +115,17 @@ class LeakIdentityTest {
             Path file = Files.writeString(
                     folder.resolve(name), "x.Cache -> o.%s:\n    x.Main last -> %s\n".formatted(name, name));
             String text = "┬───\n├─ o.N class\n│ ↓ static N.N\n│ ~\n╰→ x.Main instance".replace("N", name);
-            assertThat(LeakIdentity.of(
+            assertThat(LeakSignature.of(
                             Mapping.of(file).restore(LeakCanaryText.parse(text).get(0))))
-                    .isEqualTo(identity("!x.Cache#last x.Main", null));
+                    .isEqualTo(signature("!x.Cache#last x.Main", null));
         }
     }
 
     private static void assertOneGroup(String... paths) {
-        assertThat(paths)
-                .allSatisfy(path -> assertThat(identity(path, null).signature())
-                        .isEqualTo(identity(paths[0], null).signature()));
+        assertThat(paths).allSatisfy(path -> assertThat(signature(path, null)).isEqualTo(signature(paths[0], null)));
     }
 
-    private static LeakIdentity identity(String path, String libraryPattern) {
-        return LeakIdentity.of(ShortPath.trace(path, libraryPattern));
+    private static String signature(String path, String libraryPattern) {
+        return LeakSignature.of(ShortPath.trace(path, libraryPattern));
     }
 }
