@@ -4,6 +4,9 @@ info:
   title: Headroom
   version: v1
   description: Heap telemetry for Android apps. Errors are RFC 9457 problem details.
+# Relative, so that Swagger UI calls the address that it came from. Behind a proxy, the service does not know that.
+servers:
+  - url: /
 security:
   - token: []
 paths:

@@ -6,6 +6,8 @@ import dev.headroom.telemetry.Attributes;
 import dev.headroom.telemetry.DeviceClass;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +126,15 @@ public record Dimension(String label, @Nullable String column, Form form) implem
             case NUMBER -> Integer.valueOf(value);
             case FLAG -> Boolean.valueOf(value);
             default -> value;
+        };
+    }
+
+    /** The types that {@link #json} can give. Any dimension can be unknown, which is text. */
+    public Set<String> jsonTypes() {
+        return switch (form) {
+            case NUMBER -> new TreeSet<>(List.of("integer", "string"));
+            case FLAG -> new TreeSet<>(List.of("boolean", "string"));
+            default -> Set.of("string");
         };
     }
 

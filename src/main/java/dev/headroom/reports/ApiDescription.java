@@ -4,9 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.apps.App;
 import dev.headroom.query.Dimension;
+import dev.headroom.query.GroupKey;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.jackson.ModelResolver;
+import io.swagger.v3.core.util.Json31;
 import io.swagger.v3.core.util.Yaml31;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.ArraySchema;
+import io.swagger.v3.oas.models.media.DateTimeSchema;
+import io.swagger.v3.oas.models.media.JsonSchema;
+import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.parameters.Parameter;
 import io.swagger.v3.oas.models.parameters.PathParameter;
@@ -18,6 +26,8 @@ import org.springdoc.core.customizers.OperationCustomizer;
 import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.core.io.ClassPathResource;
 
 /** Adds to the OpenAPI description what the controllers' signatures don't show. */
@@ -35,6 +45,31 @@ class ApiDescription {
         SpringDocUtils.getConfig().addRequestWrapperToIgnore(App.class);
         return Yaml31.mapper()
                 .readValue(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8), OpenAPI.class);
+    }
+
+    /** It takes the default's place, which is at the end of the chain. Each later converter is put before it. */
+    @Bean
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    ModelResolver schemas() {
+        return new ModelResolver(Json31.mapper(), new SchemaNames()).openapi31(true);
+    }
+
+    /** A group's dimensions are fields of its JSON, but not of any record. */
+    @Bean
+    ModelConverter groupKeys() {
+        return (type, context, chain) -> {
+            // The call with a handler only leads to another, which asks for the fields to unwrap.
+            if (type.getJsonUnwrappedHandler() != null
+                    || !Json31.mapper().constructType(type.getType()).hasRawClass(GroupKey.class)) {
+                return chain.next().resolve(type, context, chain);
+            }
+            Schema<?> key = new ObjectSchema().addProperty("at", new DateTimeSchema().description("In a series"));
+            for (Dimension dimension : Dimension.FIXED) {
+                Schema<?> value = new JsonSchema().types(dimension.jsonTypes());
+                key.addProperty(dimension.toString(), value.description("Where groupBy names it"));
+            }
+            return key;
+        };
     }
 
     @Bean

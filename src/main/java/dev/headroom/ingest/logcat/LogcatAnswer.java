@@ -3,7 +3,6 @@ package dev.headroom.ingest.logcat;
 import dev.headroom.telemetry.ExitReason;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.telemetry.ProcessState;
-import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,6 @@ record LogcatAnswer(
         long linesUsed, long linesSkipped, List<String> warnings, boolean duplicate, List<ProcessSummary> processes) {
 
     /** Where {@code dated} is false, the log has no dates, and its times give only order and distance. {@code exit} is there if the system killed it. */
-    @Schema(name = "LogcatProcess")
     record ProcessSummary(
             String sessionId,
             @Nullable Integer pid,
@@ -37,7 +35,6 @@ record LogcatAnswer(
             List<LoggedLeak> leaks,
             @Nullable LoggedExit exit) {}
 
-    @Schema(name = "LogcatGc")
     record Gc(
             long collections,
             Map<String, Long> byCause,
@@ -45,13 +42,10 @@ record LogcatAnswer(
             long totalStallMicros,
             List<Stall> longestStalls) {}
 
-    @Schema(name = "LogcatStall")
     record Stall(long at, String cause, long stallMicros) {}
 
-    @Schema(name = "LogcatHeapPoint")
     record HeapPoint(long at, long usedBytes) {}
 
-    @Schema(name = "LogcatOom")
     record LoggedOom(
             long at,
             OomKind kind,
@@ -60,7 +54,6 @@ record LogcatAnswer(
             @Nullable String message) {}
 
     /** {@code description} is the line that told of the kill. */
-    @Schema(name = "LogcatExit")
     record LoggedExit(
             long at,
             ExitReason reason,
@@ -73,7 +66,6 @@ record LogcatAnswer(
      * @param leakCanarySignature that of the first trace
      * @param retainedBytes the most that one of them names
      */
-    @Schema(name = "LogcatLeak")
     record LoggedLeak(
             String signature,
             String leakCanarySignature,
