@@ -1,6 +1,7 @@
 // Which page an address names. A page is a title, the filters that it takes, and `content(view)`.
 import { h } from '../core/dom.js';
 import { empty } from '../parts/states.js';
+import { auditLog } from './audit-log.js';
 import { cause } from './cause.js';
 import { discards } from './discards.js';
 import { dump } from './dump.js';
@@ -36,6 +37,7 @@ const LISTS = new Map(
     setup,
     settings,
     discards,
+    'audit-log': auditLog,
   }),
 );
 const DETAILS = new Map(Object.entries({ leaks: leak, sessions: session, 'heap-dumps': dump, 'oom-causes': cause }));

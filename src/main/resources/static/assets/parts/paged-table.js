@@ -10,7 +10,7 @@ export function pagedTable(layout, name, first, ask) {
     page = await ask({ from: page.from, to: page.to, cursor: page.next });
     const rows = tableRows(layout, page[name]);
     list.querySelector('tbody').append(...rows);
-    rows[0]?.querySelector('a').focus();
+    rows[0]?.querySelector('a')?.focus();
     if (!page.next) more.remove();
   };
   const more = actionForm(loadMore, h('button.more', 'Load more'));

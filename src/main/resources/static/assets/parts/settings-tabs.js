@@ -5,6 +5,7 @@ import { link } from '../core/route.js';
 const PAGES = [
   ['settings', 'Settings'],
   ['discards', 'Discarded data'],
+  ['audit-log', 'Changes'],
 ];
 
 export const settingsTabs = ({ app }, current) =>

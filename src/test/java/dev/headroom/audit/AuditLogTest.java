@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.dumps.TestDumps;
+import dev.headroom.notifications.Receiver;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
@@ -57,9 +58,17 @@ class AuditLogTest {
                 .ok();
         api.admin("DELETE", app.path("installs/private-install"), null).ok();
 
+        String signing;
+        try (var receiver = new Receiver()) {
+            JsonNode webhook = receiver.addTo(app, "slack");
+            signing = webhook.get("secret").asString();
+            api.admin("DELETE", app.path("webhooks/" + webhook.get("id").asString()), null)
+                    .ok();
+        }
+
         assertThat(app.get("audit-log").toString())
                 .contains("\"note\":\"…\",\"status\":\"ignored\"", "installs/{installId}", "\"sessions\":\"1\"")
-                .doesNotContain(key, app.key(), "private-");
+                .doesNotContain(key, app.key(), signing, Receiver.SECRET_PATH, "private-");
     }
 
     @Test

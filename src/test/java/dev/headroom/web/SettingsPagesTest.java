@@ -37,6 +37,26 @@ class SettingsPagesTest extends InBrowser {
     }
 
     @Test
+    void changesAreToldInWordsAndANameStaysText() {
+        String token = app.api()
+                .admin("POST", app.path("tokens"), Map.of("name", "<b>CI", "role", "maintainer"))
+                .ok()
+                .get("secret")
+                .asString();
+        app.api()
+                .send("PUT", app.path("mappings/1.0%2Fbeta"), token, "com.example.Cart -> a.a:\n")
+                .ok();
+
+        open(app, "audit-log");
+
+        assertThat(browser.texts("tbody tr"))
+                .satisfiesExactly(
+                        row -> assertThat(row).contains("Uploaded a mapping for 1.0/beta", "The token <b>CI"),
+                        row -> assertThat(row).contains("Made a token", "role: maintainer", "The admin token"),
+                        row -> assertThat(row).contains("Added the app"));
+    }
+
+    @Test
     void aWebhookIsAddedTestedAndDeleted() {
         try (var receiver = new Receiver().answering(404)) {
             open(app, "settings");
