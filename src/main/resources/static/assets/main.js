@@ -15,6 +15,7 @@ import { mentionRefusal } from './parts/account.js';
 import { filterBar } from './parts/filters.js';
 import { header } from './parts/header.js';
 import { failure, skeleton } from './parts/states.js';
+import { uploadNotice } from './parts/upload-notice.js';
 
 /** The list of apps costs the service next to nothing, so a longer wait for it means that the service is stuck. */
 const APPS_SECONDS = 10;
@@ -100,6 +101,7 @@ function present(title, ...nodes) {
   scrollTo(0, 0);
 }
 
+main.after(uploadNotice());
 addEventListener('hashchange', show);
 addEventListener('signedout', show);
 show();

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param screen for a place in the code, only if all its reports name the same one
  * @param stackSignature with {@code frames} and {@code screens}, only for a place in the code
  * @param fatalSessions those that died of one
+ * @param fatalInstalls the installs behind them, where a session without an install id is one by itself
  * @param reportsWithTextDropped those that came when the app's daily budget for text was spent
  * @param requestedBytes the median, within 1%, over the messages that give a size
  */
@@ -23,6 +24,7 @@ public record OomGroup(
         long reports,
         long sessions,
         long fatalSessions,
+        long fatalInstalls,
         long reportsWithTextDropped,
         @Nullable Long requestedBytes,
         Sample sample) {

@@ -81,6 +81,7 @@ public class OomGroups {
                 counts.reports(),
                 counts.sessions(),
                 counts.fatalSessions(),
+                counts.fatalInstalls(),
                 counts.textDropped(),
                 requestedBytes,
                 new OomGroup.Sample(

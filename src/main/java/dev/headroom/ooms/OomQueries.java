@@ -33,6 +33,7 @@ final class OomQueries {
             long reports,
             long sessions,
             long fatalSessions,
+            long fatalInstalls,
             long textDropped,
             Instant sampleAt,
             long totalGroups) {}
@@ -55,7 +56,7 @@ final class OomQueries {
         sql = new SessionSql(jdbc, query).ofFleet();
         errors = """
                 with covered as (
-                    select %s, o.*, s.id as session_id, s.app_version, s.build,
+                    select %s, o.*, s.id as session_id, s.install_id, s.app_version, s.build,
                            case when o.stack_signature is null then o.screen end as group_screen
                     from ooms o join sessions s on s.key = o.session_key
                     where o.app_number = :app and %s %s),
@@ -70,14 +71,16 @@ final class OomQueries {
     List<GroupCounts> worst(int limit) {
         return statement("""
                 , by_session as (
-                    select group_id, group_at, group_values, kind, stack_signature, group_screen,
+                    select group_id, group_at, group_values, kind, stack_signature, group_screen, install_id,
                            count(*) as reports, bool_or(fatal) as died, count(*) filter (where text_dropped) as text_dropped,
                            max(at) filter (where stack_digest is not null and fatal) as last_fatal_stack,
                            max(at) filter (where stack_digest is not null) as last_stack,
                            max(at) filter (where fatal) as last_fatal, max(at) as last
-                    from errors group by 1, 2, 3, 4, 5, 6, session_key)
+                    from errors group by 1, 2, 3, 4, 5, 6, 7, session_key)
                 select group_id, group_at, group_values, kind, stack_signature, group_screen,
                        sum(reports) as reports, count(*) as sessions, count(*) filter (where died) as fatal_sessions,
+                       count(distinct case when died then install_id end)
+                         + count(*) filter (where died and install_id is null) as fatal_installs,
                        sum(text_dropped) as text_dropped, count(*) over () as total_groups,
                        coalesce(max(last_fatal_stack), max(last_stack), max(last_fatal), max(last)) as sample_at
                 from by_session group by 1, 2, 3, 4, 5, 6
@@ -92,6 +95,7 @@ final class OomQueries {
                         row.getLong("reports"),
                         row.getLong("sessions"),
                         row.getLong("fatal_sessions"),
+                        row.getLong("fatal_installs"),
                         row.getLong("text_dropped"),
                         Rows.instant(row, "sample_at"),
                         row.getLong("total_groups")))

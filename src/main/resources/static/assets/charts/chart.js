@@ -27,7 +27,7 @@ export const axis = (more) => ({
   ...more,
 });
 
-/** `keys` are triples of a label, a colour's name and a shape: line, area, dash or dot. */
+/** `keys` are triples of a label, a colour's name and a shape: line, area, dash, dot, tick, ring or arrowhead. */
 export const legend = (...keys) =>
   h(
     'p.legend',

@@ -2,6 +2,7 @@
 import { h } from '../core/dom.js';
 import { MIB, bytes, decimal, elapsed, micros, percent, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
+import { shortScreenName } from '../parts/screen-name.js';
 import { axis, chart, colour, drawLevel, font, legend, line } from './chart.js';
 
 const FRAME_MICROS = 16_000;
@@ -11,12 +12,16 @@ const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21
 
 export const isLongStall = (gc) => gc.stallMicros > FRAME_MICROS;
 
-/** Times are epoch milliseconds, and are shown from `start` on. */
-export function heapChart(view, { start, limit, snapshots, collections, ooms, stallLabel = 'Stall over a frame' }) {
+/** Times are epoch milliseconds, and are shown from `start` on. Each of `kills` has its time and a `label`. */
+export function heapChart(
+  view,
+  { start, limit, snapshots, collections, ooms, kills = [], stallLabel = 'Stall over a frame' },
+) {
   const moments = [
     ...snapshots.map((snapshot) => ({ at: snapshot.at - start, snapshot })),
     ...collections.map((gc) => ({ at: gc.at - start, gc })),
     ...ooms.map((oom) => ({ at: oom.at - start, oom })),
+    ...kills.map((kill) => ({ at: kill.at - start, kill })),
   ].sort((a, b) => a.at - b.at);
   const inMib = (pick) => moments.map((moment) => (pick(moment) == null ? null : pick(moment) / MIB));
   const used = inMib((moment) => moment.snapshot?.usedBytes);
@@ -72,6 +77,7 @@ export function heapChart(view, { start, limit, snapshots, collections, ooms, st
       collections.some(isLongStall) && [stallLabel, 'warn', 'tick'],
       limit && [`Limit, ${bytes(limit)}`, 'bad', 'dash'],
       ooms.length > 0 && ['OOM', 'bad', 'tick'],
+      kills.length > 0 && [kills[0].label, 'kill', 'tick'],
     ),
   );
 }
@@ -89,17 +95,18 @@ function visits(moments) {
     .filter((visit) => visit.name);
 }
 
-function describe({ at, snapshot, gc, oom }, limit) {
+function describe({ at, snapshot, gc, oom, kill }, limit) {
   const share = (value) => (limit ? `${bytes(value)}, ${percent(value / limit)} of the limit` : bytes(value));
   const parts = [
     elapsed(at),
     snapshot && share(snapshot.usedBytes),
-    snapshot?.screen,
+    snapshot?.screen && shortScreenName(snapshot.screen),
     snapshot?.nativeBytes != null && `${bytes(snapshot.nativeBytes)} native`,
     snapshot?.threads != null && `${snapshot.threads} threads`,
     gc?.cause && `${gc.cause} GC, stalled ${micros(gc.stallMicros)}`,
     gc?.usedAfterBytes != null && `${share(gc.usedAfterBytes)} left after GC`,
     oom && (oom.fatal ? 'Fatal OOM' : 'Caught OOM'),
+    kill?.label,
   ];
   return parts.filter(Boolean).join(' · ');
 }
@@ -108,7 +115,7 @@ function drawMarks(plot, moments, screens) {
   const { ctx, bbox } = plot;
   const px = devicePixelRatio;
   const x = (at) => plot.valToPos(at, 'x', true);
-  const [ink, strip, warn, bad] = ['text', 'sunken', 'warn', 'bad'].map(colour);
+  const [ink, strip, warn, bad, killed] = ['text', 'sunken', 'warn', 'bad', 'kill'].map(colour);
   ctx.save();
   ctx.beginPath();
   ctx.rect(bbox.left - px, 0, bbox.width + 2 * px, bbox.top + bbox.height);
@@ -120,12 +127,13 @@ function drawMarks(plot, moments, screens) {
     ctx.fillStyle = strip;
     ctx.fillRect(left, 2 * px, width, 20 * px);
     ctx.fillStyle = ink;
-    if (ctx.measureText(name).width + 8 * px < width) ctx.fillText(name, left + 4 * px, 12 * px);
+    const label = [name, shortScreenName(name)].find((text) => ctx.measureText(text).width + 8 * px < width);
+    if (label) ctx.fillText(label, left + 4 * px, 12 * px);
   }
-  for (const { at, gc, oom } of moments) {
-    if (!oom && !(gc && isLongStall(gc))) continue;
-    const height = oom ? bbox.height : 12 * px;
-    ctx.fillStyle = oom ? bad : warn;
+  for (const { at, gc, oom, kill } of moments) {
+    if (!oom && !kill && !(gc && isLongStall(gc))) continue;
+    const height = gc ? 12 * px : bbox.height;
+    ctx.fillStyle = gc ? warn : oom ? bad : killed;
     ctx.fillRect(x(at) - px, bbox.top + bbox.height - height, 2 * px, height);
   }
   ctx.restore();

@@ -2,10 +2,10 @@
 import uPlot from '/webjars/uplot/1.6.30/dist/uPlot.esm.js';
 import { plural, time } from '../core/format.js';
 import { highest } from '../core/lists.js';
+import { HOUR } from '../core/period.js';
 import { axis, chart, colour } from './chart.js';
 import { timeAxis } from './trends.js';
 
-const HOUR = 3_600_000;
 const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
 
 const bars = (name) => ({

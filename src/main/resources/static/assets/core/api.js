@@ -1,6 +1,7 @@
 // Calls the REST API. A failure is an ApiError whose message can be shown as it is.
 import { queryString } from './route.js';
 import { authorization, refuseToken } from './token.js';
+import { inPageWords } from './wording.js';
 
 const UNREACHABLE = 'Headroom did not answer. Check that it is running, and your connection.';
 /** By default the service lets a report wait 30 s for its turn and run for 30 s, and then says so itself. */
@@ -78,5 +79,6 @@ async function call(url, options, seconds = PATIENCE_SECONDS) {
 function accepted(status, body) {
   if (status === 202 || status === 204 || (status < 300 && body)) return body;
   if (status === 401) refuseToken(body?.detail ?? 'The sign-in was refused.');
-  throw new ApiError(status, body?.detail ?? `The answer had status ${status}, and was not Headroom's.`);
+  const said = body?.detail ?? `Something between here and Headroom answered with error ${status}.`;
+  throw new ApiError(status, inPageWords(said));
 }

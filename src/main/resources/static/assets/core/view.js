@@ -1,17 +1,9 @@
 // What a page is given: its address, and calls and links that carry the filters in it.
-import { ApiError, get } from './api.js';
+import { get } from './api.js';
 import { distinct } from './lists.js';
+import { DEFAULT_RANGE, lengthOf } from './period.js';
 import { link } from './route.js';
 
-const HOUR = 3_600_000;
-export const RANGES = new Map([
-  ['24h', { label: 'Last 24 hours', hours: 24 }],
-  ['7d', { label: 'Last 7 days', hours: 7 * 24 }],
-  ['14d', { label: 'Last 14 days', hours: 14 * 24 }],
-  ['30d', { label: 'Last 30 days', hours: 30 * 24 }],
-  ['90d', { label: 'Last 90 days', hours: 90 * 24 }],
-]);
-export const DEFAULT_RANGE = '7d';
 /** The parameters that links carry from page to page. */
 const CARRIED = [
   'range',
@@ -59,9 +51,8 @@ export class View {
 
   /** The same, with all the address's parameters: the service refuses one that it cannot apply. */
   async report(resource, params) {
-    const range = RANGES.get(this.params.get('range') ?? DEFAULT_RANGE);
-    if (!range) throw new ApiError(400, `range takes one of ${[...RANGES.keys()].join(', ')}.`);
-    const from = this.params.has('to') ? null : Date.now() - range.hours * HOUR;
+    const length = lengthOf(this.params.get('range') ?? DEFAULT_RANGE);
+    const from = this.params.has('to') ? null : Date.now() - length;
     return this.get(resource, { from, ...this.pick(...this.params.keys()), range: null, ...params });
   }
 

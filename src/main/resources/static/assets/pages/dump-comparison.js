@@ -17,7 +17,7 @@ export const dumpComparison = {
   lead: 'What grew, by the fields that hold it.',
   tab: 'heap-dumps',
   filters: ['range'],
-  ownParameters: Object.keys(OWN_PARAMETERS),
+  ownParameters: () => Object.keys(OWN_PARAMETERS),
   content: (view) => loaded(view, () => comparison(view)),
 };
 

@@ -1,14 +1,16 @@
 // One heap dump: its progress, then its analysis.
 import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
-import { bytes, fullTime } from '../core/format.js';
+import { bytes, fullTime, words } from '../core/format.js';
 import { isAdmin } from '../core/me.js';
+import { inPageWords, valueName } from '../core/wording.js';
 import { analysis } from '../parts/analysis.js';
 import { card, disclosure, facts } from '../parts/blocks.js';
 import { causeOfDump } from '../parts/causes.js';
 import { actionForm } from '../parts/forms.js';
 import { loaded, troubleNotice } from '../parts/states.js';
 
+const TRIGGERS = { oom: 'An OOM', limiter: 'The memory limiter', pressure: 'A nearly full heap', manual: 'By hand' };
 const WAITING = { queued: 'Waiting for its turn', analysing: 'Analysing' };
 
 export const dump = {
@@ -42,13 +44,14 @@ function outcome(view, dump) {
         'div.state.failed',
         { role: 'alert' },
         h('strong', 'This dump could not be analysed'),
-        h('p.muted', dump.error),
+        h('p.muted', inPageWords(dump.error)),
       ),
       about(view, dump),
     ];
   }
   const leakLink = (leak) => view.link('leaks', { id: dump.leakSignatures[dump.leaks.indexOf(leak)] });
-  return [causeOfDump(view, dump), analysis(dump, { about: about(view, dump), leakLink })];
+  const notes = dump.notes.map(inPageWords);
+  return [causeOfDump(view, dump), analysis({ ...dump, notes }, { about: about(view, dump), leakLink })];
 }
 
 const about = (view, dump) =>
@@ -58,9 +61,9 @@ const about = (view, dump) =>
     facts(
       ['Received', fullTime(dump.receivedAt)],
       ['File', bytes(dump.uploadedBytes)],
-      ['Trigger', dump.trigger],
-      ['Version', dump.appVersion],
-      ['Device class', dump.deviceClass],
+      ['Trigger', dump.trigger && (TRIGGERS[dump.trigger] ?? words(dump.trigger))],
+      ['Version', valueName(dump.appVersion)],
+      ['Device class', valueName(dump.deviceClass)],
       ['API level', dump.apiLevel],
       ['Session', dump.sessionId && h('a', { href: view.link('sessions', { id: dump.sessionId }) }, dump.sessionId)],
     ),

@@ -2,13 +2,14 @@
 import { fill, h } from '../core/dom.js';
 import { bytes, count, percent, plural, time, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
+import { deviceClassName, inPageWords, valueName } from '../core/wording.js';
 import { bar, ofLimit } from '../parts/bars.js';
-import { badge, card, column, numeric, table, tiles, wide } from '../parts/blocks.js';
+import { badge, card, column, numeric, table, tableRows, tiles, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { flameGraph } from '../parts/flame-graph.js';
 import { holderNames } from '../parts/growth.js';
 import { pagedTable } from '../parts/paged-table.js';
-import { empty, loaded } from '../parts/states.js';
+import { empty, loaded, problem, troubleNotice } from '../parts/states.js';
 
 const TONES = { done: 'good', failed: 'bad' };
 
@@ -30,23 +31,45 @@ async function fleet(view) {
     );
   }
   const layout = [
-    column('Received', (dump) => h('a', { href: view.link('heap-dumps', { id: dump.id }) }, time(dump.receivedAt))),
-    wide('Status', (dump) => [badge(words(dump.status), TONES[dump.status]), dump.error && h('small', dump.error)]),
-    column('Version', (dump) => dump.appVersion),
-    column('Class', (dump) => dump.deviceClass),
+    column('Received', (dump) =>
+      h('a', { href: view.link('heap-dumps', { id: dump.id }), 'data-dump': dump.id }, time(dump.receivedAt)),
+    ),
+    wide('Status', (dump) => [badge(words(dump.status), TONES[dump.status]), dump.error && h('small', inPageWords(dump.error))]),
+    column('Version', (dump) => valueName(dump.appVersion)),
+    column('Class', (dump) => valueName(dump.deviceClass)),
     numeric('File', (dump) => bytes(dump.uploadedBytes)),
     numeric('Reachable', (dump) => bytes(dump.reachableBytes)),
     numeric('Leaks', (dump) => count(dump.leakCount)),
   ];
+  const classCards = ({ groups }) => groups.map((group) => classCard(view, group));
+  const classes = h('div.region', classCards(composition));
+  const rows = pagedTable(layout, 'dumps', list, (page) => view.report('heap-dumps', page));
+  const [trouble, onTrouble] = troubleNotice();
+  const showRow = (dump) =>
+    rows.querySelector(`[data-dump="${dump.id}"]`).closest('tr').replaceWith(...tableRows(layout, [dump]));
+  const showClasses = async () => fill(classes, classCards(await view.report('heap-composition')));
+  followAnalyses(view, list.dumps, showRow, showClasses, onTrouble).catch((error) => trouble.replaceWith(problem(error.message)));
   return [
     list.dumps.length > 1 && h('p', h('a', { href: view.link('heap-comparison') }, 'Compare'), ' two versions, classes or dumps.'),
-    composition.groups.map((group) => classCard(view, group)),
-    card(
-      'Dumps',
-      'Newest first.',
-      pagedTable(layout, 'dumps', list, (page) => view.report('heap-dumps', page)),
-    ),
+    classes,
+    card('Dumps', 'Newest first.', trouble, rows),
   ];
+}
+
+/** Tells of each of these dumps whose status changes, and at last that none waits any more. */
+async function followAnalyses(view, listed, onChange, onAllOver, onTrouble) {
+  const isWaiting = ({ status }) => status === 'queued' || status === 'analysing';
+  let waiting = new Map(listed.filter(isWaiting).map((dump) => [dump.id, dump.status]));
+  if (!waiting.size) return;
+  const areAllOver = ({ dumps: newest }) => {
+    const followed = newest.filter((dump) => waiting.has(dump.id));
+    followed.filter((dump) => dump.status !== waiting.get(dump.id)).forEach(onChange);
+    waiting = new Map(followed.filter(isWaiting).map((dump) => [dump.id, dump.status]));
+    return !waiting.size;
+  };
+  // It asks for more than a page, since new dumps push the followed ones down.
+  await view.poll(() => view.report('heap-dumps', { status: null, limit: 200 }), areAllOver, onTrouble);
+  await onAllOver();
 }
 
 function classCard(view, group) {
@@ -65,7 +88,7 @@ function classCard(view, group) {
     return rows.length > 0 && table(layout, rows, 5);
   };
   return card(
-    group.deviceClass === 'unknown' ? 'Unknown class' : group.deviceClass,
+    deviceClassName(group.deviceClass),
     `Means over ${plural(group.dumps, 'dump')}.`,
     tiles(
       ['Reachable', [bytes(group.reachableBytes), ofLimit(group.reachableShareOfLimit)]],

@@ -7,6 +7,8 @@ import { FLEET_FILTERS } from '../parts/filters.js';
 import { debugBuildsLeftOut, readingsNotKept } from '../parts/left-out.js';
 import { empty, loaded } from '../parts/states.js';
 
+const ENOUGH_MINUTES = 10;
+
 export const gc = {
   title: 'Garbage collection',
   lead: 'A collection hurts when the app has to wait for it.',
@@ -26,15 +28,18 @@ export const gc = {
     ],
 };
 
+/** A class that was seen for only a moment gets its figures but no bar, which would set the scale of all the others. */
+const measured = (group) => (group.minutes >= ENOUGH_MINUTES ? group.blockingMillisPerMinute : 0);
+
 async function activity(view) {
   const answer = await view.report('gc-activity');
   const { groups } = answer;
   const leftOut = debugBuildsLeftOut(answer);
   if (!groups.length) return [empty('No GC counters', 'No snapshot in this period carried them.'), leftOut];
-  const top = highest(groups.map((group) => group.blockingMillisPerMinute));
+  const top = highest(groups.map(measured));
   const layout = [
     column('Device class', (group) => group.deviceClass),
-    column('Blocking time', (group) => bar(group.blockingMillisPerMinute / top, millis(group.blockingMillisPerMinute))),
+    column('Blocking time', (group) => bar(measured(group) / top, millis(group.blockingMillisPerMinute))),
     numeric('Blocking GCs', (group) => decimal(group.blockingCollectionsPerMinute)),
     numeric('All GC time', (group) => millis(group.millisPerMinute)),
     numeric('All GCs', (group) => decimal(group.collectionsPerMinute)),

@@ -55,10 +55,14 @@ function logFigures(view, { signature, inLogs }) {
 }
 
 function trace(view, leak) {
-  if (!leak.sessionId) return card('Newest trace', null, h('p.muted', 'The sessions that reported it are deleted.'));
+  if (!leak.sessionId)
+    return card('Newest trace', null, h('p.muted', 'No stored session with these filters reported it.'));
   return card(
     'Newest trace',
-    h('a', { href: view.link('sessions', { id: leak.sessionId }) }, 'Its session'),
+    [
+      leak.traceVersion !== 'unknown' && `From version ${leak.traceVersion}. `,
+      h('a', { href: view.link('sessions', { id: leak.sessionId }) }, 'Its session'),
+    ],
     referencePath(leak, leak.leakingClass, true),
     leak.trace
       ? disclosure('As LeakCanary prints it', printedTrace(leak.trace))

@@ -1,17 +1,21 @@
 // When, how and where the app runs out of memory.
-import { intervalOf, rateLegend, rateTrend } from '../charts/trends.js';
+import { rateAxisTop, rateLegend, rateTrend, seriesOver } from '../charts/trends.js';
 import { h } from '../core/dom.js';
-import { MISSING, bytes, count, percent, plural, rate, words } from '../core/format.js';
-import { highest, ranked } from '../core/lists.js';
-import { bar, rateInterval } from '../parts/bars.js';
-import { card, column, columns, disclosure, facts, numeric, table, wide } from '../parts/blocks.js';
+import { isLooping, isThinRate, rateOrCounts, shareOf, worstFirst } from '../core/evidence.js';
+import { bytes, count, percent, plural, words } from '../core/format.js';
+import { ranked } from '../core/lists.js';
+import { deviceClassName } from '../core/wording.js';
+import { bar } from '../parts/bars.js';
+import { card, column, columns, disclosure, facts, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { causesCard } from '../parts/causes.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { incidentCards } from '../parts/incidents.js';
 import { killCards } from '../parts/kills.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
+import { onInstalls, rateCaveat, rateTable } from '../parts/oom-rates.js';
 import { oomShareCards } from '../parts/oom-shares.js';
+import { screenName, shortScreenName } from '../parts/screen-name.js';
 import { empty, loaded } from '../parts/states.js';
 import { userFacts } from '../parts/users.js';
 
@@ -40,7 +44,7 @@ export const ooms = {
       ),
       card(
         'By model',
-        'Highest with confidence first.',
+        'The surest of the high rates first.',
         loaded(view, () => rates(view, 'model', 'Model', worstFirst)),
       ),
     ),
@@ -54,60 +58,82 @@ const oomRate = (view, params) => everyKind(view)('oom-rate', params);
 
 /** The service lists versions from the oldest. */
 const newestFirst = (groups) => groups.toReversed();
-const worstFirst = (groups) => groups.toSorted((a, b) => b.rateLow - a.rateLow);
 
 async function trends(view) {
-  const totals = await oomRate(view);
+  const [totals, fleet] = await Promise.all([oomRate(view), oomRate(view, { groupBy: '' })]);
   if (!totals.groups.length) return noSessions(view, totals);
-  const series = await oomRate(view, { interval: intervalOf(totals), installs: false });
+  const series = await seriesOver(totals, (params) => oomRate(view, params));
+  const top = rateAxisTop(totals, series);
+  const ofKind = (group, died) =>
+    isThinRate(group) ? count(died) : `${count(died)} (${percent(died / group.oomSessions)})`;
   const classCard = (group) =>
     h(
       'section.card.class',
-      h(
-        'div.card-head',
-        h('h2', group.deviceClass),
-        h('p.muted', `${rate(group.rate)}, on ${plural(group.affectedInstalls, 'install')}`),
-      ),
-      rateTrend(view, series, group.deviceClass),
+      h('h2', deviceClassName(group.deviceClass)),
+      h('p.muted', rateOrCounts(group), isThinRate(group) && ' died', onInstalls(group)),
+      rateTrend(view, series, group.deviceClass, top),
       facts(
+        isLooping(group) && ['Without crash loops', shareOf(group.withoutRepeats.oomSessions, group.withoutRepeats.sessions)],
         ...userFacts(view, group),
-        ...ranked(group.byKind).map(([kind, died]) => [
-          words(kind),
-          `${count(died)} (${percent(died / group.oomSessions)})`,
-        ]),
+        ...ranked(group.byKind).map(([kind, died]) => [words(kind), ofKind(group, died)]),
       ),
     );
-  return [h('div.classes', totals.groups.map(classCard)), h('div.footnote', rateLegend(), debugBuildsLeftOut(totals))];
+  return [
+    fleet.groups.map((all) => fleetTotal(view, all)),
+    h('div.classes', totals.groups.map(classCard)),
+    h('div.footnote', rateLegend(), debugBuildsLeftOut(totals)),
+  ];
+}
+
+function fleetTotal(view, all) {
+  const listed = (number, ending) => h('a', { href: view.link('sessions', { ending, counted: true }) }, count(number));
+  return tiles(
+    [view.params.has('deviceClass') ? 'OOM rate' : 'OOM rate, all classes', [rateOrCounts(all), h('small', rateCaveat(all))]],
+    ['Died of an OOM', [listed(all.oomSessions, 'oom'), h('small', `of ${plural(all.sessions, 'session')}${onInstalls(all)}`)]],
+    all.killRate != null && [
+      'Killed for memory',
+      [listed(all.killedSessions, 'killed'), h('small', `of ${count(all.killReportingSessions)} that can tell`)],
+    ],
+    ...userFacts(view, all).slice(0, 1),
+  );
 }
 
 /** A place in the code has its screens inside, the worst first. */
 function screens(group) {
   const named = (group.screens ?? [group]).map(({ screen }) => screen).filter(Boolean);
-  if (named.length < 2) return named[0] ?? MISSING;
-  const deaths = group.screens.map(({ screen, fatalSessions }) => [screen ?? MISSING, count(fatalSessions)]);
-  return disclosure(`${named[0]} and others`, facts(...deaths));
+  if (named.length < 2) return screenName(named[0]);
+  const deaths = group.screens.map(({ screen, fatalSessions }) => [screenName(screen), count(fatalSessions)]);
+  return disclosure(`${shortScreenName(named[0])} and others`, facts(...deaths));
+}
+
+/** A group is a place in the code, or else a screen, which may be none. */
+function deadSessions(view, { kind, stackSignature, screen }) {
+  const place = stackSignature ? { oomStack: stackSignature } : { oomScreen: screen ?? '' };
+  const href = view.link('sessions', { oomKind: kind, ...place });
+  return h('a', { href, title: 'The sessions that died of it' }, words(kind));
 }
 
 async function groups(view) {
   const { groups, totalGroups } = await view.report('ooms', { groupBy: '' });
   if (!groups.length) return empty('No OutOfMemoryError', 'None was reported in this period with these filters.');
-  const top = highest(groups.map((group) => group.fatalSessions));
+  // By installs, since one phone in a crash loop can outnumber the deaths of all others.
+  groups.sort((a, b) => b.fatalInstalls - a.fatalInstalls);
+  const top = groups[0].fatalInstalls;
   const example = ({ sample, frames }) =>
     disclosure(
       frames?.length ? h('code', frames.find((frame) => !PLATFORM.test(frame)) ?? frames[0]) : 'Message and stack',
       h('pre.wraps', [sample.message, sample.stackTrace].filter(Boolean).join('\n\n') || 'It came with neither.'),
-      sample.stackLeftOut && h('p.muted', 'Its session has the stack.'),
+      h(
+        'p.muted',
+        h('a', { href: view.link('sessions', { id: sample.sessionId }) }, "This example's session"),
+        sample.stackLeftOut && ' has the stack.',
+      ),
     );
   const layout = [
-    column('Kind', (group) =>
-      h(
-        'a',
-        { href: view.link('sessions', { id: group.sample.sessionId }), title: 'Its newest session' },
-        words(group.kind),
-      ),
-    ),
+    column('Kind', (group) => (group.fatalSessions > 0 ? deadSessions(view, group) : words(group.kind))),
     column('Screen', screens),
-    column('Sessions that died', (group) => bar(group.fatalSessions / top, count(group.fatalSessions))),
+    column('Installs that died', (group) => bar(group.fatalInstalls / top, count(group.fatalInstalls))),
+    numeric('Sessions', (group) => count(group.fatalSessions)),
     numeric('Reports', (group) => count(group.reports)),
     numeric('Asked for', (group) => bytes(group.requestedBytes)),
     wide('Example', example),
@@ -121,19 +147,6 @@ async function groups(view) {
 }
 
 async function rates(view, dimension, heading, ordered) {
-  const { groups } = await oomRate(view, { groupBy: dimension, installs: false });
-  if (!groups.length) return h('p.muted', 'No sessions.');
-  const top = Math.min(
-    highest(groups.map((group) => group.rateHigh)),
-    2 * highest(groups.map((group) => group.rate)) || 1,
-  );
-  const name = (group) =>
-    h('a', { href: view.link('sessions', { [dimension]: group[dimension], ending: 'oom' }) }, group[dimension]);
-  const layout = [
-    column(heading, name),
-    numeric('Sessions', (group) => count(group.sessions)),
-    numeric('OOM rate', (group) => rate(group.rate)),
-    column('95% interval', (group) => rateInterval(group, top)),
-  ];
-  return table(layout, ordered(groups), 8);
+  const { groups } = await oomRate(view, { groupBy: dimension });
+  return groups.length ? rateTable(view, dimension, heading, ordered(groups)) : h('p.muted', 'No sessions.');
 }

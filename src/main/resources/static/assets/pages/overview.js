@@ -1,15 +1,17 @@
 // The device classes side by side, and what to fix first.
-import { intervalOf, utilizationLegend, utilizationTrend } from '../charts/trends.js';
+import { seriesOver, utilizationLegend, utilizationTrend } from '../charts/trends.js';
 import { h } from '../core/dom.js';
-import { MISSING, count, micros, millis, percent, plural, rate, time } from '../core/format.js';
-import { highest } from '../core/lists.js';
-import { rateInterval, rateRange } from '../parts/bars.js';
+import { isThinRate, rateOrCounts, shareOf } from '../core/evidence.js';
+import { MISSING, micros, millis, percent, plural, time } from '../core/format.js';
+import { deviceClassName } from '../core/wording.js';
 import { card, facts } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { findingList } from '../parts/findings.js';
+import { headroomLeft } from '../parts/headroom-left.js';
 import { incidentCards } from '../parts/incidents.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
 import { noSessions } from '../parts/no-sessions.js';
+import { rateCaveat, rateInterval, trackTop } from '../parts/oom-rates.js';
 import { loaded } from '../parts/states.js';
 import { userFacts } from '../parts/users.js';
 
@@ -37,30 +39,40 @@ async function deviceClasses(view) {
     ...['gc', 'gc-activity'].map((name) => (hasReadings ? view.report(name) : { groups: [] })),
   ]);
   if (!rates.groups.length) return noSessions(view, rates);
-  const series = hasReadings && (await view.report('heap-utilization', { interval: intervalOf(rates) }));
-  const top = highest(rates.groups.map((group) => group.rateHigh));
+  const series = hasReadings && (await seriesOver(rates, (params) => view.report('heap-utilization', params)));
+  const top = trackTop(rates.groups);
   const classCard = (group) => {
     const { deviceClass } = group;
     const own = (answer) => answer.groups.filter((other) => other.deviceClass === deviceClass);
     const to = (page, text, more) => h('a', { href: view.link(page, { deviceClass, ...more }) }, text);
+    const [utilization] = own(heap);
     return h(
       'section.card.class',
-      h('div.card-head', h('h2', deviceClass), to('sessions', plural(group.sessions, 'session'))),
-      h('p.headline', h('strong', rate(group.rate)), to('ooms', 'OOM rate')),
+      h(
+        'div.card-head',
+        h('h2', deviceClassName(deviceClass)),
+        to('sessions', plural(group.sessions, 'session'), { counted: true }),
+      ),
+      isThinRate(group)
+        ? h('p.headline.thin', h('strong', rateOrCounts(group)), to('ooms', 'died'))
+        : h('p.headline', h('strong', rateOrCounts(group)), to('ooms', 'OOM rate')),
       rateInterval(group, top),
-      h('p.muted.small', `${count(group.oomSessions)} died · 95% interval ${rateRange(group)}`),
-      series && utilizationTrend(view, series, deviceClass),
+      h('p.muted.small', rateCaveat(group)),
+      h('div', series && utilizationTrend(view, series, deviceClass), headroomLeft(utilization)),
       facts(
         ...userFacts(view, group),
-        [to('sessions', 'Sessions peaking over 80%', { peakOver: 0.8, counted: true }), percent(own(heap)[0]?.sessionPeak.shareOver80)],
-        [to('sessions', 'Killed for memory', { ending: 'killed' }), rate(group.killRate)],
+        [to('sessions', 'Peaked over 80%', { peakOver: 0.8, counted: true }), over80(utilization?.sessionPeak)],
+        [
+          to('sessions', 'Killed for memory', { ending: 'killed', counted: true }),
+          shareOf(group.killedSessions, group.killReportingSessions),
+        ],
         [to('gc', 'Blocking GC a minute'), millis(own(activity)[0]?.blockingMillisPerMinute)],
         [to('gc', 'GC stall, p99'), stalls(own(gc))],
       ),
     );
   };
   return [
-    h('div.classes', rates.groups.map(classCard)),
+    h('div.classes.aligned', rates.groups.map(classCard)),
     h(
       'div.footnote',
       series && utilizationLegend(),
@@ -70,6 +82,9 @@ async function deviceClasses(view) {
     ),
   ];
 }
+
+const over80 = (peaks) =>
+  peaks ? shareOf(Math.round(peaks.shareOver80 * peaks.sessions), peaks.sessions, percent) : MISSING;
 
 /** Logs hold only the slow collections, so they stand in only where there are no events, and say so. */
 function stalls(groups) {

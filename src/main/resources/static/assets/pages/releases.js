@@ -2,7 +2,8 @@
 import { apiUrl } from '../core/api.js';
 import { h } from '../core/dom.js';
 import { MISSING, bytes, count, plural, rate, ratio, time, words } from '../core/format.js';
-import { DEFAULT_RANGE } from '../core/view.js';
+import { DEFAULT_RANGE } from '../core/period.js';
+import { inPageWords } from '../core/wording.js';
 import { interval } from '../parts/bars.js';
 import { badge, card, column, numeric, table, wide } from '../parts/blocks.js';
 import { snippet } from '../parts/forms.js';
@@ -20,32 +21,38 @@ export const releases = {
   title: 'Releases',
   lead: 'OOMs, memory kills and peaks, like for like: the same device classes on the same days.',
   filters: ['baseline', 'candidate', 'range', 'deviceClass'],
+  ownParameters: (view) => Object.keys(passingThrough(view)),
   content: (view) => loaded(view, () => comparison(view)),
 };
+
+const isByVersion = (view) => (view.params.get('by') ?? 'appVersion') === 'appVersion';
+
+/** The version that the other tabs are filtered by stays in the address for them. It can't filter two versions. */
+const passingThrough = (view) => (isByVersion(view) ? { appVersion: null } : {});
 
 async function comparison(view) {
   const { params } = view;
   if (!params.get('baseline') || !params.get('candidate')) return chooseVersions(view);
   if (params.get('baseline') === params.get('candidate'))
     return empty('Choose two different versions', 'The candidate is judged against the baseline.');
-  const answer = await view.report('release-comparison');
+  const answer = await view.report('release-comparison', passingThrough(view));
   const isCompared = answer.checks.some(hasData);
   return [
-    h(`section.card.verdict.${TONES[answer.verdict]}`, h('h2', words(answer.verdict)), h('p', answer.reason)),
+    h(`section.card.verdict.${TONES[answer.verdict]}`, h('h2', words(answer.verdict)), h('p', inPageWords(answer.reason))),
     isCompared &&
       card(
         'Checks',
         'Any one can fail the release. The intervals hold however often you look.',
         checkTable(answer),
       ),
-    card('What was compared', null, sessionTable(answer), answer.notes.map((note) => h('p.muted', note))),
+    card('What was compared', null, sessionTable(answer), answer.notes.map((note) => h('p.muted', inPageWords(note)))),
     isCompared &&
       card('By device class', 'Each cell has the ratio, its interval, and the plain figures.', classTable(answer)),
     card(
       'New leaks',
       null,
       answer.newLeaks.length
-        ? leakTable(view, answer.newLeaks)
+        ? leakTable(view, answer.newLeaks, isByVersion(view) && { appVersion: params.get('candidate') })
         : h('p.muted', 'The candidate reported no leak that the baseline did not.'),
     ),
     card('Ask from CI', 'It asks what this page asks, and exits with 0 only on a pass.', snippet(ciStep(view, answer))),
@@ -56,18 +63,16 @@ async function comparison(view) {
 async function chooseVersions(view) {
   const { params } = view;
   // A version that another page was filtered by is the one to judge.
-  const byVersion = (params.get('by') ?? 'appVersion') === 'appVersion';
-  const carried = byVersion ? { appVersion: null } : {};
   const found = await view.report('releases', {
     ...Object.fromEntries(SETTINGS.map((name) => [name, null])),
-    ...carried,
-    candidate: params.get('candidate') || (byVersion ? params.get('appVersion') : null),
+    ...passingThrough(view),
+    candidate: params.get('candidate') || (isByVersion(view) ? params.get('appVersion') : null),
   });
   const pair = { baseline: params.get('baseline') || found.baseline, candidate: found.candidate };
   if (!pair.baseline || !pair.candidate)
     return empty('Nothing to compare yet', 'A comparison needs sessions of two versions in this period.');
   view.signal.throwIfAborted();
-  location.replace(view.link('releases', { ...view.pick(...params.keys()), ...pair, ...carried }));
+  location.replace(view.link('releases', { ...view.pick(...params.keys()), ...pair }));
   // The page at that address takes over, so this one goes on loading.
   return new Promise(() => {});
 }
@@ -101,7 +106,7 @@ function checkTable(answer) {
     h('small', `${rate(answer.baselineRateOnCandidateMix)} on the candidate's mix`);
   return table(
     [
-      column('Check', (check) => h('span.labels', { title: check.reason }, CHECKS[check.name], verdict(check))),
+      column('Check', (check) => h('span.labels', { title: inPageWords(check.reason) }, CHECKS[check.name], verdict(check))),
       numeric('Ratio', (check) => (hasData(check) ? [ratio(check.ratio), h('small', range(check))] : MISSING)),
       column(h('span.poles', h('span', '← better'), h('span', 'worse →')), forest),
       numeric('Baseline', (check) => [reading(check.baseline), onCandidateMix(check)]),
@@ -159,6 +164,6 @@ function classTable({ checks, groups }) {
 function ciStep(view, answer) {
   const { range: period = [DEFAULT_RANGE], ...question } = view.pick(...view.params.keys());
   const from = period[0] === DEFAULT_RANGE || question.to ? null : answer.from;
-  const url = location.origin + apiUrl(view.path('release-comparison'), { from, ...question });
+  const url = location.origin + apiUrl(view.path('release-comparison'), { from, ...question, ...passingThrough(view) });
   return `curl -fsS -H "Authorization: Bearer $HEADROOM_TOKEN" \\\n  '${url}' \\\n  | jq -en 'input | .reason, .verdict == "pass"'`;
 }

@@ -7,6 +7,7 @@ import { interval } from '../parts/bars.js';
 import { badge, card, column, numeric, table } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { debugBuildsLeftOut } from '../parts/left-out.js';
+import { screenName } from '../parts/screen-name.js';
 import { empty, loaded } from '../parts/states.js';
 
 const VERDICTS = {
@@ -66,7 +67,7 @@ async function ranking(view) {
       tone: screen.keeps === 'heap' ? 'bad' : 'plain',
     });
   const layout = [
-    column('Screen', (screen) => [screen.screen, ' ', VERDICTS[screen.keeps]?.()]),
+    column('Screen', (screen) => [screenName(screen.screen), ' ', VERDICTS[screen.keeps]?.()]),
     numeric('Heap', (screen) => kept(screen, 'keptBytes')),
     column('', drawn),
     numeric('Anonymous memory', (screen) => kept(screen, 'keptAnonBytes')),
@@ -98,7 +99,7 @@ async function byVersion(view) {
     return [keepsMemory(own) ? badge(own.keeps === 'native' ? `${value} anonymous` : value, 'bad') : value, range];
   };
   const layout = [
-    column('Screen', (name) => name),
+    column('Screen', screenName),
     ...samples.map(({ appVersion }) =>
       numeric(h('a', { href: view.link('screens', { appVersion }) }, appVersion), (name) => figure(name, appVersion)),
     ),

@@ -3,6 +3,7 @@ import { heapChart, isLongStall } from '../charts/heap-chart.js';
 import { h } from '../core/dom.js';
 import { MISSING, bytes, count, elapsed, fullTime, micros } from '../core/format.js';
 import { highest } from '../core/lists.js';
+import { originName } from '../core/wording.js';
 import { ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, columns, facts, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { causeOfSession } from '../parts/causes.js';
@@ -17,6 +18,19 @@ const EXIT_REASONS = (
   'Unknown,Exited by itself,Signalled,Low memory,Crash,Native crash,ANR,Failed to initialize,Permission changed,' +
   'Excessive resource use,User requested,User stopped,Dependency died,Other,Freezer,Package state changed,Package updated,Memory limiter'
 ).split(',');
+/** RunningAppProcessInfo's IMPORTANCE_ constants. */
+const IMPORTANCES = {
+  100: 'Foreground',
+  125: 'Foreground service',
+  200: 'Visible',
+  230: 'Perceptible',
+  300: 'Service',
+  325: 'On top, asleep',
+  350: "Can't save its state",
+  400: 'Cached',
+  1000: 'Gone',
+};
+const KILLS_NOT_COUNTED = { low_memory: 'Reclaimed for memory', suspected_kill: 'Killed, perhaps for memory' };
 
 export const session = {
   title: 'Session',
@@ -54,13 +68,13 @@ function story(view, run, dumps) {
       ['Seen for', last ? since(last) : MISSING],
       ['Stalls over a frame', collections.length ? count(collections.filter(isLongStall).length) : MISSING],
     ),
-    notes(run.nextPage ? ['This session has more events than a page can show. The REST API has the rest.'] : []),
+    notes(run.nextPage ? ['This session has more events than a page can show. These are its first.'] : []),
     causeOfSession(view, run),
     snapshots.length + collections.length > 0
       ? card(
           'Heap over time',
           who.filter(Boolean).join(' · '),
-          heapChart(view, { start, limit: run.growthLimitBytes, snapshots, collections, ooms }),
+          heapChart(view, { start, limit: run.growthLimitBytes, snapshots, collections, ooms, kills: killsOf(run) }),
         )
       : empty('No heap readings', 'The session sent none, or they are past their retention.'),
     ooms.length > 0 &&
@@ -80,6 +94,12 @@ function story(view, run, dumps) {
       ),
     ),
   ];
+}
+
+/** The exits that tell of a kill for memory, whether or not it did harm. */
+function killsOf({ killed, ending: end, exits }) {
+  const label = killed ? 'Killed for memory' : KILLS_NOT_COUNTED[end?.reason];
+  return label ? exits.map(({ at }) => ({ at, label })) : [];
 }
 
 /** A process can also run out of these. */
@@ -113,7 +133,7 @@ const attributes = (view, run, dumps) =>
     ...Object.entries(run.attributes).map(([key, value]) => [h('code', key), value]),
     ['Process', run.process],
     ['Environment', run.environment],
-    ['Origin', run.origin],
+    ['Origin', originName(run.origin)],
     ...dumps.map((dump) => [
       'Heap dump',
       h('a', { href: view.link('heap-dumps', { id: dump.id }) }, fullTime(dump.receivedAt)),
@@ -140,7 +160,7 @@ const exitTable = (exits, since) =>
       column('At', (exit) => since(exit.at)),
       column('Reason', (exit) => EXIT_REASONS[exit.reason] ?? exit.reason ?? MISSING),
       wide('Description', (exit) => exit.description ?? MISSING),
-      numeric('Importance', (exit) => count(exit.importance)),
+      column('The process was', (exit) => IMPORTANCES[exit.importance] ?? count(exit.importance)),
     ],
     exits,
   );

@@ -1,45 +1,42 @@
-// Dropping in a heap dump or a logcat file.
-import { upload as post } from '../core/api.js';
-import { fill, h } from '../core/dom.js';
-import { MIB, bytes, percent } from '../core/format.js';
+// Dropping in heap dumps, logcat files and R8 mappings.
+import { h } from '../core/dom.js';
+import { MIB } from '../core/format.js';
 import { canMaintain } from '../core/me.js';
-import { actionForm, field, textBox } from '../parts/forms.js';
-import { isHeapDump } from '../parts/heap-dump-file.js';
-import { logcatSummary } from '../parts/logcat-summary.js';
+import { Upload, onUploadChange, uploads } from '../core/uploads.js';
+import { kindOf } from '../parts/file-kind.js';
+import { field, textBox } from '../parts/forms.js';
 import { needsMaintainer } from '../parts/states.js';
+import { uploadList } from '../parts/upload-list.js';
 
 export const upload = {
   title: 'Upload',
-  lead: 'Analyse a heap dump, or read the collections, OOMs and leaks in a logcat file.',
+  lead: 'Analyse a heap dump, read the collections, OOMs and leaks in a logcat file, or store an R8 mapping.',
   content(view) {
     if (!canMaintain(view.app)) return needsMaintainer('Uploading a file');
-    const progress = h('div.progress');
-    const result = h('div.region');
-    const start = () => {
-      form.requestSubmit();
+    const send = (file, more) => {
+      const values = Object.fromEntries(new FormData(form));
+      return new Upload(view.app, file, () => destination(view, file, values, more));
+    };
+    const sendChosen = () => {
+      const sent = form.reportValidity() ? [...picker.files].map((file) => send(file)) : [];
       // So that choosing the same file again is a change.
       picker.value = '';
+      if (sent.length === 1) openIfDump(view, sent[0]);
     };
-    const picker = h('input', { type: 'file', name: 'file', required: true, onchange: start });
-    const form = actionForm(
-      async (values) => {
-        fill(result);
-        try {
-          fill(result, await analyse(view, values, progress));
-        } finally {
-          fill(progress);
-        }
-      },
-      field('App version (optional)', textBox({ name: 'appVersion', placeholder: '8.4.1' })),
-      field('Heap limit in MiB (optional)', textBox({ name: 'limit', type: 'number', min: 1, placeholder: '256' })),
+    const picker = h('input', { type: 'file', multiple: true, onchange: sendChosen });
+    const form = h(
+      'form.fields',
+      { onsubmit: (event) => event.preventDefault() },
+      field('App version', textBox({ name: 'appVersion', placeholder: '8.4.1' })),
+      field('Build', textBox({ name: 'build', placeholder: '84100' })),
+      field('Heap limit in MiB', textBox({ name: 'limit', type: 'number', min: 1, placeholder: '256' })),
       h(
-        'p.muted.small',
-        'The version picks the R8 mapping. The limit gives the device class, which a dump does not tell.',
+        'p.muted.small.whole-row',
+        'Only a mapping needs its version. For other files the version picks the mapping, and the limit gives the device class.',
       ),
       dropZone(picker),
-      progress,
     );
-    return [h('section.card', form), result];
+    return [h('section.card', form), uploadList(view, send)];
   },
 };
 
@@ -49,30 +46,32 @@ function dropZone(picker) {
   const zone = h(
     'label.drop',
     { ondragenter: over(true), ondragleave: over(false), ondrop: over(false) },
-    h('strong', 'Drop a file here, or choose one'),
-    h('span.muted', 'A heap dump, a Perfetto heap graph or a logcat file, plain or gzipped'),
+    h('strong', 'Drop files here, or choose them'),
+    h('span.muted', 'Heap dumps, Perfetto heap graphs, logcat files or mappings, plain or gzipped'),
     picker,
   );
   return zone;
 }
 
-async function analyse(view, { file, appVersion, limit }, progress) {
-  const cancel = new AbortController();
-  view.signal.addEventListener('abort', () => cancel.abort());
-  const meter = h('progress', { value: 0, 'aria-label': 'Upload' });
-  const status = h('span', `Sending ${file.name}`);
-  fill(progress, meter, status, h('button', { type: 'button', onclick: () => cancel.abort() }, 'Cancel'));
-  const onProgress = (share) => {
-    if (share < 1) meter.value = share;
-    else meter.removeAttribute('value');
-    status.textContent =
-      share < 1 ? `Sending ${file.name}: ${percent(share)} of ${bytes(file.size)}` : `Reading ${file.name}…`;
+async function destination(view, file, values, more) {
+  if (!file.size) throw new Error('The file is empty.');
+  const kind = await kindOf(file);
+  const [appVersion, build] = [values.appVersion, values.build].map((text) => text.trim() || null);
+  if (kind === 'mapping') {
+    if (!appVersion) throw new Error('This is an R8 mapping. Give its app version above, and try again.');
+    return { kind, path: view.path('mappings', appVersion), params: { build, ...more } };
+  }
+  const params = { appVersion, growthLimitBytes: values.limit ? values.limit * MIB : null };
+  return kind === 'dump'
+    ? { kind, path: view.path('heap-dumps'), params: { ...params, build } }
+    : { kind, path: view.path('logcat'), params: { ...params, zone: Intl.DateTimeFormat().resolvedOptions().timeZone } };
+}
+
+/** Who waits here for a single dump wants its analysis next, unless another file has been added since. */
+function openIfDump(view, sent) {
+  const open = () => {
+    if (sent.kind === 'dump' && sent.state === 'done' && uploads().at(-1) === sent)
+      location.assign(view.link('heap-dumps', { id: sent.answer.id }));
   };
-  const params = { appVersion: appVersion.trim() || null, growthLimitBytes: limit ? limit * MIB : null };
-  const resource = (await isHeapDump(file)) ? 'heap-dumps' : 'logcat';
-  if (resource === 'logcat') params.zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const answer = await post(view.path(resource), params, file, onProgress, cancel.signal);
-  return resource === 'logcat'
-    ? logcatSummary(view, file.name, answer)
-    : location.assign(view.link('heap-dumps', { id: answer.id }));
+  onUploadChange(open, view.signal);
 }

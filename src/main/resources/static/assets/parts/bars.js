@@ -1,6 +1,6 @@
 // Small figures drawn in CSS. Each stands beside its number, so screen readers skip it.
 import { h } from '../core/dom.js';
-import { percent, rate } from '../core/format.js';
+import { percent } from '../core/format.js';
 
 const place = (share) => `${Math.max(0, Math.min(1, share || 0)) * 100}%`;
 
@@ -20,9 +20,3 @@ export const interval = ({ low, value, high, mark, tone = 'plain' }) =>
     mark != null && h('i.mark', { '--at': place(mark) }),
     value != null && h('i.dot', { '--at': place(value) }),
   );
-
-/** A group's OOM rate, on a track that ends at `top`. */
-export const rateInterval = (group, top) =>
-  interval({ low: group.rateLow / top, value: group.rate / top, high: group.rateHigh / top });
-
-export const rateRange = (group) => `${rate(group.rateLow)} to ${rate(group.rateHigh)}`;

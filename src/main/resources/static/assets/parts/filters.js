@@ -3,16 +3,16 @@ import { fill, h } from '../core/dom.js';
 import { distinct, naturally } from '../core/lists.js';
 import { eventually } from '../core/retry.js';
 import { currentRoute, link } from '../core/route.js';
-import { DEFAULT_RANGE, RANGES } from '../core/view.js';
+import { originName, parameterInWords, valueName } from '../core/wording.js';
 import { field, menu, options, textBox } from './forms.js';
 import { moreFilters } from './more-filters.js';
+import { periodFilter } from './period-filter.js';
 
 const ALL = ['', 'All'];
 const versions = (fleet) => fleet.versions.toReversed();
 
 /** A filter is a menu of `choices`, to which `more` adds what the fleet has, or else a text box. */
 const FILTERS = {
-  range: { label: 'Period', standard: DEFAULT_RANGE, choices: [...RANGES].map(([name, { label }]) => [name, label]) },
   deviceClass: { label: 'Device class', choices: [ALL], more: (fleet) => fleet.classes },
   appVersion: { label: 'Version', choices: [ALL], more: versions },
   baseline: { label: 'Baseline', choices: [], more: versions },
@@ -55,7 +55,7 @@ const FILTERS = {
   },
   origin: {
     label: 'Origin',
-    choices: [ALL, ['sdk', 'SDK'], ['otlp', 'OTLP'], ['logcat', 'Logcat'], ['dump', 'Heap dump']],
+    choices: [ALL, ...['sdk', 'otlp', 'logcat', 'dump'].map((origin) => [origin, originName(origin)])],
   },
   installId: { label: 'Install id' },
   session: { label: 'Or a session id' },
@@ -74,38 +74,41 @@ async function fleetOf(view) {
   return { versions: values(by), classes: values('deviceClass').sort(naturally) };
 }
 
-/** The page has controls of its own for `ownParameters`. */
-export function filterBar(view, names, onChange, ownParameters = []) {
-  const controlled = [...names, ...ownParameters];
+/** `ownParameters(view)` names those that the page sees to itself, which therefore get no chip. */
+export function filterBar(view, names, onChange, ownParameters = () => []) {
+  const controlled = [...names, ...ownParameters(view), ...(names.includes('range') ? ['from', 'to'] : [])];
   // Without it the menus are short. The page's own requests report the trouble.
-  const fleet = names.some((name) => FILTERS[name].more) ? eventually(() => fleetOf(view), view.signal) : null;
+  const fleet = names.some((name) => FILTERS[name]?.more) ? eventually(() => fleetOf(view), view.signal) : null;
   const chips = h('div.chips');
-  const set = (name, value) => {
+  const set = (changes) => {
     const route = currentRoute();
-    for (const gone of name === 'range' ? [name, 'from', 'to'] : [name]) route.params.delete(gone);
-    if (value) route.params.set(name, value);
+    for (const [name, value] of Object.entries(changes)) {
+      route.params.delete(name);
+      if (value) route.params.set(name, value);
+    }
     history.pushState(null, '', link(route));
     fill(chips, extras(route, controlled));
     onChange();
   };
   fill(chips, extras(currentRoute(), controlled));
-  const controls = names.map((name) => field(FILTERS[name].label, control(name, view.params, fleet, set)));
+  const controls = names.map((name) =>
+    name === 'range' ? periodFilter(view.params, set) : field(FILTERS[name].label, control(name, view.params, fleet, set)),
+  );
   return h('div.filters', { role: 'search', 'aria-label': 'Filters' }, controls, moreFilters(view, set), chips);
 }
 
 function control(name, params, fleet, set) {
-  const { choices, more, standard = '' } = FILTERS[name];
-  const exact = name === 'range' && (params.has('from') || params.has('to'));
-  const value = exact ? '' : params.getAll(name).join(', ') || standard;
-  const onchange = (event) => set(name, event.target.value.trim());
+  const { choices, more } = FILTERS[name];
+  const value = params.getAll(name).join(', ');
+  const onchange = (event) => set({ [name]: event.target.value.trim() });
   if (!choices) return textBox({ name, value, onchange, type: 'search' });
   // An address may hold a value that the menu does not.
   const including = (known, chosen) =>
-    known.some(([choice]) => choice === chosen) ? known : [...known, [chosen, exact ? 'Custom' : chosen]];
+    known.some(([choice]) => choice === chosen) ? known : [...known, [chosen, valueName(chosen)]];
   const select = menu({ name, onchange }, including(choices, value), value);
   if (!more) return select;
   fleet.then((found) => {
-    const all = [...choices, ...more(found).map((choice) => [choice, choice])];
+    const all = [...choices, ...more(found).map((choice) => [choice, valueName(choice)])];
     fill(select, options(including(all, select.value), select.value));
   });
   return select;
@@ -118,12 +121,8 @@ function extras(route, names) {
     .map(([name, value]) => {
       const params = new URLSearchParams(route.params);
       params.delete(name, value);
-      const label = `Remove the filter ${name}: ${value}`;
-      return h(
-        'a.chip',
-        { href: link({ ...route, params }), 'aria-label': label },
-        h('span', `${name}: ${value}`),
-        '×',
-      );
+      const label = parameterInWords(name, value);
+      const href = link({ ...route, params });
+      return h('a.chip', { href, 'aria-label': `Remove the filter ${label}` }, h('span', label), '×');
     });
 }

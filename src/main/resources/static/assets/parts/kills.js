@@ -1,7 +1,8 @@
 // The deaths that throw no error: kills for memory, and the other ways in which sessions end.
 
 import { h } from '../core/dom.js';
-import { count, percent, rate, words } from '../core/format.js';
+import { isThin, shareOf } from '../core/evidence.js';
+import { count, percent, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { bar } from './bars.js';
 import { badge, card, column, columns, numeric, table } from './blocks.js';
@@ -29,17 +30,23 @@ export const killCards = (view, report) =>
 function byProcess(view, { groups }) {
   const known = groups.filter((group) => group.killReportingSessions + group.suspectedKillSessions > 0);
   if (!known.length) return empty('No device could tell', 'None of these sessions ran where kills are reported.');
-  const top = highest(known.map((group) => group.killRate));
+  const thin = (group) => isThin(group.killedSessions, group.killReportingSessions);
+  const top = highest(known.map((group) => (thin(group) ? 0 : group.killRate)));
+  const figure = (group) => shareOf(group.killedSessions, group.killReportingSessions);
   const killed = (group) =>
-    h('a', { href: view.link('sessions', { process: group.process, ending: 'killed' }) }, count(group.killedSessions));
+    h(
+      'a',
+      { href: view.link('sessions', { process: group.process, ending: 'killed', counted: true }) },
+      count(group.killedSessions),
+    );
   const layout = [
     column('Process', (group) => group.process),
-    column('Kill rate', (group) => bar(group.killRate / top, rate(group.killRate))),
+    column('Kill rate', (group) => bar(thin(group) ? 0 : group.killRate / top, figure(group))),
     numeric('Killed', killed),
     numeric('Of', (group) => count(group.killReportingSessions)),
     numeric('Suspected', (group) => count(group.suspectedKillSessions)),
   ];
-  const worstFirst = known.toSorted((a, b) => (b.killRate ?? 0) - (a.killRate ?? 0));
+  const worstFirst = known.toSorted((a, b) => thin(a) - thin(b) || (b.killRate ?? 0) - (a.killRate ?? 0));
   return table(layout, worstFirst, 8);
 }
 

@@ -26,9 +26,9 @@ export function fixInWords({ fix, fixedIn }) {
 /** The service takes only http and https links. */
 export const ticketLink = (leak, text) => leak.ticket && h('a', { href: leak.ticket, rel: 'noreferrer' }, text);
 
-const nameColumn = (view) =>
+const nameColumn = (view, filters) =>
   wide('Leak', (leak) => [
-    h('a', { href: view.link('leaks', { id: leak.signature }) }, h('strong', simpleName(leak.leakingClass))),
+    h('a', { href: view.link('leaks', { id: leak.signature, ...filters }) }, h('strong', simpleName(leak.leakingClass))),
     h('small', 'held by ', h('code', leak.reference)),
   ]);
 
@@ -41,12 +41,12 @@ const statusColumn = column('Status', (leak) =>
   ),
 );
 
-/** Leak groups, in the order given. */
-export function leakTable(view, leaks) {
+/** Leak groups, in the order given. Their links carry `filters` over the page's own. */
+export function leakTable(view, leaks, filters) {
   const top = highest(leaks.map((leak) => leak.sessions));
   return table(
     [
-      nameColumn(view),
+      nameColumn(view, filters),
       column('Harm', harmBadge),
       statusColumn,
       column('Pattern', (leak) => words(leak.pattern)),

@@ -3,6 +3,7 @@
 import { h } from '../core/dom.js';
 import { plural } from '../core/format.js';
 import { currentRoute, link } from '../core/route.js';
+import { parameterLabel } from '../core/wording.js';
 import { empty } from './states.js';
 
 /** The same page, for debug builds alone. */
@@ -21,6 +22,6 @@ export function readingsNotKept(view) {
   const filters = view.sessionOnlyFilters();
   return (
     filters.length > 0 &&
-    empty(`Readings are not kept by ${filters.join(' or ')}`, 'Remove that filter to see these figures.')
+    empty(`Readings are not kept by ${filters.map(parameterLabel).join(' or ').toLowerCase()}`, 'Remove that filter to see these figures.')
   );
 }

@@ -2,25 +2,19 @@
 
 import { fill, h } from '../core/dom.js';
 import { eventually } from '../core/retry.js';
+import { parameterLabel, valueName } from '../core/wording.js';
 import { field, menu, options } from './forms.js';
 
 const MOST_VALUES = 200;
-const DIMENSIONS = [
-  ['', 'Add a filter'],
-  ['manufacturer', 'Maker'],
-  ['model', 'Model'],
-  ['apiLevel', 'API level'],
-  ['ramTier', 'RAM'],
-  ['build', 'Build'],
-  ['process', 'Process'],
-  ['environment', 'Environment'],
-];
+const DIMENSIONS = ['manufacturer', 'model', 'apiLevel', 'ramTier', 'build', 'process', 'environment'];
+
+const labelled = (names) => names.map((name) => [name, parameterLabel(name)]);
 
 export function moreFilters(view, set) {
-  const dimension = menu({ name: 'dimension', onchange: offerValues }, DIMENSIONS, '');
+  const dimension = menu({ name: 'dimension', onchange: offerValues }, [['', 'Add a filter'], ...labelled(DIMENSIONS)], '');
   const value = menu({ name: 'value', 'aria-label': 'Value', hidden: true, onchange: apply }, []);
   eventually(() => view.get('attributes', { from: 0 }), view.signal).then(({ keys }) =>
-    dimension.append(...options(keys.map((key) => [`attribute.${key}`, `Attribute ${key}`]))),
+    dimension.append(...options(labelled(keys.map((key) => `attribute.${key}`)))),
   );
 
   async function offerValues() {
@@ -33,7 +27,7 @@ export function moreFilters(view, set) {
   }
 
   function apply() {
-    set(dimension.value, value.value);
+    set({ [dimension.value]: value.value });
     dimension.value = '';
     value.hidden = true;
     dimension.focus();
@@ -46,5 +40,5 @@ export function moreFilters(view, set) {
 async function valuesOf(view, dimension) {
   const { groups } = await view.get('oom-rate', { from: 0, groupBy: dimension, installs: false });
   const values = groups.toSorted((a, b) => b.sessions - a.sessions).map((group) => String(group[dimension]));
-  return [['', 'Choose'], ...values.slice(0, MOST_VALUES).map((name) => [name, name])];
+  return [['', 'Choose'], ...values.slice(0, MOST_VALUES).map((name) => [name, valueName(name)])];
 }

@@ -13,7 +13,7 @@ export const noSessions = (view, answer) =>
       )
     : empty(
         'No sessions here',
-        'None started in this period with these filters. If the app has sent nothing yet, ',
+        'There are none in this period with these filters. If the app has sent nothing yet, ',
         h('a', { href: view.link('setup') }, 'set it up'),
         ' or ',
         h('a', { href: view.link('upload') }, 'upload a heap dump or a log'),

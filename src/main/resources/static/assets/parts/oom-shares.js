@@ -3,6 +3,7 @@
 import { h } from '../core/dom.js';
 import { count, percent, words } from '../core/format.js';
 import { card, column, columns, numeric, table } from './blocks.js';
+import { screenName } from './screen-name.js';
 import { loaded } from './states.js';
 
 /** `report` asks for a resource with the page's filters. */
@@ -29,9 +30,9 @@ const byKind = (all) => table([column('Kind', (row) => words(row.kind)), ...shar
 function byScreen(all) {
   if (!all.screens.length) return h('p.muted', 'None names a screen.');
   const layout = [
-    column('Screen', (row) => row.screen),
+    column('Screen', (row) => screenName(row.screen)),
     ...shareColumns(all.oomsOnScreens),
-    numeric('Its share of snapshots', (row) => percent(row.snapshotShare)),
+    numeric('Share of snapshots', (row) => percent(row.snapshotShare)),
   ];
   return table(layout, all.screens, 8);
 }

@@ -29,7 +29,7 @@ export const empty = (title, ...advice) => h('div.state', h('strong', title), h(
 
 export function failure(error, retry) {
   if (error.status === undefined) console.error(error);
-  const lasting = { 400: 'This address asks for something that Headroom refuses', 404: 'Not found' }[error.status];
+  const lasting = { 400: 'This cannot be shown as asked', 404: 'Not found' }[error.status];
   return h(
     'div.state.failed',
     { role: 'alert' },

@@ -4,7 +4,7 @@ import { fill, h } from '../core/dom.js';
 import { time, words } from '../core/format.js';
 import { canMaintain } from '../core/me.js';
 import { card, facts } from './blocks.js';
-import { actionForm, field, menu, textBox } from './forms.js';
+import { actionForm, field, options, textBox } from './forms.js';
 import { fixInWords, statusBadge, ticketLink } from './leak-table.js';
 import { needsMaintainer } from './states.js';
 
@@ -26,30 +26,29 @@ function status(view, problem, change) {
   show(problem);
   if (!canMaintain(view.app)) return card('Status', current, evidence, needsMaintainer('Changing the status'));
 
-  const save = async ({ status, fixedIn }) => {
-    show(await change({ status, fixedIn: fixedIn?.trim() || undefined }));
-    return h('p.muted', 'Saved.');
-  };
-  const choices = ['open', 'resolved', 'ignored'].map((choice) => [choice, words(choice)]);
-  const chosen = problem.status === 'regressed' ? 'resolved' : problem.status;
   const fixedIn = textBox({
     name: 'fixedIn',
     value: problem.status === 'resolved' && problem.fixedIn,
     placeholder: problem.lastVersion ? `Any version after ${problem.lastVersion}` : 'Any version',
-    disabled: chosen !== 'resolved',
   });
-  const onchange = ({ target }) => (fixedIn.disabled = target.value !== 'resolved');
-  return card(
-    'Status',
-    current,
-    evidence,
-    actionForm(
-      save,
-      field('Mark as', menu({ name: 'status', onchange }, choices, chosen)),
-      field('Fixed in', fixedIn),
-      h('button.primary', 'Save'),
-    ),
-  );
+  const allowFixedIn = () => (fixedIn.disabled = choice.value !== 'resolved');
+  const choice = h('select', { name: 'status', onchange: allowFixedIn });
+  // Nobody can mark a problem as regressed. The menu shows it all the same, so that Save alone never clears it.
+  const offer = (group) => {
+    const names = ['open', 'resolved', 'ignored', ...(group.status === 'regressed' ? ['regressed'] : [])];
+    fill(choice, options(names.map((name) => [name, words(name)]), group.status));
+    allowFixedIn();
+  };
+  offer(problem);
+  const save = async (values) => {
+    if (values.status === 'regressed') return h('p.muted', 'It stays regressed until you choose another status.');
+    const group = await change({ status: values.status, fixedIn: values.fixedIn?.trim() || undefined });
+    show(group);
+    offer(group);
+    return h('p.muted', 'Saved.');
+  };
+  const form = actionForm(save, field('Mark as', choice), field('Fixed in', fixedIn), h('button.primary', 'Save'));
+  return card('Status', current, evidence, form);
 }
 
 function remarks(view, problem, change) {

@@ -1,16 +1,21 @@
 // How many users die of memory, as facts of one group of the OOM rate. A figure that is not known is left out.
 
 import { h } from '../core/dom.js';
-import { count, percent, rate } from '../core/format.js';
+import { isThin, outOf, shareOf } from '../core/evidence.js';
+import { percent } from '../core/format.js';
 
 export function userFacts(view, group) {
+  const { diedInstalls, installs } = group;
   const worst = { deviceClass: group.deviceClass, installId: group.worstInstallId };
-  const outOf = h('small', `${count(group.diedInstalls)} of ${count(group.installs)}`);
+  const deaths = group.oomSessions + group.killedSessions;
   return [
-    group.installDeathRate != null && ['Installs that died', [rate(group.installDeathRate), outOf]],
+    group.installDeathRate != null && [
+      'Installs that died',
+      [shareOf(diedInstalls, installs), !isThin(diedInstalls, installs) && h('small', outOf(diedInstalls, installs))],
+    ],
     group.worstInstallId != null && [
-      h('a', { href: view.link('sessions', worst) }, "Worst install's share of deaths"),
-      percent(group.worstInstallShare),
+      h('a', { href: view.link('sessions', worst) }, "Worst install's deaths"),
+      shareOf(Math.round(group.worstInstallShare * deaths), deaths, percent),
     ],
   ];
 }
