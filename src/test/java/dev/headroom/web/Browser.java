@@ -3,13 +3,13 @@ package dev.headroom.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.testing.Programs;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
@@ -18,60 +18,62 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.logging.LogEntry;
-import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.support.ui.Select;
 import org.openqa.selenium.support.ui.WebDriverWait;
 import org.springframework.util.FileSystemUtils;
 
-/** The one headless Chromium that all the page tests drive. */
+/** A headless browser. The page tests share one of each kind. */
 public final class Browser {
+    /** Names the kind that the tests drive: {@code chromium}, the default, or {@code firefox}. */
+    static final String PROPERTY = "headroom.test.browser";
+
+    static final int HEIGHT = 900;
+
+    enum Kind {
+        CHROMIUM,
+        FIREFOX;
+
+        static Kind chosen() {
+            return valueOf(System.getProperty(PROPERTY, "chromium").toUpperCase(Locale.ROOT));
+        }
+    }
+
     /** Selenium warns when it has no bindings for this Chromium's DevTools. These tests need none. */
     private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
-    private static Browser shared;
+    private static final Map<Kind, Browser> SHARED = new EnumMap<>(Kind.class);
 
-    final ChromeDriver driver;
+    final RemoteWebDriver driver;
+    private final Engine engine;
 
-    private Browser() throws IOException {
+    private Browser(Kind kind) throws IOException {
         // With both programs named, Selenium Manager never runs. Should that change, it stays offline and silent.
         System.setProperty("SE_OFFLINE", "true");
         System.setProperty("SE_AVOID_STATS", "true");
         SELENIUM.setLevel(Level.SEVERE);
-        ChromeOptions options = new ChromeOptions().setBinary(Programs.find("chromium"));
-        ChromeDriverService service = new ChromeDriverService.Builder()
-                .usingDriverExecutable(new File(Programs.find("chromedriver")))
-                .build();
-        Path profile = Files.createTempDirectory("headroom-chromium");
-        options.addArguments(
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + profile);
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        options.setCapability(ChromeOptions.LOGGING_PREFS, Map.of(LogType.BROWSER, "WARNING"));
-        driver = new ChromeDriver(service, options);
+        Path profile = Files.createTempDirectory("headroom-browser");
+        engine = switch (kind) {
+            case CHROMIUM -> Chromium.start(profile);
+            case FIREFOX -> new Firefox(profile);
+        };
+        driver = engine.driver();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             driver.quit();
             FileSystemUtils.deleteRecursively(profile.toFile());
         }));
     }
 
-    public static synchronized Browser shared() throws IOException {
-        if (shared == null) {
-            shared = new Browser();
+    public static Browser shared() throws IOException {
+        return shared(Kind.chosen());
+    }
+
+    static synchronized Browser shared(Kind kind) throws IOException {
+        if (!SHARED.containsKey(kind)) {
+            SHARED.put(kind, new Browser(kind));
         }
-        return shared;
+        return SHARED.get(kind);
     }
 
     /** Goes to an address, and waits until its page has replaced the one before and has loaded. */
@@ -167,18 +169,41 @@ public final class Browser {
     }
 
     void emulate(int width, String colourScheme) {
-        driver.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
-        driver.executeCdpCommand(
-                "Emulation.setEmulatedMedia",
-                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+        engine.emulate(width, colourScheme);
+        // Firefox applies both a moment later.
+        await("the window to change", () -> (Boolean) run(
+                "return innerWidth === arguments[0] && matchMedia(`(prefers-color-scheme: ${arguments[1]})`).matches",
+                width,
+                colourScheme));
     }
 
-    /** The console's errors and warnings since the last call. Policy violations and failed requests are among them. */
+    void awaitFit() {
+        await(address() + " to fit its window", () ->
+                (Boolean) run("const page = document.documentElement; return page.scrollWidth <= page.clientWidth"));
+    }
+
+    /** Whether the element has less room than its text needs. */
+    boolean isCut(String selector) {
+        return (Boolean) run("return arguments[0].scrollWidth > arguments[0].clientWidth", find(selector));
+    }
+
+    /** Whether the first chart has a pixel of this colour of the theme, such as {@code --accent}. */
+    boolean chartUses(String colour) {
+        return (Boolean) run("""
+                const wanted = parseInt(getComputedStyle(document.body).getPropertyValue(arguments[0]).slice(1), 16);
+                const chart = document.querySelector('canvas');
+                const copy = new OffscreenCanvas(chart.width, chart.height).getContext('2d');
+                copy.drawImage(chart, 0, 0);
+                const { data } = copy.getImageData(0, 0, chart.width, chart.height);
+                for (let i = 0; i < data.length; i += 4) if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === wanted) return true;
+                return false;""", colour);
+    }
+
+    void drop(Path file) {
+        engine.drop(file, find("[type=file]"));
+    }
+
     List<String> complaints() {
-        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-                .map(LogEntry::getMessage)
-                .toList();
+        return engine.complaints();
     }
 }

@@ -65,8 +65,7 @@ class DeviceTextTest extends InBrowser {
         assertThat(browser.texts("main img, main script, .failed"))
                 .as(browser.address())
                 .isEmpty();
-        browser.await(browser.address() + " to fit its window", () -> (Boolean)
-                browser.run("const page = document.documentElement; return page.scrollWidth <= page.clientWidth"));
+        browser.awaitFit();
     }
 
     private TestApp app() {

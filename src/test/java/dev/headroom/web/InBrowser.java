@@ -27,12 +27,14 @@ abstract class InBrowser {
             "settings");
 
     Browser browser;
+    Network network;
     TestServer server;
     private String expectedFailure;
 
     @BeforeEach
     void start() throws IOException {
-        browser = Browser.shared();
+        browser = Browser.shared(kind());
+        network = new Network(browser);
         server = TestServer.shared();
         browser.emulate(1280, "light");
         if (!browser.address().startsWith(server.api().url() + "/")) {
@@ -44,11 +46,16 @@ abstract class InBrowser {
     @AfterEach
     void theConsoleIsClean() {
         if (browser != null) {
+            network.mend();
             assertThat(browser.complaints())
                     .allMatch(line -> expectedFailure != null
                             && line.contains("Failed to load resource")
                             && line.contains(expectedFailure));
         }
+    }
+
+    Browser.Kind kind() {
+        return Browser.Kind.chosen();
     }
 
     /** Chromium logs every failed request, however well the page takes it. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -36,6 +37,27 @@ class LeakPageTest extends InBrowser {
 
         assertThat(browser.texts(".badge")).contains("Resolved").doesNotContain("Open");
         assertThat(app.get("leaks").at("/leaks/0/status").asString()).isEqualTo("resolved");
+    }
+
+    @Test
+    void saveAloneLeavesARegressionAndTheTraceFollowsTheVersion() {
+        TestApp app = server.newApp();
+        long now = System.currentTimeMillis();
+        app.store(new TestBatch().startedAt(now - 60_000).leak(Shop.trace("in the first")));
+        String leak = "leaks/" + app.get("leaks").at("/leaks/0/signature").asString();
+        app.api()
+                .admin("PUT", app.path(leak + "/status"), Map.of("status", "resolved"))
+                .ok();
+        app.store(new TestBatch().startedAt(now - 1000).version("2.0").leak(Shop.trace("in the second")));
+
+        open(app, leak + "?appVersion=1.0");
+
+        assertThat(browser.find(".trace").getDomProperty("textContent")).contains("in the first");
+        assertThat(browser.text()).contains("From version 1.0");
+        assertThat(browser.texts("[name=status] :checked")).containsExactly("Regressed");
+        browser.press("Save");
+        browser.awaitText("It stays regressed");
+        assertThat(app.get(leak).get("status").asString()).isEqualTo("regressed");
     }
 
     @Test

@@ -146,11 +146,11 @@ class PhoneDayIT {
         assertThat(browser.texts(".class"))
                 .singleElement()
                 .asString()
-                .contains("512M", "7 sessions", "14.3%", "1 died", "1.91 s");
+                .contains("512M", "7 sessions", "1 of 7", "1.91 s");
         browser.open(InBrowser.address(app, "ooms"));
         assertThat(browser.text())
                 .containsPattern("Heap exhausted\\s+Gallery\\s+1")
-                .containsPattern("sync\\s+25.0%\\s+1\\s+4")
+                .containsPattern("sync\\s+1 of 4\\s+1\\s+4")
                 .containsPattern("Low memory\\s+Service\\s+1")
                 .containsPattern("Low memory\\s+Cached\\s+1");
         browser.open(InBrowser.address(app, "play-limits"));

@@ -2,6 +2,8 @@ package dev.headroom.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -18,6 +20,34 @@ class ReportPagesTest extends InBrowser {
         // No session can report a kill, which is not a rate of zero.
         assertThat(classes.get(1)).containsPattern("Killed for memory\\s+–");
         assertThat(browser.texts(".class canvas")).hasSize(2);
+    }
+
+    @Test
+    void theOverviewPrintsThePercentilesAndShowsOneDayByTheHour() {
+        open(Shop.app(), "overview");
+
+        assertThat(browser.texts(".percentiles").get(0))
+                .containsPattern("In use\\s+25%\\s+94%\\s+94%")
+                .containsPattern("MiB left\\s+144\\s+12\\s+12");
+        assertThat(browser.find(".readout").getDomAttribute("data-caption")).endsWith("by the hour");
+    }
+
+    @Test
+    void anyPeriodCanBeChosen() {
+        open(Shop.app(), "overview?range=36h");
+        assertThat(browser.texts("[name=range] :checked")).containsExactly("Last 36 hours");
+        assertThat(browser.text()).contains("No sessions here");
+
+        browser.choose("range", "custom");
+        String from = LocalDate.now(ZoneOffset.UTC).minusDays(4) + "T00:00";
+        browser.run("document.querySelector('[name=from]').value = arguments[0]", from);
+        browser.press("Apply");
+        browser.settle();
+        assertThat(browser.texts(".class h2")).containsExactly("192M", "512M");
+
+        browser.follow("OOMs");
+        assertThat(browser.find("[name=from]").getDomProperty("value")).isEqualTo(from);
+        assertThat(browser.texts(".tiles").get(0)).contains("12.5%", "of 160 sessions, on 20 installs");
     }
 
     @Test
@@ -125,23 +155,12 @@ class ReportPagesTest extends InBrowser {
     @Test
     void chartsAreRedrawnInTheDark() {
         open(Shop.app(), "sessions/" + Shop.DEAD_SESSION);
-        browser.await("a light chart", () -> chartUses("--accent") && chartUses("--bad"));
+        browser.await("a light chart", () -> browser.chartUses("--accent") && browser.chartUses("--bad"));
         String light = browser.find("body").getCssValue("background-color");
 
         browser.emulate(1280, "dark");
 
         assertThat(browser.find("body").getCssValue("background-color")).isNotEqualTo(light);
-        browser.await("a dark chart", () -> chartUses("--accent") && chartUses("--bad"));
-    }
-
-    private boolean chartUses(String colour) {
-        return (Boolean) browser.run("""
-                const wanted = parseInt(getComputedStyle(document.body).getPropertyValue(arguments[0]).slice(1), 16);
-                const chart = document.querySelector('canvas');
-                const copy = new OffscreenCanvas(chart.width, chart.height).getContext('2d');
-                copy.drawImage(chart, 0, 0);
-                const { data } = copy.getImageData(0, 0, chart.width, chart.height);
-                return data.some((red, i) => i % 4 === 0 && ((red << 16) | (data[i + 1] << 8) | data[i + 2]) === wanted);
-                """, colour);
+        browser.await("a dark chart", () -> browser.chartUses("--accent") && browser.chartUses("--bad"));
     }
 }

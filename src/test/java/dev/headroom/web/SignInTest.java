@@ -25,16 +25,17 @@ class SignInTest extends InBrowser {
 
             expectFailedRequests("/api/v1/");
             browser.type("my shop", Keys.ENTER);
-            browser.awaitText("id must be up to 128 letters");
+            browser.awaitText("An application id is up to 128 letters");
             browser.find("[name=id]").clear();
             browser.find("[name=id]").sendKeys(" com.example.shop ", Keys.ENTER);
             browser.awaitText("Waiting for that session");
             assertThat(browser.has("a[href='#/apps/com.example.shop/upload']")).isTrue();
 
+            assertThat(browser.texts("nav a")).contains("Overview");
             assertThat(Programs.run(browser.texts("pre").get(1), "sh")).contains("\"stored\":1");
             browser.awaitText("It arrived");
             browser.follow("See the session");
-            assertThat(browser.texts("tbody tr")).singleElement().asString().contains("256M", "50%");
+            assertThat(browser.text()).contains("256M", "50%");
         }
         browser.follow("Overview");
         assertThat(browser.text()).contains("Headroom did not answer", "Try again");

@@ -52,31 +52,22 @@ class StatesTest extends InBrowser {
     @Test
     void aSlowPartHoldsUpNoOtherAndIsDroppedOnLeaving() {
         open(Shop.app(), "gc");
-        browser.run("""
-                const real = fetch;
-                const held = new Promise((resolve) => (window.release = () => ((window.fetch = real), resolve())));
-                window.fetch = (url, options) => url.includes('/findings') ? held.then(() => real(url, options)) : real(url, options);
-                """);
-
+        network.hang("/findings");
         browser.driver.get(address(Shop.app(), "overview"));
         browser.awaitText("20 died");
         assertThat(browser.texts("[aria-busy] [aria-label=Loading]")).hasSize(1);
 
         browser.follow("Leaks");
-        browser.run("release()");
+        network.mend();
         assertThat(browser.text()).contains("CartActivity").doesNotContain("could not be loaded");
     }
 
     @Test
     void aFailedPartCanBeTriedAgain() {
-        expectFailedRequests("/findings");
-        browser.driver.executeCdpCommand("Network.enable", Map.of());
-        block("*/findings*");
-        try {
-            open(Shop.app(), "overview");
-        } finally {
-            block();
-        }
+        open(Shop.app(), "gc");
+        network.refuse("/findings");
+        browser.follow("Overview");
+        network.mend();
         assertThat(browser.text()).contains("20 died", "Headroom did not answer");
 
         browser.press("Try again");
@@ -93,18 +84,14 @@ class StatesTest extends InBrowser {
                         "leaks/100%", "There is no leak 100%.",
                         "heap-dumps/1", "There is no heap dump 1.",
                         "constructor", "There is no such page",
-                        "overview?deviceClass=256", "deviceClass takes a growth limit such as 256M",
-                        "leaks?version=1.0", "Unknown parameter 'version'",
-                        "gc?range=1y", "range takes one of 24h")
+                        "overview?deviceClass=256", "Device class takes a growth limit such as 256M",
+                        "leaks?version=1.0", "This page has no filter “version”",
+                        "gc?range=1y", "not a number of hours or days")
                 .forEach((page, message) -> {
                     open(Shop.app(), page);
                     assertThat(browser.text()).contains(message);
                 });
         browser.open(server.api().url() + "/#/apps/no.such.app/overview");
         assertThat(browser.text()).contains("There is no app no.such.app");
-    }
-
-    private void block(String... urls) {
-        browser.driver.executeCdpCommand("Network.setBlockedURLs", Map.of("urls", List.of(urls)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.dumps.TestDumps;
@@ -20,7 +21,6 @@ import java.util.zip.ZipEntry;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.chromium.ChromiumNetworkConditions;
 
 class UploadPageTest extends InBrowser {
     private static final String LOG = """
@@ -46,16 +46,19 @@ class UploadPageTest extends InBrowser {
         Path log = Files.writeString(folder.resolve("crash log.txt"), LOG);
         browser.find("[name=limit]").sendKeys("192");
 
-        drop(log);
+        browser.drop(log);
         browser.awaitText("Read crash log.txt");
         assertThat(browser.text())
                 .contains("com.example, pid 812", "longest 117 ms", "192 MiB", "<b>Java heap space</b>");
         assertThat(browser.has("canvas")).isTrue();
 
-        drop(log);
+        browser.drop(log);
         browser.awaitText("It was stored already");
         browser.follow("Open as a session");
-        assertThat(browser.text()).contains("logcat", "at 5s");
+        assertThat(browser.text()).contains("Logcat", "at 5s");
+
+        browser.leave(() -> browser.driver.navigate().back());
+        assertThat(browser.text()).contains("Read crash log.txt", "longest 117 ms");
     }
 
     @Test
@@ -102,9 +105,8 @@ class UploadPageTest extends InBrowser {
 
     @Test
     void aFileThatCannotBeReadSaysWhy() throws IOException {
-        expectFailedRequests("status of 400");
         choose(Files.createFile(folder.resolve("empty.hprof")));
-        browser.awaitText("The body is empty");
+        browser.awaitText("empty.hprof: The file is empty");
 
         choose(Files.writeString(folder.resolve("cut.hprof"), "JAVA PROFILE 1.0.3\0\0\0\0\4"));
         browser.awaitText("This dump could not be analysed");
@@ -113,35 +115,59 @@ class UploadPageTest extends InBrowser {
     }
 
     @Test
-    void aSlowUploadShowsItsProgressAndCanBeCancelled() throws IOException {
-        Path log = Files.writeString(folder.resolve("big.txt"), LOG.repeat(20_000));
-        var slow = new ChromiumNetworkConditions();
-        slow.setUploadThroughput(100_000);
-        browser.driver.setNetworkConditions(slow);
+    void aMappingIsKnownByItsContentAndAsksForItsVersion() throws IOException {
+        byte[] mapping = "com.example.Cart -> a.b:\n    int count -> a\n".getBytes(UTF_8);
+        choose(Files.write(folder.resolve("names.gz"), Api.gzip(mapping)));
+        browser.awaitText("This is an R8 mapping");
+
+        browser.find("[name=appVersion]").sendKeys("3.1");
+        browser.press("Try again");
+
+        browser.awaitText("as the mapping of version 3.1: 1 class");
+        assertThat(app.get("mappings").at("/mappings/0/version").asString()).isEqualTo("3.1");
+    }
+
+    @Test
+    void slowUploadsQueueOutliveThePageAndCanBeCancelled() throws IOException {
+        network.stallUploads();
+        choose(Files.writeString(folder.resolve("first.txt"), LOG.replace("812", "900")));
+        browser.awaitText("Sending first.txt: 25% of ");
+        choose(Files.writeString(folder.resolve("log.hprof"), LOG));
+        browser.awaitText("log.hprof waits for its turn");
+        browser.find(".upload:last-child button").click();
+        browser.awaitText("first.txt: The upload was cancelled");
+
+        browser.follow("Leaks");
+        browser.await("the notice", () -> browser.texts(".upload-notice").contains("Sending log.hprof: 25%"));
+        network.mend();
+        browser.await("the good news", () -> browser.texts(".upload-notice").contains("log.hprof is uploaded"));
+
+        browser.follow("log.hprof is uploaded");
+        assertThat(browser.text()).contains("com.example, pid 812");
+        assertThat(app.get("sessions?origin=logcat").get("sessions")).hasSize(1);
+    }
+
+    @Test
+    void theListOfDumpsFollowsAnAnalysis() {
+        String id = TestDumps.upload(app, "growthLimitBytes=268435456", TestDumps.leaking(1000));
+        TestDumps.done(app, id);
+        // The page is told that it is still going on, however quick the analysis was.
+        browser.run("""
+                const real = fetch;
+                window.finish = () => (window.fetch = real);
+                window.fetch = async (url, options) =>
+                  new Response((await (await real(url, options)).text()).replace('"status":"done"', '"status":"analysing"'));""");
         try {
-            choose(log);
-            browser.awaitText("% of ");
-            browser.press("Cancel");
-            browser.awaitText("The upload was cancelled");
+            browser.follow("Heap dumps");
+            assertThat(browser.texts("td .badge")).containsExactly("Analysing");
         } finally {
-            browser.driver.deleteNetworkConditions();
+            browser.run("finish()");
         }
 
-        assertThat(browser.has("progress")).isFalse();
-        assertThat(app.get("sessions?origin=logcat").get("sessions")).isEmpty();
+        browser.await("the new status", () -> browser.texts("td .badge").contains("Done"));
     }
 
     private void choose(Path file) {
         browser.find("[type=file]").sendKeys(file.toString());
-    }
-
-    private void drop(Path file) {
-        var zone = browser.find(".drop").getRect();
-        Map<String, Object> data =
-                Map.of("items", List.of(), "files", List.of(file.toString()), "dragOperationsMask", 1);
-        for (String type : List.of("dragEnter", "dragOver", "drop")) {
-            browser.driver.executeCdpCommand(
-                    "Input.dispatchDragEvent", Map.of("type", type, "x", zone.x + 40, "y", zone.y + 40, "data", data));
-        }
     }
 }
