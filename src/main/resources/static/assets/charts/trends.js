@@ -157,10 +157,8 @@ export const rateTrend = (view, series, deviceClass, top) =>
 function describeRate(group) {
   const counted = group.withoutRepeats;
   const counts = outOf(counted.oomSessions, counted.sessions);
-  return [
-    isThinRate(group) ? `${counts} died` : `${rate(counted.rate)}, ${counts}`,
-    repeats(group) > 0 && `, and ${count(repeats(group))} again`,
-  ];
+  const again = repeats(group) > 0 ? `, and ${count(repeats(group))} again` : '';
+  return (isThinRate(group) ? `${counts} died` : `${rate(counted.rate)}, ${counts}`) + again;
 }
 
 export const rateLegend = () =>

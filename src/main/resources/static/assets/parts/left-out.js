@@ -22,6 +22,6 @@ export function readingsNotKept(view) {
   const filters = view.sessionOnlyFilters();
   return (
     filters.length > 0 &&
-    empty(`Readings are not kept by ${filters.map(parameterLabel).join(' or ').toLowerCase()}`, 'Remove that filter to see these figures.')
+    empty(`Readings are not kept by ${filters.map((name) => `“${parameterLabel(name)}”`).join(' or ')}`, 'Remove that filter to see these figures.')
   );
 }

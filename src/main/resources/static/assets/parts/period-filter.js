@@ -21,20 +21,24 @@ export function periodFilter(params, set) {
   };
   const times = h(
     'form.period',
-    { onsubmit: apply, hidden: !isCustom },
+    { onsubmit: apply },
     field('From (UTC)', from),
     field('To (UTC)', to),
     h('button', 'Apply'),
   );
   const onchange = ({ target: { value } }) => {
-    times.hidden = value !== CUSTOM;
-    if (value !== CUSTOM) return set({ range: value, from: null, to: null });
+    if (value !== CUSTOM) {
+      times.remove();
+      return set({ range: value, from: null, to: null });
+    }
+    period.after(times);
     // The service counts in whole hours.
     const nextHour = Math.ceil(Date.now() / HOUR) * HOUR;
     from.value ||= asBoxValue(nextHour - lengthOf(DEFAULT_RANGE));
     to.value ||= asBoxValue(nextHour);
   };
-  return [field('Period', menu({ name: 'range', onchange }, choices, isCustom ? CUSTOM : range)), times];
+  const period = field('Period', menu({ name: 'range', onchange }, choices, isCustom ? CUSTOM : range));
+  return [period, isCustom && times];
 }
 
 /** As in `2027-01-02T15:00`. An invalid date has no JSON, and leaves the box empty. */

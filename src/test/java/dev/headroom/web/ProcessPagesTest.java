@@ -56,6 +56,6 @@ class ProcessPagesTest extends InBrowser {
         browser.follow("Overview");
         assertThat(browser.text()).contains("10 sessions");
         browser.follow("GC");
-        assertThat(browser.text()).contains("Readings are not kept by attribute.codec");
+        assertThat(browser.text()).contains("Readings are not kept by “Attribute codec”");
     }
 }

@@ -19,8 +19,6 @@ import org.openqa.selenium.Keys;
  * more models have a session that survives.
  */
 class ThinDataTest extends InBrowser {
-    private static final long START =
-            Instant.now().minus(Duration.ofDays(2)).truncatedTo(ChronoUnit.DAYS).toEpochMilli();
     private static final long HOUR = Duration.ofHours(1).toMillis();
 
     private static TestApp app;
@@ -68,16 +66,20 @@ class ThinDataTest extends InBrowser {
     private static synchronized TestApp app() {
         if (app == null) {
             TestApp made = TestServer.shared().newApp();
+            long start = Instant.now()
+                    .minus(Duration.ofDays(2))
+                    .truncatedTo(ChronoUnit.DAYS)
+                    .toEpochMilli();
             IntStream.range(0, 100).parallel().forEach(i -> {
-                TestBatch session = session("Steady", "steady-" + i, START);
+                TestBatch session = session("Steady", "steady-" + i, start);
                 made.store(i < 10 ? dying(session, "Cart") : session);
             });
             IntStream.range(0, 30)
                     .parallel()
-                    .forEach(i -> made.store(dying(session("Looper", "loop", START + HOUR), "Splash")));
-            IntStream.range(0, 8).forEach(i -> made.store(session("Calm " + i, "calm-" + i, START)));
+                    .forEach(i -> made.store(dying(session("Looper", "loop", start + HOUR), "Splash")));
+            IntStream.range(0, 8).forEach(i -> made.store(session("Calm " + i, "calm-" + i, start)));
             made.store(new TestBatch()
-                    .startedAt(START)
+                    .startedAt(start)
                     .limitMib(320)
                     .set("device.model", "Rare")
                     .snapshotMib(304)

@@ -149,7 +149,7 @@ class UploadPageTest extends InBrowser {
 
     @Test
     void theListOfDumpsFollowsAnAnalysis() {
-        String id = TestDumps.upload(app, "growthLimitBytes=268435456", TestDumps.leaking(1000));
+        String id = TestDumps.upload(app, "appVersion=1.0&growthLimitBytes=268435456", TestDumps.leaking(1000));
         TestDumps.done(app, id);
         // The page is told that it is still going on, however quick the analysis was.
         browser.run("""
