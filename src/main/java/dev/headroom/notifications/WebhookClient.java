@@ -88,9 +88,10 @@ class WebhookClient implements AutoCloseable {
         request.setEntity(new StringEntity(json, ContentType.APPLICATION_JSON));
         CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(request::cancel);
-        try (var response = (CloseableHttpResponse) http.executeOpen(null, request, null)) {
+        try {
+var response = (CloseableHttpResponse) http.executeOpen(null, request, null);
             int status = response.getCode();
-            // Closing it gracefully would read the body to its end.
+            // A plain close() would read the body to its end, and fail if it could not.
             response.close(CloseMode.IMMEDIATE);
             return status / 100 == 2
                     ? Optional.empty()

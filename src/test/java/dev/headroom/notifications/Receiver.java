@@ -59,7 +59,9 @@ public final class Receiver implements AutoCloseable {
                     closed.await();
                 }
                 exchange.getResponseHeaders().add("Location", "/elsewhere");
-                exchange.sendResponseHeaders(answer, -1);
+                // As Slack answers.
+exchange.sendResponseHeaders(answer, 2);
+exchange.getResponseBody().write("ok".getBytes(UTF_8));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
