@@ -14,7 +14,7 @@ record JsonMessage(
         UUID id, EventType type, String app, Instant at, String title, String text, String link, List<Other> others) {
     private static final int MOST_OTHERS = 100;
 
-    record Other(String title, String link) {}
+    record Other(String title, String text, String link) {}
 
     static JsonMessage of(Message message, String publicUrl) {
         return new JsonMessage(
@@ -26,7 +26,7 @@ record JsonMessage(
                 message.first().text(),
                 message.link(publicUrl, message.first()),
                 message.others(MOST_OTHERS).stream()
-                        .map(event -> new Other(event.title(), message.link(publicUrl, event)))
+                        .map(event -> new Other(event.title(), event.text(), message.link(publicUrl, event)))
                         .toList());
     }
 }

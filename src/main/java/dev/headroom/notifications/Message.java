@@ -10,7 +10,7 @@ import java.util.UUID;
  * What a webhook is told, in no format yet.
  *
  * @param id the same for each webhook and each attempt
- * @param events mostly one. Of several, the first is told in full and the others are named
+ * @param events mostly one. Of several, the first is the worst, and gives the title
  */
 record Message(UUID id, EventType type, App app, Instant at, List<Event> events) {
     Event first() {

@@ -36,7 +36,7 @@ record SlackMessage(
         String link = message.link(publicUrl, message.first());
         List<Map<String, Object>> blocks = new ArrayList<>(List.of(plain(title), plain(text), linkTo(link)));
         for (Event other : message.others(MOST_OTHERS)) {
-            blocks.add(plain(inert(other.title())));
+            blocks.add(plain(inert(other.title() + ". " + other.text())));
             blocks.add(linkTo(message.link(publicUrl, other)));
         }
         return new SlackMessage(String.join("\n", title, text, escaped(link)), false, false, blocks);

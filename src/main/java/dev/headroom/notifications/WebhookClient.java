@@ -89,7 +89,7 @@ class WebhookClient implements AutoCloseable {
         CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
                 .execute(request::cancel);
         try {
-var response = (CloseableHttpResponse) http.executeOpen(null, request, null);
+            var response = (CloseableHttpResponse) http.executeOpen(null, request, null);
             int status = response.getCode();
             // A plain close() would read the body to its end, and fail if it could not.
             response.close(CloseMode.IMMEDIATE);

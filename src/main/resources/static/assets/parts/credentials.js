@@ -1,8 +1,8 @@
 // Making, listing and revoking keys and tokens.
 import { get, send } from '../core/api.js';
 import { h } from '../core/dom.js';
-import { MISSING, time, words } from '../core/format.js';
-import { card, column, numeric, table, wide } from './blocks.js';
+import { time, words } from '../core/format.js';
+import { card, numeric, table, wide } from './blocks.js';
 import { actionForm, field, menu, snippet, textBox } from './forms.js';
 import { reloadable, removeButton } from './managed-list.js';
 
@@ -71,8 +71,9 @@ function layout(view, kind, reload) {
       reload,
     );
   const about = (row) => [
-    row.name ?? MISSING,
-    h('div.muted.small', row.role && `${words(row.role)}, `, `made ${time(row.createdAt)}`),
+    row.name && `${row.name} `,
+    h('code', `…${row.lastFour}`),
+    h('div.muted.small', row.role ? `${words(row.role)}, made ` : 'Made ', time(row.createdAt)),
   ];
-  return [wide('Name', about), column('Ends in', (row) => h('code', row.lastFour)), numeric('Revoke', revoke)];
+  return [wide(words(kind.noun), about), numeric('Action', revoke)];
 }

@@ -61,13 +61,26 @@ class AddressRulesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "http://2851995649/secret", "http://0xA9FE0001/secret", "http://0251.0376.0.1/secret",
-                        "http://169.254.1/secret",
-                "http://169.254.0.01/secret", "http://0169.254.0.1/secret", "http://169.254.0.1./secret",
-                        "http://0xa9.0xfe.0.1/secret",
-                "http://user:secret@hooks.example/", "ftp://hooks.example/secret", "file:///secret",
-                        "hooks.example/secret",
-                "http:///secret", "http://hooks.example/a secret", "http://hooks.example:99999/secret", ""
+                "http://2851995649/secret",
+                "http://0xA9FE0001/secret",
+                "http://0251.0376.0.1/secret",
+                "http://169.254.1/secret",
+                "http://169.254.0.01/secret",
+                "http://0169.254.0.1/secret",
+                "http://169.254.0.1./secret",
+                "http://0xa9.0xfe.0.1/secret",
+                "http://[fe80::1%25eth0]/secret",
+                "http://１６９.２５４.０.１/secret",
+                "http://169.254.0.%31/secret",
+                "http://[:::]/secret",
+                "http://user:secret@hooks.example/",
+                "ftp://hooks.example/secret",
+                "file:///secret",
+                "hooks.example/secret",
+                "http:///secret",
+                "http://hooks.example/a secret",
+                "http://hooks.example:99999/secret",
+                ""
             })
     void oddSpellingsAndOtherSchemesAreRefusedWithoutBeingQuoted(String url) {
         assertThatThrownBy(() -> ReceiverAddress.parse(url))

@@ -119,7 +119,7 @@ class NotificationsTest {
             test(webhook);
             await().until(() -> deliveries(1).at("/0/attempts").asInt() > 0);
             assertThat(deliveries(1).at("/0/error").asString()).isEqualTo("The receiver answered 500.");
-            receiver.answering(204);
+            receiver.answering(202);
             first.clock().advance(Duration.ofSeconds(10));
             await().until(() -> deliveries(1).get(0).has("deliveredAt"));
 
@@ -170,7 +170,9 @@ class NotificationsTest {
             assertThat(message.get("title").asString())
                     .startsWith("Regressed leak")
                     .endsWith("and 11 more");
-            assertThat(message.get("others")).hasSize(11);
+            assertThat(message.get("others").findValuesAsString("text"))
+                    .hasSize(11)
+                    .allMatch(text -> text.contains("came back in 1.1"));
         });
     }
 

@@ -60,8 +60,8 @@ public final class Receiver implements AutoCloseable {
                 }
                 exchange.getResponseHeaders().add("Location", "/elsewhere");
                 // As Slack answers.
-exchange.sendResponseHeaders(answer, 2);
-exchange.getResponseBody().write("ok".getBytes(UTF_8));
+                exchange.sendResponseHeaders(answer, 2);
+                exchange.getResponseBody().write("ok".getBytes(UTF_8));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
