@@ -23,6 +23,7 @@ final class LogClock {
     private final LogYears years;
     private final long undatedStart;
     private @Nullable Long monotonicStart;
+    private long undatedEnd;
     private long daysPassed;
     private long at;
     private boolean timed;
@@ -53,8 +54,9 @@ final class LogClock {
         return timed;
     }
 
-    boolean dated() {
-        return dated;
+    /** Whether a time that was read is a real one. Lines before the first date have none. */
+    boolean isDated(long time) {
+        return dated && (time <= undatedStart || time > undatedEnd);
     }
 
     void nextLine() {
@@ -75,6 +77,9 @@ final class LogClock {
     }
 
     void set(long epochMillis) {
+        if (!dated) {
+            undatedEnd = timed ? at : at - 1;
+        }
         at = epochMillis - correction;
         timed = true;
         dated = true;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits the lines of a text log into time, writer and message. The format may change from line to line. */
 final class LogPrefixes {
-    private static final Pattern QUOTE = Pattern.compile("\\ufeff?[ \\t>,/]*+(?:\\[ *+(?:\\+\\d++ ms)?+] )?");
+    private static final Pattern QUOTE = Pattern.compile("\\ufeff?[ \\t>,/`]*+(?:\\[ *+(?:\\+\\d++ ms)?+] )?");
     private static final Pattern LOG_SECTION =
             Pattern.compile("------ (?:(?:SYSTEM|MAIN|EVENT|CRASH) LOG|KERNEL LOG \\(logcat)");
     private static final Pattern STACK_LINE = Pattern.compile("at |Caused by: |java\\.|Process: |\\.\\.\\. ");

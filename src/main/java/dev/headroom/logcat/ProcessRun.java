@@ -80,12 +80,16 @@ final class ProcessRun {
         if (crashedAt == null && (crashed != null || RunOoms.startsCrash(message))) {
             crashedAt = line.at();
         }
-        if (crashed != null && (pid == UNKNOWN || pid == Integer.parseInt(crashed.group("pid")))) {
-            name = crashed.group("name");
-            namedByColumn = false;
-            pid = Integer.parseInt(crashed.group("pid"));
-        }
         boolean held = ooms.accept(line) || leaks.accept(line);
+        if (crashed != null && (pid == UNKNOWN || pid == Integer.parseInt(crashed.group("pid")))) {
+            named(crashed.group("name"));
+            pid = Integer.parseInt(crashed.group("pid"));
+            if (!held) {
+                // An excerpt that starts below "FATAL EXCEPTION".
+                ooms.beginCrash(line);
+                held = true;
+            }
+        }
         if (crashedAt == null && ooms.died()) {
             crashedAt = line.at();
         }
@@ -190,7 +194,7 @@ final class ProcessRun {
         if (number != UNKNOWN) {
             long first = Math.min(firstAt, requireNonNullElse(startedAt, firstAt));
             output.listener.ended(new LogProcess(
-                    number, pid == UNKNOWN ? null : pid, name, first, lastAt, clock.dated(), growthLimit));
+                    number, pid == UNKNOWN ? null : pid, name, first, lastAt, clock.isDated(lastAt), growthLimit));
         }
     }
 

@@ -88,6 +88,10 @@ final class RunOoms {
         return true;
     }
 
+    void beginCrash(LogLine line) {
+        begin(line, line.message(), Source.CRASH);
+    }
+
     boolean holdsAny() {
         return !open.isEmpty() || !held.isEmpty() || death != null;
     }

@@ -19,9 +19,12 @@ public enum OomKind {
         return valueOf(label.toUpperCase(Locale.ROOT));
     }
 
-    /** Whether the stack names the culprit. In a full heap, the line that failed is a bystander. */
+    /**
+     * Whether the stack names the culprit. In a full heap, the line that failed is a bystander. Where the kind
+     * is unknown, the stack is all that tells one bug from another.
+     */
     public boolean stackIsToBlame() {
-        return this == LARGE_ALLOCATION || this == THREAD || this == BITMAP;
+        return this == LARGE_ALLOCATION || this == THREAD || this == BITMAP || this == UNKNOWN;
     }
 
     @Override

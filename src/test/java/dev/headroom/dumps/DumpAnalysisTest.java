@@ -34,6 +34,7 @@ class DumpAnalysisTest {
         assertThat(dump.get("uploadedBytes").asInt()).isEqualTo(file.length);
         assertThat(dump.at("/leaks/0/leakingClass").asString()).isEqualTo(AndroidDump.ACTIVITY);
         assertThat(dump.at("/leaks/0/retainedBytes").asInt()).isBetween(700_000, 700_100);
+        assertThat(dump.at("/leakSignatures/0")).isEqualTo(app.get("leaks").at("/leaks/0/signature"));
         assertThat(app.get("sessions/dumped").get("leaks")).hasSize(1);
         assertThat(app.get("heap-dumps?environment=debug")
                         .at("/dumps/0/leakCount")

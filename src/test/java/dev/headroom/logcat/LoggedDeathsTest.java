@@ -115,6 +115,23 @@ class LoggedDeathsTest {
     }
 
     @Test
+    void aPastedCrashThatLostItsFirstLineIsFatal() {
+        Heard heard = read("```" + at(0, 12, "AndroidRuntime", "Process: org.sample.notes, PID: 12")
+                + "    java.lang.OutOfMemoryError: " + FULL);
+        assertThat(heard.ooms).extracting(Oom::fatal).containsExactly(true);
+        assertThat(read("Process: org.sample.notes, PID: 12\n  java.lang.OutOfMemoryError: " + FULL).ooms)
+                .extracting(Oom::fatal)
+                .containsExactly(true);
+    }
+
+    @Test
+    void linesBeforeTheFirstDateAreUndated() {
+        assertThat(read("D/dalvikvm(7): " + GC + "\n" + at(0, 12, "dalvikvm", GC)).processes)
+                .extracting(LogProcess::dated)
+                .containsExactly(false, true);
+    }
+
+    @Test
     void anAbortOfAnotherCauseLeavesAnErrorCaught() {
         String thrown = at(0, 12, "art", throwing(FULL));
         for (String abort : List.of(

@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.test.util.ReflectionTestUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -187,6 +188,21 @@ class LogcatTest {
             assertThat(group.get("leakingClass")).isEqualTo(leak.get("leakingClass"));
             assertThat(group.get("inLogs")).isEqualTo(json("{\"sessions\": 1, \"retainedBytes\": 2048}"));
         }
+    }
+
+    @Test
+    void theMigrationGivesOlderLogsTheirPeaks() throws IOException {
+        JsonNode answer = upload("", LOG).ok();
+        server.jdbc()
+                .sql("update sessions set peak_bytes = null where app_number = ?")
+                .param(server.bean(Apps.class).get(app.id()).number())
+                .update();
+
+        server.jdbc()
+                .sql(new ClassPathResource("db/migration/V14__logged_peaks.sql").getContentAsString(UTF_8))
+                .update();
+
+        assertThat(session(answer, 0).get("peakBytes").asLong()).isEqualTo(255 << 20);
     }
 
     @Test
