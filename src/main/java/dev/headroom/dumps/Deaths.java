@@ -1,6 +1,8 @@
 package dev.headroom.dumps;
 
 import static org.assertj.core.api.Assertions.within;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.headroom.apps.App;
 import dev.headroom.database.Rows;
 import dev.headroom.query.Query;
@@ -104,7 +106,15 @@ public class Deaths {
             UUID newestDump,
             boolean inFleet) {}
 
+    /** The totals of one app, and the state of its dumps that they were counted in. */
+    private record Counted(String revision, List<DeathTotal> totals) {}
+
     private final JdbcClient jdbc;
+
+    private final Cache<Integer, Counted> lastCounted = Caffeine.newBuilder()
+            .maximumWeight(100_000)
+            .weigher((Integer app, Counted counted) -> 1 + counted.totals().size())
+            .build();
 
     Deaths(JdbcClient jdbc) {
         this.jdbc = jdbc;
@@ -132,8 +142,29 @@ public class Deaths {
                 .filter(death -> death.dumpId().equals(dump));
     }
 
-    /** All that are stored. */
+    /**
+     * Of all that are stored. Every scrape and every dead session's page needs them, and blaming a year's deaths costs
+     * many times as much as seeing that none has changed. So they are counted again only after a change.
+     */
     public List<DeathTotal> totals(App app) {
+        String revision = revision(app);
+        Counted counted = lastCounted.getIfPresent(app.number());
+        if (counted == null || !counted.revision().equals(revision)) {
+            counted = new Counted(revision, count(app));
+            lastCounted.put(app.number(), counted);
+        }
+        return counted.totals();
+    }
+
+    /** A row's {@code xmin} names the transaction that last wrote it, so this differs after any write by any replica. */
+    private String revision(App app) {
+        return jdbc.sql("""
+                        select concat(count(*), ' ', sum(s.xmin::text::bigint), ' ', sum(u.xmin::text::bigint))
+                        from heap_dumps s join dump_suspects u on u.dump_id = s.id
+                        where s.app_number = ? and s.status = 'DONE'""").param(app.number()).query(String.class).single();
+    }
+
+    private List<DeathTotal> count(App app) {
         return jdbc.sql(BLAMED.formatted("true") + """
                         select signature, app_version, count(*) as deaths, min(received_at) as first_at,
                                max(received_at) as last_at, (array_agg(id order by received_at desc, id))[1] as newest_dump,

@@ -101,6 +101,16 @@ class UpgradeTest {
     }
 
     @Test
+    @Order(3)
+    void oldDumpsGetTheirSuspects() {
+        await().until(() -> server.jdbc()
+                .sql(
+                        "select bool_and(signatures is not null) from dump_results left join dump_suspects using (dump_id)")
+                .query(Boolean.class)
+                .single());
+    }
+
+    @Test
     @Order(4)
     void oldSessionsJoinTheNewFiguresThatTheirRowsCanTell() {
         server.bean(SessionUpgrade.class).run();
