@@ -55,12 +55,12 @@ class CauseNames {
         return suspect.referenceToCut(appCode(app, lineup))
                 .map(step -> new Cut(
                         CodeNames.simpleName(step.owner()) + "." + step.reference(),
-                        "It keeps more %s than the heap has room for. Remove each when it is no longer needed, or bound what the field holds by size."
+                        "This field keeps more %s objects than the heap has room for. Remove each when it is no longer needed, or bound their total size."
                                 .formatted(held),
                         null))
                 .orElseGet(() -> new Cut(
                         null,
-                        "No field of the app's is on this path. Look for the code that hands %s to %s, and have it take them back or hand over fewer."
+                        "No field of the app's is on this path. Look for the code that hands %s objects to %s, and have it take them back or hand over fewer."
                                 .formatted(held, suspect.heldBy()),
                         null));
     }

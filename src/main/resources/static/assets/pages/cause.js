@@ -4,7 +4,7 @@ import { MISSING, bytes, count, percent, plural, simpleName, time } from '../cor
 import { ranked } from '../core/lists.js';
 import { bar } from '../parts/bars.js';
 import { card, className, column, columns, facts, numeric, table, tiles } from '../parts/blocks.js';
-import { causeName, caveats, deathRange, heldClass, shareRange } from '../parts/causes.js';
+import { againstHealthy, causeName, caveats, deathRange, heldClass, shareRange } from '../parts/causes.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { referencePath } from '../parts/paths.js';
 import { loaded } from '../parts/states.js';
@@ -46,7 +46,7 @@ const figures = (cause) =>
       'Holds',
       [
         bytes(cause.retainedBytes),
-        h('small', cause.healthyBytes == null ? 'on average' : `against ${bytes(cause.healthyBytes)} in a healthy heap`),
+        h('small', cause.healthyBytes == null ? 'on average' : againstHealthy(cause.healthyBytes)),
       ],
     ],
   );

@@ -3,6 +3,7 @@ import { h } from '../core/dom.js';
 import { isAdmin } from '../core/me.js';
 import { keysCard, readTokensCard, tokensCard } from '../parts/credentials.js';
 import { deleteAppCard, deleteInstallCard } from '../parts/deletion.js';
+import { sdkSettingsCard } from '../parts/sdk-settings.js';
 import { settingsTabs } from '../parts/settings-tabs.js';
 import { needsAdmin } from '../parts/states.js';
 import { webhooksCard } from '../parts/webhooks.js';
@@ -20,6 +21,7 @@ export const settings = {
 
 const adminCards = (view) => [
   webhooksCard(view),
+  sdkSettingsCard(view),
   keysCard(view),
   tokensCard(view),
   isAdmin() && readTokensCard(view),

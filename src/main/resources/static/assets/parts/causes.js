@@ -12,6 +12,9 @@ export const heldClass = (cause) => simpleName(cause.contents?.className ?? caus
 export const shareRange = (cause) => `${percent(cause.shareLow)} to ${percent(cause.shareHigh)}`;
 export const deathRange = (cause) => `${count(cause.deathsLow)} to ${count(cause.deathsHigh)}`;
 
+/** A field that a healthy heap does not list counts as 0 there, though it may hold a little. */
+export const againstHealthy = (size) => `against ${size > 0 ? bytes(size) : 'next to nothing'} in a healthy heap`;
+
 export const caveats = (notes) => notes.length > 0 && h('p.muted.small', notes.join(' '));
 
 const causeLink = (view, cause) =>
@@ -30,10 +33,12 @@ function causeList(view, answer) {
   const status = column('Status', (cause) => h('div.labels', statusBadge(cause), ticketLink(cause, 'Ticket')));
   const layout = [
     name,
-    numeric('Graphs', (cause) => `${count(cause.dumps)} of ${count(answer.dumps)}`),
     numeric('Share', (cause) => [percent(cause.share), h('small', shareRange(cause))]),
     column('95% interval', (cause) => interval({ low: cause.shareLow, value: cause.share, high: cause.shareHigh })),
-    numeric('Deaths', (cause) => (cause.deaths == null ? MISSING : [`≈ ${count(cause.deaths)}`, h('small', deathRange(cause))])),
+    numeric('Graphs', (cause) => `${count(cause.dumps)} of ${count(answer.dumps)}`),
+    numeric('Deaths', (cause) =>
+      cause.deaths == null ? MISSING : [`≈ ${count(cause.deaths)}`, h('small', deathRange(cause))],
+    ),
     numeric('Holds', (cause) => bytes(cause.retainedBytes)),
     column('Most in', (cause) => `${ranked(cause.byVersion)[0][0]}, ${ranked(cause.byDeviceClass)[0][0]}`),
     status,
@@ -69,7 +74,7 @@ function deathCard(view, { cause, retainedBytes, healthyBytes }, elsewhere) {
           'p',
           causeLink(view, cause),
           ` held ${bytes(retainedBytes)}`,
-          healthyBytes == null ? ', which is more than any other field.' : `, against ${bytes(healthyBytes)} in a healthy heap.`,
+          healthyBytes == null ? ', which is more than any other field.' : `, ${againstHealthy(healthyBytes)}.`,
         ),
         h('p.muted', cause.advice),
       ]

@@ -10,6 +10,7 @@ import dev.headroom.testing.TestServer;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 
 class SettingsPagesTest extends InBrowser {
     private final TestApp app = TestServer.shared().newApp();
@@ -54,6 +55,16 @@ class SettingsPagesTest extends InBrowser {
                         row -> assertThat(row).contains("Uploaded a mapping for 1.0/beta", "The token <b>CI"),
                         row -> assertThat(row).contains("Made a token", "role: maintainer", "The admin token"),
                         row -> assertThat(row).contains("Added the app"));
+    }
+
+    @Test
+    void theSdkIsRestrained() {
+        open(app, "settings");
+        browser.choose("heapGraphs", "false");
+        browser.find("[name=sampleRate]").sendKeys("0.25", Keys.ENTER);
+        browser.awaitText("Saved.");
+
+        assertThat(app.get("sdk-settings")).hasToString("{\"enabled\":true,\"sampleRate\":0.25,\"heapGraphs\":false}");
     }
 
     @Test
