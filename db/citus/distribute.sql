@@ -17,7 +17,7 @@ begin
     for routine in
         select oid from pg_proc p
         where pronamespace = (select relnamespace from pg_class where oid = 'sessions'::regclass)
-          and proname in ('from_millis', 'cell', 'short_signature')
+          and proname in ('from_millis', 'unpack', 'short_signature')
           and not exists (select from pg_dist_object where (classid, objid) = ('pg_proc'::regclass, p.oid))
     loop
         perform create_distributed_function(routine);

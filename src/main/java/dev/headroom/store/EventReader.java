@@ -44,9 +44,8 @@ public class EventReader {
     /** Passes on the sessions' snapshots and GC events, a batch at a time. It streams within a transaction. */
     public void forEachBatch(Collection<StoredSession> sessions, BiConsumer<UUID, Events> action) {
         if (!sessions.isEmpty()) {
-            RowCallbackHandler unpack = row -> action.accept(
-                    row.getObject("session_key", UUID.class),
-                    PackedEvents.fromRow(row).unpack());
+            RowCallbackHandler unpack =
+                    row -> action.accept(row.getObject("session_key", UUID.class), Unpacker.unpack(row));
             String sql = "select * from batches where " + OF_SESSIONS + " and snapshot_count + gc_count ";
             jdbc.query(sql + "<= " + SMALL_BATCH, unpack, arguments(sessions));
             fewAtATime.query(sql + "> " + SMALL_BATCH, unpack, arguments(sessions));
@@ -81,7 +80,7 @@ public class EventReader {
         jdbc.query(
                 sql,
                 (RowCallbackHandler) row -> {
-                    Events batch = PackedEvents.fromRow(row).unpack();
+                    Events batch = Unpacker.unpack(row);
                     events.heapSnapshots().addAll(batch.heapSnapshots());
                     events.gcEvents().addAll(batch.gcEvents());
                     more[0] = row.getInt("last_page") > number;

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Stores snapshots, GC events and exits, in the caller's transaction. */
 public final class EventWriter {
-    private static final BulkInsert.Statement<BatchRow> BATCHES = batches();
+    static final BulkInsert.Statement<BatchRow> BATCHES = batches();
 
     private static final BulkInsert.Statement<Numbered<Exit>> EXITS = Numbered.<Exit>insertInto("exits")
             .time("at", row -> row.event().at())
@@ -42,9 +42,10 @@ public final class EventWriter {
                 .time("first_at", row -> row.packed().firstAt)
                 .integer("snapshot_count", row -> row.packed().snapshotCount)
                 .integer("gc_count", row -> row.packed().gcCount)
+                .integer("format", row -> StoredSession.CURRENT_FORMAT)
                 .text("names", row -> row.packed().names);
         for (PackedEvents.Field field : PackedEvents.Field.values()) {
-            insert.bytes(field.column(), row -> row.packed().columns.get(field));
+            insert.bytes(field.column, row -> row.packed().columns.get(field));
         }
         return insert.build();
     }

@@ -1,7 +1,5 @@
 package dev.headroom.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headroom.store.PackedEvents.Field;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcActivity;
@@ -49,7 +47,7 @@ final class Packer {
         for (Field field : FIELDS) {
             long[] column = values[slot(field)];
             if (column != null) {
-                columns.put(field, requireNonNull(PackedColumn.pack(column)));
+                columns.put(field, PackedColumn.pack(column));
             }
         }
         return new PackedEvents(

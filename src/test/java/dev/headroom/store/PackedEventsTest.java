@@ -9,40 +9,121 @@ import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.ProcessState;
 import dev.headroom.testing.TestServer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.LongStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tuple;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class PackedEventsTest {
-    @Property(seed = "4", tries = 300)
-    void eventsSurvivePacking(
+    @Property(seed = "4", tries = 60)
+    void eventsSurviveStorage(
             @ForAll("snapshots") List<HeapSnapshot> snapshots, @ForAll("collections") List<GcEvent> collections) {
-        var events = new Events(snapshots, collections, List.of(), List.of(), List.of());
-        assertThat(PackedEvents.of(events).unpack()).isEqualTo(events);
+        Assume.that(snapshots.size() + collections.size() > 0);
+        TestServer server = TestServer.shared();
+        long now = System.currentTimeMillis();
+        var events = new Events(
+                snapshots.stream().map(s -> s.movedTo(now - s.at() % 3_600_000)).toList(),
+                collections.stream()
+                        .map(gc -> gc.movedTo(now - gc.at() % 3_600_000))
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of());
+        UUID key = UUID.randomUUID();
+        var stored = new AtomicReference<Events>();
+
+        server.bean(TransactionTemplate.class).executeWithoutResult(transaction -> {
+            var jdbc = server.bean(JdbcTemplate.class);
+            EventWriter.BATCHES.run(jdbc, List.of(new BatchRow(key, now, PackedEvents.of(events))));
+            stored.set(jdbc.queryForObject(
+                    "select * from batches where session_key = ?", (row, i) -> Unpacker.unpack(row), key));
+            transaction.setRollbackOnly();
+        });
+
+        assertThat(stored.get()).isEqualTo(events);
     }
 
-    @Property(seed = "5", tries = 40)
-    void sqlReadsWhatJavaPacks(@ForAll("columns") List<Long> values) {
-        byte[] packed = PackedColumn.pack(values.stream()
-                .mapToLong(value -> value == null ? PackedColumn.MISSING : value)
-                .toArray());
-        assertThat(TestServer.shared()
-                        .jdbc()
-                        .sql("select cell(?::bytea, ?, i) from generate_series(0, ? - 1) i")
-                        .params(Arrays.asList(packed, values.size(), values.size()))
-                        .query(Long.class)
-                        .list())
+    @Property(seed = "5", tries = 3000)
+    void aColumnSurvivesPacking(@ForAll("columns") long[] values) {
+        assertThat(PackedColumn.unpack(PackedColumn.pack(values), values.length, 2))
                 .isEqualTo(values);
     }
 
+    @Property(seed = "6", tries = 300)
+    void sqlReadsWhatJavaPacks(@ForAll("columns") long[] values) {
+        assertThat(unpackInSql(PackedColumn.pack(values), values.length, 2)).isEqualTo(values);
+    }
+
+    @Example
+    void bothReadFormatOne() {
+        byte[] packed = {0, 1, 0, 0, 1, 44};
+        long[] values = {0, PackedColumn.MISSING, 299};
+
+        assertThat(PackedColumn.unpack(packed, 3, 1)).isEqualTo(values);
+        assertThat(unpackInSql(packed, 3, 1)).isEqualTo(values);
+    }
+
+    @Example
+    void aSteadyClockAndAFieldThatRestsTakeFewBits() {
+        long[] times = LongStream.range(0, 30).map(i -> 10_002 * i + i % 3).toArray();
+        long[] pages = LongStream.range(0, 30)
+                .map(i -> (i < 20 ? 900_000 : 950_000) * 4096L)
+                .toArray();
+
+        assertThat(PackedColumn.pack(times)).hasSizeLessThan(18);
+        assertThat(PackedColumn.pack(pages)).hasSizeLessThan(16);
+    }
+
+    private static long[] unpackInSql(byte[] packed, int count, int format) {
+        return TestServer.shared()
+                .jdbc()
+                .sql("select coalesce(value, -1) from unnest(unpack(?, ?, ?)) value")
+                .params(packed, count, format)
+                .query(Long.class)
+                .list()
+                .stream()
+                .mapToLong(Long::longValue)
+                .toArray();
+    }
+
+    /** Unrelated values, with gaps or without, and walks in some unit that now and then leap. */
     @Provide
-    Arbitrary<List<Long>> columns() {
-        return amounts().injectNull(0.2).list().ofMaxSize(12);
+    Arbitrary<long[]> columns() {
+        Arbitrary<Long> any = Arbitraries.oneOf(amounts(), Arbitraries.longs().between(0, Long.MAX_VALUE - 1));
+        Arbitrary<List<Long>> walks = Combinators.combine(
+                        Arbitraries.longs().between(0, 20_000),
+                        Arbitraries.integers().between(0, 18),
+                        Arbitraries.frequencyOf(
+                                        Tuple.of(9, Arbitraries.longs().between(-3, 3)),
+                                        Tuple.of(1, Arbitraries.longs().between(-1_000_000, 1_000_000)))
+                                .list()
+                                .ofMaxSize(40))
+                .as((step, shift, moves) -> {
+                    List<Long> walk = new ArrayList<>(List.of((1L << 46) + step));
+                    moves.forEach(move -> walk.add(walk.get(walk.size() - 1) + ((step + move) << shift)));
+                    return walk;
+                });
+        return Arbitraries.oneOf(
+                        walks,
+                        any.list().ofMaxSize(12),
+                        Arbitraries.oneOf(any, Arbitraries.just(PackedColumn.MISSING))
+                                .list()
+                                .ofMaxSize(12))
+                .map(values -> values.stream().mapToLong(Long::longValue).toArray())
+                .filter(values -> Arrays.stream(values).anyMatch(value -> value != PackedColumn.MISSING));
     }
 
     @Provide
