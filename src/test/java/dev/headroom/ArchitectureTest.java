@@ -83,7 +83,7 @@ class ArchitectureTest {
             # Reports read sessions through the named queries of "query". An OOM or a leak has its dimensions from a join.
             sessions: store query ooms leaks
             erased_sessions: store query
-            rollup_queue dimension_values waiting_values: rollup
+            rollup_queue dimension_values waiting_values open_periods: rollup
             grouping_queue: grouping
             mappings mapping_sections: mappings
             ooms: ooms

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a query's groups within a bound on memory, and turns each into its figures as soon as it is whole. */
@@ -42,20 +43,15 @@ final class Grouping<T> {
         this.figures = figures;
     }
 
-    /** Adds a row to a group's summary. */
-    interface Addition<E extends Exception> {
-        void to(Summary summary) throws E;
-    }
-
     /** The rows of a series must come in the order of their times. */
-    <E extends Exception> void add(@Nullable Instant start, List<String> group, Addition<E> addition) throws E {
+    void add(@Nullable Instant start, List<String> group, Consumer<Summary> addition) {
         if (!Objects.equals(start, interval)) {
             finishInterval();
             interval = start;
         }
         Summary summary = open.computeIfAbsent(group, added -> new Summary());
         bytes -= summary.bytes();
-        addition.to(summary);
+        addition.accept(summary);
         bytes += summary.bytes();
         if (bytes > MAX_BYTES || open.size() + finished.size() > MAX_GROUPS) {
             throw Refusal.badRequest(

@@ -89,7 +89,7 @@ public class Roller implements AppTable.Owner {
 
     @Override
     public List<AppTable> appTables() {
-        return Stream.of("rollups", "waiting_values", "dimension_values")
+        return Stream.of("rollups", "open_periods", "waiting_values", "dimension_values")
                 .map(table -> new AppTable(table, 2000))
                 .toList();
     }

@@ -24,7 +24,6 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 /** Reads one query's rows of rollups: whole days from daily rows, and the hours around them from hourly ones. */
 final class RollupScan implements RowCallbackHandler {
     private static final int MAX_REMEMBERED = 50_000;
-    private static final int FIRST_MEASURE_COLUMN = 4;
 
     /** A group that a row is added to, or subtracted from. */
     private record Share(List<String> group, int sign) {}
@@ -33,6 +32,9 @@ final class RollupScan implements RowCallbackHandler {
     private final Layout layout;
     private final List<Measure> measures;
     private final Grouping<?> grouping;
+
+    /** Of the cohorts that are asked for. A narrow layout also has those of other attributes. */
+    private final String prefix;
 
     /**
      * A narrow layout's own dimension, if the answer needs the sessions that have no value of it. Those have no rows
@@ -53,7 +55,8 @@ final class RollupScan implements RowCallbackHandler {
         this.grouping = grouping;
         Dimension own = layout.isNarrow() ? layout.beyond(query.dimensions()).get(0) : null;
         byDifference = own != null && allows(own, Dimension.UNKNOWN) ? own : null;
-        select(layout, own == null ? "" : Layout.prefix(own));
+        prefix = own == null ? "" : Layout.prefix(own);
+        select(layout, prefix);
         if (byDifference != null) {
             select(Layout.RELEASE, "");
         }
@@ -70,37 +73,39 @@ final class RollupScan implements RowCallbackHandler {
         if (sharesOfCohort.size() > MAX_REMEMBERED) {
             sharesOfCohort.clear();
         }
-        Layout source = row.getInt(2) == layout.number ? layout : Layout.RELEASE;
-        for (Share share : sharesOfCohort.computeIfAbsent(row.getString(3), cohort -> shares(source, cohort))) {
-            Instant start =
-                    query.interval() == null ? null : Rows.instant(row, "at").truncatedTo(query.interval());
-            grouping.add(
-                    start,
-                    share.group(),
-                    summary -> summary.addFrom(row, FIRST_MEASURE_COLUMN, measures, share.sign()));
-        }
+        Layout source = row.getInt("layout") == layout.number ? layout : Layout.RELEASE;
+        Instant start =
+                query.interval() == null ? null : Rows.instant(row, "at").truncatedTo(query.interval());
+        StoredCohorts.forEach(row, measures.size(), (cohort, tallies) -> {
+            for (Share share : sharesOfCohort.computeIfAbsent(cohort, added -> shares(source, cohort))) {
+                grouping.add(start, share.group(), summary -> summary.add(measures, tallies, share.sign()));
+            }
+        });
     }
 
-    private void select(Layout source, String prefix) {
+    private void select(Layout source, String cohortPrefix) {
         Window all = query.window();
         Window days = query.interval() == ChronoUnit.HOURS ? new Window(all.to(), all.to()) : all.wholeDays();
-        String columns = Summary.columns(measures);
+
         for (Window span : List.of(new Window(all.from(), days.from()), days, new Window(days.to(), all.to()))) {
             selects.add("""
-                    select at, layout, cohort, %s from rollups
-                    where app_number = ? and layout = ? and hours = ? and at >= ? and at < ? and starts_with(cohort, ?)
-                      and coalesce(%s) is not null""".formatted(columns, columns));
+                    select %s, at, layout from rollups
+                    where app_number = ? and layout = ? and hours = ? and at >= ? and at < ?
+                      and (starts_with(cohort, ?) or cohorts is not null) and coalesce(%s) is not null""".formatted(StoredCohorts.columns(measures), Summary.columns(measures)));
             arguments.addAll(List.of(
                     query.app().number(),
                     source.number,
                     span.equals(days) ? 24 : 1,
                     Rows.timestamp(span.from()),
                     Rows.timestamp(span.to()),
-                    prefix));
+                    cohortPrefix));
         }
     }
 
     private List<Share> shares(Layout source, String cohort) {
+        if (source == layout && !cohort.startsWith(prefix)) {
+            return List.of();
+        }
         Map<Dimension, String> values = source.values(cohort);
         List<Share> shares = new ArrayList<>(2);
         groupOf(values).ifPresent(group -> shares.add(new Share(group, 1)));

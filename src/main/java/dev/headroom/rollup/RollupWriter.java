@@ -3,13 +3,16 @@ package dev.headroom.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.BulkInsert;
+import dev.headroom.database.Writes;
 import dev.headroom.query.Dimension;
 import dev.headroom.rollup.Capping.CappedCell;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
@@ -30,13 +33,20 @@ final class RollupWriter {
 
     // "offset 0" keeps it one index look-up a key, whatever the planner believes of a young partition.
     private static final String READ = """
-            select k.n, %s
-            from unnest(?::int[], ?::int[], ?::int[], ?::bigint[], ?::text[]) with ordinality k (app, layout, hours, at, cohort, n),
+            select %s, k.n
+            from unnest(?::int[], ?::int[], ?::int[], ?::bigint[], ?::text[]) with ordinality k (app, layout, hours, at, key, n),
                  lateral (select * from rollups r
-                          where (r.app_number, r.layout, r.hours, r.at, r.cohort) = (k.app, k.layout, k.hours, from_millis(k.at), k.cohort)
-                          offset 0) r""".formatted(Summary.columns(Measure.ALL));
+                          where (r.app_number, r.layout, r.hours, r.at, r.cohort) = (k.app, k.layout, k.hours, from_millis(k.at), k.key)
+                          offset 0) r""".formatted(StoredCohorts.columns(Measure.ALL));
 
     private static final BulkInsert.Statement<Row> WRITE = upsert();
+
+    /** For {@link Sealer}. */
+    private static final String NOTE_OPENED = """
+            insert into open_periods (app_number, hours, at, open_rows)
+            select app, hours, from_millis(at), count(*) from unnest(?::int[], ?::int[], ?::bigint[]) k (app, hours, at)
+            group by 1, 2, 3
+            on conflict (app_number, hours, at) do update set open_rows = open_periods.open_rows + excluded.open_rows""";
 
     private final JdbcTemplate jdbc;
     /** The cells that go into each row. Rows are built a few at a time, which bounds memory. */
@@ -83,10 +93,18 @@ final class RollupWriter {
 
     private void write(List<Key> keys) {
         List<Row> rows = keys.stream().map(key -> new Row(key, new Summary())).toList();
+        Set<Key> opened = new HashSet<>(keys);
+        RowCallbackHandler addStored = stored -> {
+            Row row = rows.get(stored.getInt("n") - 1);
+            opened.remove(row.key());
+            StoredCohorts.forEach(
+                    stored,
+                    Measure.ALL.size(),
+                    (cohort, tallies) -> row.summary().add(Measure.ALL, tallies, 1));
+        };
         jdbc.query(
                 READ,
-                (RowCallbackHandler)
-                        row -> rows.get(row.getInt(1) - 1).summary().addFrom(row, 2, Measure.ALL, 1),
+                addStored,
                 keys.stream().mapToInt(Key::app).toArray(),
                 keys.stream().mapToInt(key -> key.layout().number).toArray(),
                 keys.stream().mapToInt(Key::hours).toArray(),
@@ -101,7 +119,14 @@ final class RollupWriter {
                 });
             }
         }
-        WRITE.run(jdbc, rows);
+        var writes = new Writes();
+        WRITE.addTo(writes, rows);
+        writes.add(
+                NOTE_OPENED,
+                opened.stream().mapToInt(Key::app).toArray(),
+                opened.stream().mapToInt(Key::hours).toArray(),
+                opened.stream().mapToLong(Key::at).toArray());
+        writes.send(jdbc);
     }
 
     private static BulkInsert.Statement<Row> upsert() {

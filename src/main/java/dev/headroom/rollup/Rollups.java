@@ -32,7 +32,7 @@ public class Rollups {
             TransactionTemplate transaction,
             AdmittedValues admitted,
             Cutoffs cutoffs) {
-        this.jdbc = jdbc;
+        this.jdbc = StoredCohorts.fetchingFewRows(jdbc);
         this.client = client;
         this.transaction = transaction;
         this.admitted = admitted;

@@ -1,7 +1,5 @@
 package dev.headroom.rollup;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +27,12 @@ public final class Summary {
         return tallies.values().stream().allMatch(Tally::isEmpty);
     }
 
-    /** Adds the measures' columns of a row of rollups. A column holds one tally, or several that add up. */
-    void addFrom(ResultSet row, int firstColumn, List<Measure> measures, int sign) throws SQLException {
-        int column = firstColumn;
-        for (Measure measure : measures) {
-            byte[] stored = row.getBytes(column++);
-            if (stored != null) {
-                of(measure).addAll(stored, sign);
+    /** Adds these measures' stored forms. Each holds one tally, or several that add up. */
+    void add(List<Measure> measures, List<byte[]> stored, int sign) {
+        for (int i = 0; i < measures.size(); i++) {
+            byte[] tallies = stored.get(i);
+            if (tallies.length > 0) {
+                of(measures.get(i)).addAll(tallies, sign);
             }
         }
     }

@@ -49,6 +49,7 @@ class ErasureTest {
             "rollups",
             "dimension_values",
             "waiting_values",
+            "open_periods",
             "text_leases",
             "discards",
             "leak_groups",

@@ -4,7 +4,9 @@ import static dev.headroom.reports.RandomFleet.HOUR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.headroom.apps.Apps;
 import dev.headroom.reports.RandomFleet.Run;
+import dev.headroom.rollup.Sealer;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
@@ -61,6 +63,9 @@ class ExactFiguresTest {
             posts.subList(start, Math.min(posts.size(), start + 40)).parallelStream()
                     .forEach(app::store);
             server.rollUp();
+            if (random.nextBoolean()) {
+                server.bean(Sealer.class).sealAll(server.bean(Apps.class).get(app.id()));
+            }
         }
         for (int i = 0; i < 6; i++) {
             from = now - (30 + random.nextInt(50)) * HOUR;
