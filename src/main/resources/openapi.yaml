@@ -121,48 +121,57 @@ components:
               propertyNames: {pattern: '^[A-Za-z0-9_.-]{1,40}$'}
               additionalProperties: {type: string, maxLength: 64}
         heapSnapshots:
-          type: array
-          items:
-            type: object
-            required: [at, usedBytes]
-            properties:
-              at: {$ref: '#/components/schemas/Time'}
-              usedBytes: {$ref: '#/components/schemas/Amount'}
-              committedBytes: {$ref: '#/components/schemas/Amount'}
-              state: {type: string, enum: [foreground, service, background, cached]}
-              foreground: {type: boolean, description: 'Without a state, true means foreground and false background'}
-              screen: {$ref: '#/components/schemas/Name'}
-              largeObjectBytes: {$ref: '#/components/schemas/Amount'}
-              nativeBytes: {$ref: '#/components/schemas/Amount'}
-              anonBytes: {$ref: '#/components/schemas/Amount'}
-              virtualBytes: {$ref: '#/components/schemas/Amount'}
-              threads: {$ref: '#/components/schemas/Amount'}
-              fileDescriptors: {$ref: '#/components/schemas/Amount'}
-              gcActivity:
+          oneOf:
+            - type: array
+              items:
                 type: object
-                description: The runtime's counters since the snapshot before
+                required: [at, usedBytes]
                 properties:
-                  elapsedMillis: {$ref: '#/components/schemas/Amount'}
-                  count: {$ref: '#/components/schemas/Amount'}
-                  timeMillis: {$ref: '#/components/schemas/Amount'}
-                  blockingCount: {$ref: '#/components/schemas/Amount'}
-                  blockingTimeMillis: {$ref: '#/components/schemas/Amount'}
-                  allocatedBytes: {$ref: '#/components/schemas/Amount'}
+                  at: {$ref: '#/components/schemas/Time'}
+                  usedBytes: {$ref: '#/components/schemas/Amount'}
+                  committedBytes: {$ref: '#/components/schemas/Amount'}
+                  state: {type: string, enum: [foreground, service, background, cached]}
+                  foreground: {type: boolean, description: 'Without a state, true means foreground and false background'}
+                  screen: {$ref: '#/components/schemas/Name'}
+                  largeObjectBytes: {$ref: '#/components/schemas/Amount'}
+                  nativeBytes: {$ref: '#/components/schemas/Amount'}
+                  anonBytes: {$ref: '#/components/schemas/Amount'}
+                  virtualBytes: {$ref: '#/components/schemas/Amount'}
+                  threads: {$ref: '#/components/schemas/Amount'}
+                  fileDescriptors: {$ref: '#/components/schemas/Amount'}
+                  gcActivity:
+                    type: object
+                    description: The runtime's counters since the snapshot before
+                    properties:
+                      elapsedMillis: {$ref: '#/components/schemas/Amount'}
+                      count: {$ref: '#/components/schemas/Amount'}
+                      timeMillis: {$ref: '#/components/schemas/Amount'}
+                      blockingCount: {$ref: '#/components/schemas/Amount'}
+                      blockingTimeMillis: {$ref: '#/components/schemas/Amount'}
+                      allocatedBytes: {$ref: '#/components/schemas/Amount'}
+            - type: object
+              description: >-
+                Columns: an equally long array for each of those fields, with null for a missing value. gcActivity is an
+                object of such arrays
         gcEvents:
-          type: array
-          items:
-            type: object
-            description: Either a log line, or a cause and pauseMicros
-            required: [at]
-            properties:
-              at: {$ref: '#/components/schemas/Time'}
-              line: {type: string, maxLength: 4096}
-              cause: {$ref: '#/components/schemas/Name'}
-              pauseMicros: {$ref: '#/components/schemas/Amount'}
-              totalMicros: {$ref: '#/components/schemas/Amount'}
-              freedBytes: {$ref: '#/components/schemas/Amount'}
-              usedAfterBytes: {$ref: '#/components/schemas/Amount'}
-              heapSizeBytes: {$ref: '#/components/schemas/Amount'}
+          oneOf:
+            - type: array
+              items:
+                type: object
+                description: Either a log line, or a cause and pauseMicros
+                required: [at]
+                properties:
+                  at: {$ref: '#/components/schemas/Time'}
+                  line: {type: string, maxLength: 4096}
+                  cause: {$ref: '#/components/schemas/Name'}
+                  pauseMicros: {$ref: '#/components/schemas/Amount'}
+                  totalMicros: {$ref: '#/components/schemas/Amount'}
+                  freedBytes: {$ref: '#/components/schemas/Amount'}
+                  usedAfterBytes: {$ref: '#/components/schemas/Amount'}
+                  heapSizeBytes: {$ref: '#/components/schemas/Amount'}
+            - type: object
+              description: >-
+                Columns: an equally long array for each of those fields, with null for a missing value
         ooms:
           type: array
           items:

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -20,6 +21,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.jr.ob.JSON;
 
 /** Reads the JSON of {@code POST /api/v1/batches} in one pass. A bad event is rejected alone; a bad envelope is a 400. */
 public final class BatchJson {
@@ -84,8 +86,9 @@ public final class BatchJson {
                 case "app" -> readObject(session::readApp);
                 case "device" -> readObject(session::readDevice);
                 case "session" -> readObject(session::readSession);
-                case "heapSnapshots" -> readEvents(EventJson::snapshot, Admission::add);
-                case "gcEvents" -> readEvents(EventJson::gcEvent, Admission::add);
+                case "heapSnapshots" ->
+                    readReadings(SnapshotDraft.SHAPE, SnapshotDraft::new, SnapshotDraft::finish, Admission::add);
+                case "gcEvents" -> readReadings(GcDraft.SHAPE, GcDraft::new, GcDraft::finish, Admission::add);
                 case "ooms" -> readEvents(EventJson::oom, Admission::add);
                 case "exits" -> readEvents(EventJson::exit, Admission::add);
                 case "leakReports" -> readEvents(EventJson::leakReport, Admission::add);
@@ -107,6 +110,29 @@ public final class BatchJson {
         }
     }
 
+    /** Readings come as rows, like other events, or as columns. */
+    private <D, E> void readReadings(
+            Shape<D> shape, Supplier<D> blank, Function<D, E> finish, BiConsumer<Admission, E> admit) {
+        if (!in.startsObject()) {
+            readEvents(row -> finish.apply(shape.readRow(blank.get(), row)), admit);
+            return;
+        }
+        String list = in.field();
+        var columns = new Columns<>(in, blank, this::checkRoom);
+        try {
+            columns.read(shape);
+        } catch (BadEvent e) {
+            throw BadEvent.invalid(list + "." + e.getMessage());
+        }
+        for (int index = 0; index < columns.size(); index++) {
+            try {
+                pending.add(new Pending<>(list, index, finish.apply(columns.draft(index)), admit));
+            } catch (BadEvent e) {
+                rejected.add(e.at(list + "[" + index + "]"));
+            }
+        }
+    }
+
     private <E> void readEvents(Function<JsonFields, E> reader, BiConsumer<Admission, E> admit) {
         String list = in.field();
         if (!in.isArray()) {
@@ -114,7 +140,7 @@ public final class BatchJson {
         }
         int depth = in.depth();
         for (int index = 0; in.nextElement(); index++) {
-            checkRoom();
+            checkRoom(0);
             try {
                 if (!in.isObject("An event")) {
                     throw BadEvent.invalid("An event must be an object.");
@@ -128,12 +154,12 @@ public final class BatchJson {
     }
 
     private void reject(Rejection rejection) {
-        checkRoom();
+        checkRoom(0);
         rejected.add(rejection);
     }
 
-    private void checkRoom() {
-        if (pending.size() + rejected.size() == Admission.MAX_EVENTS) {
+    private void checkRoom(int inColumns) {
+        if (pending.size() + rejected.size() + inColumns == Admission.MAX_EVENTS) {
             throw Refusal.tooLarge("A batch holds at most " + Admission.MAX_EVENTS + " events. Split it.");
         }
     }

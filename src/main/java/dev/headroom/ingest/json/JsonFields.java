@@ -44,6 +44,10 @@ public final class JsonFields {
         return !isNull();
     }
 
+    boolean startsObject() {
+        return json.hasToken(JsonToken.START_OBJECT);
+    }
+
     boolean isArray() {
         if (!json.hasToken(JsonToken.START_ARRAY) && !isNull()) {
             throw BadEvent.invalid(field + " must be an array.");
