@@ -89,6 +89,8 @@ class Commit {
         ooms.write(writes, fresh, after);
         leaks.write(writes, fresh, after);
 
+        // Saves a round trip. The driver sends no second commit for a transaction that has ended.
+        writes.add("commit");
         writes.send(jdbc);
     }
 

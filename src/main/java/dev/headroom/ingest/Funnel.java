@@ -60,8 +60,8 @@ public class Funnel implements SmartLifecycle {
         this.partitions = partitions;
         this.workers = workers;
         this.meters = meters;
-        turns = new Turns<>(settings.commitsAtOnce());
-        writers = IntStream.rangeClosed(0, settings.commitsAtOnce())
+        turns = new Turns<>(settings.usualCommits(), settings.mostCommits());
+        writers = IntStream.rangeClosed(0, settings.mostCommits())
                 .mapToObj(Writer::new)
                 .toList();
     }

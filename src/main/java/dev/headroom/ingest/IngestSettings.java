@@ -8,7 +8,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * How ingest is paced, on each replica.
  *
  * @param batchesPerSecond the rate limit of an app that has none of its own
- * @param writers transactions at once, beside the spare one for quiet apps; 0 for one to every four cores
+ * @param writers transactions at once, beside the spare one for quiet apps; 0 to go by the cores and by the load
  */
 @ConfigurationProperties("headroom.ingest")
 record IngestSettings(
@@ -22,7 +22,11 @@ record IngestSettings(
         }
     }
 
-    int commitsAtOnce() {
+    int mostCommits() {
+        return writers > 0 ? writers : 2 + 2 * usualCommits();
+    }
+
+    int usualCommits() {
         return writers > 0
                 ? writers
                 : Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 4));

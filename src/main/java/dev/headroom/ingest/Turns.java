@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * make everybody wait out the commits of an app that sends the largest batches. So quiet apps, those with little
  * unstored, never share a commit with busy ones, and one spare commit may run for them while the usual ones are taken.
  * It takes no app that is in a commit already: a single app's batches would only be split into smaller, dearer groups.
+ *
+ * <p>With the database across a network, a commit of usual batches mostly waits for its round trips. So further commits
+ * may run beside it, once enough batches wait to be worth one. The largest batches keep a core busy, and get none.
  */
 final class Turns<T extends Turns.Costed> {
     /** Each batch takes a slot in PostgreSQL's shared lock table. */
@@ -29,6 +32,9 @@ final class Turns<T extends Turns.Costed> {
 
     /** About twenty of the SDK's usual batches. */
     static final long QUIET_COST = 3_000;
+
+    /** A commit's own cost is about that of a few batches. */
+    static final int BATCHES_FOR_FURTHER_COMMIT = 16;
 
     interface Costed {
         int appNumber();
@@ -62,13 +68,21 @@ final class Turns<T extends Turns.Costed> {
     /** The lines in which a batch waits, with the one that has waited longest for its turn first. */
     private final Set<Line> rotation = new LinkedHashSet<>();
 
-    private int freeCommits;
+    private final int usualCommits;
+    private final int mostCommits;
+
+    /** Not counting the spare one. */
+    private int commits;
+
+    private long costInCommits;
+    private int waitingBatches;
     private boolean spareIsFree = true;
     private boolean closed;
 
-    /** One more thread than {@code commits} is to call {@link #next}. */
-    Turns(int commits) {
-        freeCommits = commits;
+    /** One more thread than {@code mostCommits} is to call {@link #next}. */
+    Turns(int usualCommits, int mostCommits) {
+        this.usualCommits = usualCommits;
+        this.mostCommits = mostCommits;
     }
 
     /** False after {@link #close}. */
@@ -79,8 +93,9 @@ final class Turns<T extends Turns.Costed> {
         Line line = lines.computeIfAbsent(batch.appNumber(), app -> new Line());
         line.waiting.add(batch);
         line.unstoredCost += batch.cost();
+        waitingBatches++;
         rotation.add(line);
-        if (freeCommits > 0 || (spareIsFree && line.fitsSpare())) {
+        if (mayCommit() || (spareIsFree && line.fitsSpare())) {
             notify();
         }
         return true;
@@ -92,7 +107,7 @@ final class Turns<T extends Turns.Costed> {
         while ((group = poll()) == null && !closed) {
             wait();
         }
-        if (!rotation.isEmpty() && (freeCommits > 0 || rotation.stream().anyMatch(Line::fitsSpare))) {
+        if (!rotation.isEmpty() && (mayCommit() || rotation.stream().anyMatch(Line::fitsSpare))) {
             notify();
         }
         return group;
@@ -100,8 +115,8 @@ final class Turns<T extends Turns.Costed> {
 
     /** The group that may be committed now, if any. */
     synchronized @Nullable Group<T> poll() {
-        if (freeCommits > 0 && !rotation.isEmpty()) {
-            freeCommits--;
+        if (mayCommit() && !rotation.isEmpty()) {
+            commits++;
             List<Line> busy = rotation.stream().filter(line -> !line.isQuiet()).toList();
             return new Group<>(takeFrom(busy.isEmpty() ? List.copyOf(rotation) : busy), false);
         }
@@ -115,7 +130,7 @@ final class Turns<T extends Turns.Costed> {
 
     synchronized void finish(Group<T> group) {
         spareIsFree |= group.spare;
-        freeCommits += group.spare ? 0 : 1;
+        commits -= group.spare ? 0 : 1;
         group.batches.forEach(this::forget);
     }
 
@@ -132,6 +147,13 @@ final class Turns<T extends Turns.Costed> {
     synchronized void close() {
         closed = true;
         notifyAll();
+    }
+
+    private boolean mayCommit() {
+        return commits < usualCommits
+                || (commits < mostCommits
+                        && waitingBatches >= BATCHES_FOR_FURTHER_COMMIT
+                        && costInCommits < GROUP_COST);
     }
 
     /** Gives each line an equal part, and goes round again while short lines leave some of theirs. */
@@ -158,6 +180,8 @@ final class Turns<T extends Turns.Costed> {
             group.add(batch);
             cost += batch.cost();
             line.inCommits++;
+            waitingBatches--;
+            costInCommits += batch.cost();
         }
         rotation.remove(line);
         if (!line.waiting.isEmpty()) {
@@ -169,6 +193,7 @@ final class Turns<T extends Turns.Costed> {
     private void forget(T batch) {
         Line line = requireNonNull(lines.get(batch.appNumber()));
         line.inCommits--;
+        costInCommits -= batch.cost();
         line.unstoredCost -= batch.cost();
         if (line.inCommits == 0 && line.waiting.isEmpty()) {
             lines.remove(batch.appNumber());

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class TurnsTest {
     private record Post(int appNumber, long cost, int order) implements Turns.Costed {}
 
-    private final Turns<Post> turns = new Turns<>(1);
+    private final Turns<Post> turns = new Turns<>(1, 3);
 
     @Test
     void aQuietAppNeitherWaitsForAFloodNorSharesItsCommit() {
@@ -36,6 +36,25 @@ class TurnsTest {
     }
 
     @Test
+    void usualBatchesGetFurtherCommitsOnceEnoughOfThemWait() {
+        for (int commit = 0; commit < 3; commit++) {
+            add(1, 100, Turns.BATCHES_FOR_FURTHER_COMMIT);
+            assertThat(turns.poll().batches()).hasSize(Turns.BATCHES_FOR_FURTHER_COMMIT);
+        }
+        add(1, 100, 100);
+
+        assertThat(turns.poll()).isNull();
+    }
+
+    @Test
+    void theLargestBatchesGetNoFurtherCommit() {
+        add(1, Turns.GROUP_COST, 50);
+        turns.poll();
+
+        assertThat(turns.poll()).isNull();
+    }
+
+    @Test
     void aBusyAppOfSmallBatchesGetsItsHalfBesideOneOfTheLargest() {
         add(1, Turns.GROUP_COST, 50);
         add(2, 100, 1000);
@@ -50,7 +69,7 @@ class TurnsTest {
     @Property(tries = 200, seed = "12")
     void everyBatchComesOutOnceInItsAppsOrder(@ForAll long seed) {
         var random = new Random(seed);
-        var queue = new Turns<Post>(2);
+        var queue = new Turns<Post>(2, 4);
         List<Post> added = new ArrayList<>();
         List<Post> taken = new ArrayList<>();
         List<Turns.Group<Post>> committing = new ArrayList<>();
@@ -66,7 +85,7 @@ class TurnsTest {
                 taken.addAll(group.batches());
                 committing.add(group);
             }
-            assertThat(committing).hasSizeLessThanOrEqualTo(3);
+            assertThat(committing).hasSizeLessThanOrEqualTo(5);
             if (!committing.isEmpty() && random.nextInt(8) == 0) {
                 queue.finish(committing.remove(random.nextInt(committing.size())));
             }
