@@ -5,6 +5,7 @@ import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.Session;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** A server that takes Headroom's own JSON. */
@@ -42,6 +43,12 @@ abstract class BatchTarget implements Target {
                                 .map(gc -> "{" + fields(gc) + "}")
                                 .collect(Collectors.joining(",")) + "]}")
                 .replace('\'', '"');
+    }
+
+    @Override
+    public String phoneBatch(Session session, List<HeapSnapshot> snapshots, boolean inColumns) {
+        return PhoneJson.batch(
+                session, PhoneJson.SESSION_GAP, PhoneJson.INSTALL_GAP, PhoneJson.BATCH_GAP, snapshots, inColumns);
     }
 
     static String fields(HeapSnapshot s) {

@@ -17,8 +17,12 @@ final class HeadroomTarget extends BatchTarget {
     private final Path folder;
 
     HeadroomTarget(Path folder) throws IOException {
+        this(folder, Map.of());
+    }
+
+    HeadroomTarget(Path folder, Map<String, String> environment) throws IOException {
         this.folder = folder;
-        server = new JarServer(folder, Map.of(), List.of("-Xmx512m", "-XX:+UseParallelGC"));
+        server = new JarServer(folder, environment, List.of("-Xmx512m", "-XX:+UseParallelGC"));
         app = server.api().newApp();
     }
 

@@ -2,9 +2,15 @@ package dev.headroom.benchmark;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.telemetry.HeapSnapshot;
+import dev.headroom.telemetry.Session;
 import dev.headroom.testing.Programs;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,11 +20,14 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.GZIPOutputStream;
 
 /** Drives a target with wrk over 64 loopback connections, for a set time. */
 final class Load {
     private static final int HEADS = 20_011;
     private static final int BLOCKS = 500;
+    private static final int PHONES = 5_003;
 
     /** {@code seconds} runs until the last acknowledged event showed in the target's queries. */
     record Result(long events, double seconds, double p99Millis, long errors) {
@@ -29,12 +38,18 @@ final class Load {
 
     private final Target target;
     private final int batchSize;
+    private final String script;
     private final Path pieces;
 
-    Load(Target target, int batchSize, Path folder) throws IOException {
+    private Load(Target target, int batchSize, String script, Path pieces) {
         this.target = target;
         this.batchSize = batchSize;
-        // The same seed gives every target the same sessions and events.
+        this.script = script;
+        this.pieces = pieces;
+    }
+
+    /** Plain batches of snapshots and GC events. The same seed gives every target the same ones. */
+    static Load mixed(Target target, int batchSize, Path folder) throws IOException {
         var random = new Random(batchSize);
         long start = System.currentTimeMillis() - 600_000;
         List<String> lines = new ArrayList<>();
@@ -44,7 +59,41 @@ final class Load {
         for (int i = 0; i < BLOCKS; i++) {
             lines.add("B" + target.block(Workload.events(batchSize, start + random.nextInt(60_000), random)));
         }
-        pieces = Files.write(folder.resolve("pieces-" + batchSize), lines);
+        return new Load(target, batchSize, "mixed.lua", Files.write(folder.resolve("pieces-" + batchSize), lines));
+    }
+
+    /** Gzipped batches of {@link PhoneSessions}. Each is compressed up to its first gap, and phones.lua ends it. */
+    static Load phones(Target target, boolean inColumns, Path folder) throws IOException {
+        var random = new Random(1);
+        long start = System.currentTimeMillis() - 900_000;
+        Path pieces = folder.resolve("phones-" + inColumns);
+        try (var out = new BufferedOutputStream(Files.newOutputStream(pieces))) {
+            for (int i = 0; i < PHONES; i++) {
+                String id = new UUID(random.nextLong(), random.nextLong()).toString();
+                Session session = PhoneSessions.session(id, start + random.nextInt(60_000), PHONES, random);
+                for (List<HeapSnapshot> batch : PhoneSessions.batches(session, random)) {
+                    writeUnfinished(target.phoneBatch(session, batch, inColumns), out);
+                }
+            }
+        }
+        return new Load(target, PhoneSessions.SNAPSHOTS_A_BATCH, "phones.lua", pieces);
+    }
+
+    /** A line with the sizes, the checksum so far and the rest of the text, and then the start of a gzip file. */
+    private static void writeUnfinished(String body, OutputStream out) throws IOException {
+        int gap = body.contains("<") ? body.indexOf('<') : body.length();
+        byte[] start = body.substring(0, gap).getBytes(StandardCharsets.UTF_8);
+        var checksum = new CRC32();
+        checksum.update(start);
+        var packed = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(packed, true)) {
+            gzip.write(start);
+            gzip.flush();
+            out.write("%d %d %d %s\n"
+                    .formatted(packed.size(), start.length, checksum.getValue(), body.substring(gap))
+                    .getBytes(StandardCharsets.UTF_8));
+            packed.writeTo(out);
+        }
     }
 
     Result run(int seconds) {
@@ -57,7 +106,7 @@ final class Load {
                 "--timeout",
                 "30s",
                 "-s",
-                "src/test/resources/benchmark/load.lua",
+                "src/test/resources/benchmark/" + script,
                 target.url(),
                 "--",
                 pieces.toString(),

@@ -75,7 +75,7 @@ public final class ReportBenchmark {
             time(app, rows);
             timeRawViews(headroom.database().jdbc());
 
-            var load = new Load(headroom, 10, scratch.folder());
+            var load = Load.mixed(headroom, 10, scratch.folder());
             load.run(10);
             var ingest = CompletableFuture.supplyAsync(() -> load.run(6 * (CALLS.size() + 2)));
             time(app, rows);

@@ -14,7 +14,7 @@ public final class SoakBenchmark {
         try (var scratch = Scratch.create();
                 var headroom = new HeadroomTarget(scratch.folder())) {
             Api api = headroom.app.api();
-            var load = new Load(headroom, 10, scratch.folder());
+            var load = Load.mixed(headroom, 10, scratch.folder());
             var ingest = CompletableFuture.supplyAsync(() -> load.run(seconds));
             System.out.println(
                     "| Minute | Events a second | Least old heap, MiB | Most connections | Longest rollup lag, s |\n|--:|--:|--:|--:|--:|");

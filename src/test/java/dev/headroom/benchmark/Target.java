@@ -1,11 +1,13 @@
 package dev.headroom.benchmark;
 
 import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.Session;
 import java.io.IOException;
+import java.util.List;
 import java.util.OptionalLong;
 
-/** A server under load, and the form in which it takes the workload. A tab marks each gap that load.lua fills. */
+/** A server under load, and the form in which it takes the workload. A tab marks each gap that mixed.lua fills. */
 interface Target extends AutoCloseable {
     String name();
 
@@ -22,6 +24,9 @@ interface Target extends AutoCloseable {
 
     /** A request's body, with a gap wherever the head goes. */
     String block(Events events);
+
+    /** The body for a batch of {@link PhoneSessions}. It may have {@link PhoneJson}'s gaps near its end. */
+    String phoneBatch(Session session, List<HeapSnapshot> snapshots, boolean inColumns);
 
     /** How many events its queries show, where it can say. */
     OptionalLong visibleEvents();

@@ -64,6 +64,11 @@ final class VictoriaTarget implements Target {
                 + series("used_after", collections, GcEvent::at, GcEvent::usedAfterBytes);
     }
 
+    @Override
+    public String phoneBatch(Session session, List<HeapSnapshot> snapshots, boolean inColumns) {
+        return PhoneJson.series(head(session), snapshots);
+    }
+
     private static <E> String series(String name, List<E> events, Function<E, Long> time, Function<E, Long> value) {
         return "{'metric':{'__name__':'%s',\t},'values':%s,'timestamps':%s}\\n"
                 .replace('\'', '"')

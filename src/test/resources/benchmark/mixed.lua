@@ -35,8 +35,4 @@ function request()
   return start .. #body .. "\r\n\r\n" .. body
 end
 
-function done(summary, latency)
-  local e = summary.errors
-  print(string.format("RESULT %d %d %d %d", summary.requests - e.status, e.status + e.connect + e.read + e.write + e.timeout,
-    summary.duration, latency:percentile(99)))
-end
+dofile("src/test/resources/benchmark/result.lua")
