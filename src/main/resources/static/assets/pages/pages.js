@@ -10,6 +10,7 @@ import { dumps } from './dumps.js';
 import { gc } from './gc.js';
 import { leak } from './leak.js';
 import { leaks } from './leaks.js';
+import { mappings } from './mappings.js';
 import { ooms } from './ooms.js';
 import { overview } from './overview.js';
 import { play } from './play.js';
@@ -36,6 +37,7 @@ const LISTS = new Map(
     upload,
     setup,
     settings,
+    mappings,
     discards,
     'audit-log': auditLog,
   }),

@@ -4,6 +4,7 @@ import { link } from '../core/route.js';
 
 const PAGES = [
   ['settings', 'Settings'],
+  ['mappings', 'Mappings'],
   ['discards', 'Discarded data'],
   ['audit-log', 'Changes'],
 ];

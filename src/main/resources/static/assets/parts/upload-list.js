@@ -1,17 +1,23 @@
 // An app's uploads from this tab, newest first: each with its progress, and then what came of it.
 import { fill, h } from '../core/dom.js';
 import { bytes, percent, plural } from '../core/format.js';
+import { currentRoute } from '../core/route.js';
 import { onUploadChange, uploads } from '../core/uploads.js';
 import { inPageWords } from '../core/wording.js';
 import { logcatSummary } from './logcat-summary.js';
 import { problem } from './states.js';
 
+/** Whether a page lists an upload. Its kind is unknown until it is sent. */
+export const isListedOn = ({ app, page }, upload) =>
+  upload.app === app && (page === 'upload' || (page === 'mappings' && (upload.kind ?? 'mapping') === 'mapping'));
+
 /** `sendAgain` gets a file that failed, and parameters to add. */
 export function uploadList(view, sendAgain) {
   const list = h('div.region');
+  const route = currentRoute();
   const items = new Map();
   const update = () => {
-    const own = uploads().filter((one) => one.app === view.app);
+    const own = uploads().filter((one) => isListedOn(route, one));
     for (const [one, item] of items) if (!own.includes(one)) item.element.remove();
     for (const one of own) {
       if (!items.has(one)) {

@@ -3,13 +3,13 @@ import { fill, h } from '../core/dom.js';
 import { percent, plural } from '../core/format.js';
 import { currentRoute, link } from '../core/route.js';
 import { onUploadChange, uploads } from '../core/uploads.js';
+import { isListedOn } from './upload-list.js';
 
 export function uploadNotice() {
   const open = h('a');
   const notice = h('aside.upload-notice', { role: 'status', hidden: true }, open);
   const update = () => {
-    const { app, page } = currentRoute();
-    const news = uploads().filter((one) => !one.isSeen && !(page === 'upload' && one.app === app));
+    const news = uploads().filter((one) => !one.isSeen && !isListedOn(currentRoute(), one));
     const first = news.find((one) => one.state === 'failed') ?? news.find((one) => one.isUnderWay) ?? news[0];
     notice.hidden = !first;
     if (!first) return;

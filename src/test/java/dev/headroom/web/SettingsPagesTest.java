@@ -2,13 +2,18 @@ package dev.headroom.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.discards.Discards;
 import dev.headroom.notifications.Receiver;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
@@ -101,6 +106,25 @@ class SettingsPagesTest extends InBrowser {
         browser.leave(() -> browser.press("Delete the app"));
 
         app.api().get(app.path("keys")).problem(404);
+    }
+
+    @Test
+    void aBuildThatLacksAMappingGetsOneWhichCanBeDeleted(@TempDir Path folder) throws IOException {
+        app.store(new TestBatch().version("2.0/b").set("app.build", "7").leak(Bug.CART_SINGLETON.trace(1000)));
+        Path file = Files.writeString(folder.resolve("mapping.txt"), "com.example.Cart -> a.b:\n");
+        open(app, "mappings");
+        assertThat(browser.text()).contains("2.0/b, build 7", "Last report");
+
+        browser.press("Add");
+        browser.find("[name=file]").sendKeys(file.toString());
+        browser.press("Upload");
+        browser.awaitText("Uploaded ");
+        assertThat(browser.text()).doesNotContain("Last report");
+        assertThat(app.get("mappings").at("/mappings/0/build").asString()).isEqualTo("7");
+
+        browser.press("Delete");
+        browser.find("dialog .danger").click();
+        browser.awaitText("Last report");
     }
 
     @Test
