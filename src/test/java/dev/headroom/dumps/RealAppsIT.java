@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.testing.ExampleInstall;
 import dev.headroom.testing.JarServer;
 import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
@@ -16,8 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,9 +27,6 @@ import tools.jackson.databind.JsonNode;
  * killed while it analyses a dump. It comes back from the jar's extracted layers, as in the container image.
  */
 class RealAppsIT {
-    private static final Path EXAMPLE = Path.of("sdk/example/target/headroom-example.jar");
-    private static final Pattern SESSION = Pattern.compile("^session (\\S+)", Pattern.MULTILINE);
-
     /** One folder on one device. */
     private record Install(String name, int heapMib) {}
 
@@ -48,7 +44,6 @@ class RealAppsIT {
 
     @Test
     void showsTheTrueOomRatesEachRisingHeapAndTheDumpsLeak() throws Exception {
-        assertThat(EXAMPLE).as("Build it with mvn -f sdk/pom.xml package").exists();
         Map<String, String> settings = Map.of(
                 "SPRING_DATASOURCE_URL",
                 TestDatabase.create().url(),
@@ -145,7 +140,7 @@ class RealAppsIT {
     /** Returns its output. */
     private String staysHealthy(Install install) throws IOException, InterruptedException {
         String output = launch(install, 0, "healthy", "--millis=100");
-        survived.add(sessionOf(output));
+        survived.add(ExampleInstall.sessionIn(output));
         return output;
     }
 
@@ -157,41 +152,13 @@ class RealAppsIT {
                 "leak",
                 Stream.concat(Stream.of("--millis=500"), Stream.of(options)).toArray(String[]::new));
         assertThat(output).contains("OutOfMemoryError");
-        died.add(sessionOf(output));
-        return sessionOf(output);
+        died.add(ExampleInstall.sessionIn(output));
+        return ExampleInstall.sessionIn(output);
     }
 
     private String launch(Install install, int exitCode, String mode, String... options)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                JarServer.JAVA,
-                "-XX:+UseG1GC",
-                "-Xmx" + install.heapMib() + "m",
-                "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + folder,
-                "-jar",
-                EXAMPLE.toString(),
-                mode,
-                app.api().url(),
-                app.key(),
-                "--folder=" + folder.resolve(install.name())));
-        command.addAll(List.of(options));
-        Path output = Files.createTempFile(folder, install.name(), ".log");
-        Process process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
-            assertThat(process.exitValue()).as(Files.readString(output)).isEqualTo(exitCode);
-            return Files.readString(output).strip();
-        } finally {
-            process.destroyForcibly();
-        }
-    }
-
-    private static String sessionOf(String output) {
-        return SESSION.matcher(output).results().findFirst().orElseThrow().group(1);
+        return new ExampleInstall(folder.resolve(install.name()), install.heapMib()).run(app, exitCode, mode, options);
     }
 
     /** A {@code -jar} among them comes before the fat jar's, which the program then takes as a word to ignore. */

@@ -36,9 +36,13 @@ class BitmapCopiesTest {
         assertThat(copied.notes()).singleElement().asString().contains("am dumpheap -b");
     }
 
-    /** Two bitmaps are alike, one has other pixels, and the last could not be compressed. */
     private DumpAnalysis analyze(boolean withCopies) throws IOException {
-        return TestAnalyses.analyze(TestAnalyses.write(folder, 35, dump -> {
+        return TestAnalyses.analyze(write(folder, withCopies));
+    }
+
+    /** Two bitmaps are alike, one has other pixels, and the last could not be compressed. */
+    static Path write(Path folder, boolean withCopies) {
+        return TestAnalyses.write(folder, 35, dump -> {
             String dataType = "android.graphics.Bitmap$DumpData";
             dump.type(dataType, OBJECT, "natives", "buffers");
             long data = withCopies ? dump.newId() : 0;
@@ -57,7 +61,7 @@ class BitmapCopiesTest {
                 long buffers = dump.array(copy(dump, 7), copy(dump, 8), copy(dump, 7), 0);
                 dump.objectAt(data, dataType, "natives", natives, "buffers", buffers);
             }
-        }));
+        });
     }
 
     private static long copy(AndroidDump dump, int content) {

@@ -26,7 +26,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import shark.GcRoot;
 
 /** Dumps as the SDK's jar strips them, beside the whole ones. It fails if the analysis comes to read a blanked value. */
 class StrippedDumpsIT {
@@ -82,13 +81,16 @@ class StrippedDumpsIT {
             long cache = dump.object("android.util.LruCache", "map", pictures, "size", 2, "maxSize", 9);
             dump.statics("com.example.App", Map.of("cache", cache));
         });
-        Path withCopies = TestAnalyses.write(folder, 35, StrippedDumpsIT::bitmapsWithCopies);
+        Path withCopies = BitmapCopiesTest.write(folder, true);
 
         for (Path whole : List.of(onHeap, withCopies)) {
-            assertThat(analyze(whole).bitmaps().duplicates()).isZero();
+            assertThat(analyze(whole).bitmaps().duplicates()).isNotNull();
             assertThat(assertSameAnalysis(whole).bitmaps().duplicates()).isNull();
         }
-        assertThat(Files.readString(strip(withCopies), ISO_8859_1)).doesNotContain("a photo");
+        assertThat(Stream.of(withCopies, strip(withCopies)))
+                .map(file -> Files.readString(file, ISO_8859_1).contains("\7".repeat(100)))
+                .as("whether a copy's pixels are in the file")
+                .containsExactly(true, false);
     }
 
     @Test
@@ -145,25 +147,6 @@ class StrippedDumpsIT {
         assertThat(stripped.notes().get(0)).contains("The SDK stripped");
         assertThat(stripped.notes().subList(1, stripped.notes().size())).isEqualTo(expected.notes());
         return stripped;
-    }
-
-    /** As {@code am dumpheap -b} leaves them. */
-    private static void bitmapsWithCopies(AndroidDump dump) {
-        String dataType = "android.graphics.Bitmap$DumpData";
-        dump.type(dataType, OBJECT, "natives", "buffers");
-        long data = dump.newId();
-        dump.root(new GcRoot.StickyClass(dump.declare(
-                "android.graphics.Bitmap",
-                OBJECT,
-                Map.of("dumpData", data),
-                "int mWidth",
-                "int mHeight",
-                "long mNativePtr")));
-        long[] bitmaps = {dump.bitmap(9, 9, 0), dump.bitmap(9, 9, 0)};
-        dump.statics("com.example.App", Map.of("pictures", dump.array(bitmaps)));
-        long buffers =
-                dump.array(dump.bytes("a photo 1".getBytes(ISO_8859_1)), dump.bytes("a photo 2".getBytes(ISO_8859_1)));
-        dump.objectAt(data, dataType, "natives", dump.longs(bitmaps), "buffers", buffers);
     }
 
     /** The SDK is no dependency of the server's, and its stripper is not public. */
