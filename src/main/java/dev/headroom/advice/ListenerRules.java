@@ -49,8 +49,9 @@ final class ListenerRules {
         List<Link> known = suspects.links()
                 .filter(link -> KnownRegistry.at(link).isPresent())
                 .toList();
+        Optional<Link> subscriber = known.stream().findFirst().flatMap(suspects::appsDoingAfter);
         return known.stream()
-                .filter(link -> suspects.appsDoingAfter(link).equals(suspects.appsDoingAfter(known.get(0))))
+                .filter(link -> subscriber.map(own -> own.isAfter(link)).orElse(true))
                 .reduce((earlier, later) -> KnownRegistry.at(earlier).equals(KnownRegistry.at(later)) ? earlier : later)
                 .flatMap(link -> registeredWith(KnownRegistry.at(link).orElseThrow(), link, suspects));
     }
