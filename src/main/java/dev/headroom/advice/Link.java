@@ -16,12 +16,12 @@ import java.util.regex.Pattern;
  */
 record Link(int index, Step step, boolean own, String target, boolean toMany) {
     private static final Pattern PART_OF_A_SCREEN = Pattern.compile(
-            "(?:Adapter|ViewHolder|Binding|Dialog|Popup|PopupWindow|Fragment|Activity|View|Layout|Delegate)$");
+            "(?:Adapter|ViewHolder|Binding|Binder|Dialog|Popup|PopupWindow|Fragment|Activity|View|Layout|Delegate)$");
 
     private static final Pattern REGISTRATION =
             Pattern.compile("(?:(?<!View)Holder|Wrapper|Record|Entry|Node|Registration|Subscription|Transport)$");
 
-    /** Such an object belongs to one screen, so the fault is with whoever keeps it, and not with what it keeps. */
+    /** Such an object belongs to one screen or service, so the fault is with whoever keeps it, and not with what it keeps. */
     static boolean isPartOfScreen(String className) {
         return PART_OF_A_SCREEN.matcher(className).find();
     }

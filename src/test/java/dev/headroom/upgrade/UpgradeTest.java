@@ -41,6 +41,9 @@ class UpgradeTest {
     /** The fields that tell when the answer was asked for, or when queued work was done. */
     private static final Set<String> OF_THE_MOMENT = Set.of("provisionalFrom", "lastReceivedAt");
 
+    /** The upgrade words a leak's cure anew. Its pattern and reference are still compared. */
+    private static final String REWORDED = "advice";
+
     private FormatOne old;
     private TestServer server;
     private TestApp app;
@@ -179,6 +182,7 @@ class UpgradeTest {
         if (then.isObject()) {
             then.propertyStream()
                     .filter(field -> !OF_THE_MOMENT.contains(field.getKey()))
+                    .filter(field -> !field.getKey().equals(REWORDED))
                     .forEach(field -> compare(
                             path + "/" + field.getKey(), field.getValue(), now.path(field.getKey()), differences));
         } else if (then.isArray() && then.size() == now.size() && path.matches("leaks\\?.*/leaks")) {
