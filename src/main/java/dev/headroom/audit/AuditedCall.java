@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  * secret stays out of it though nobody thought of the log.
  */
 final class AuditedCall {
-    /** The query parameters and the fields of a request's body whose values are kept. */
+    /** The fields of a request's body whose values are kept. */
     private static final Set<String> HARMLESS = Set.of(
             "id",
             "name",
@@ -33,12 +33,12 @@ final class AuditedCall {
             "sampleRate",
             "batchesPerSecond",
             "rawFrom",
-            "rollupsFrom",
-            "appVersion",
-            "build",
-            "replace");
+            "rollupsFrom");
 
-    /** The same of an answer: the id of what was made, and how much was deleted. */
+    /** The query parameters that are kept. They say what an upload is for. */
+    private static final Set<String> PARAMETERS = Set.of("appVersion", "build", "replace");
+
+    /** What is kept of an answer: the id of what was made, and how much was deleted. */
     private static final List<String> RESULTS = List.of("id", "sessions", "heapDumps");
 
     /** Stands for any other value, such as a webhook's address or a note. */
@@ -60,7 +60,7 @@ final class AuditedCall {
         pattern = (String) request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE);
         variables = (Map<?, ?>) request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
         request.getParameterMap().forEach((name, values) -> {
-            if (HARMLESS.contains(name)) {
+            if (PARAMETERS.contains(name)) {
                 details.put(name, tidy(values[0]));
             }
         });

@@ -49,7 +49,7 @@ async function changes(view) {
   const ask = (params) => (ofAll ? get('audit-log', params, view.signal) : view.get('audit-log', params));
   const first = await ask();
   const href = link({ app: view.app, page: 'audit-log', params: { all: ofAll ? null : 'true' } });
-  const layout = [wide('Change', (entry) => change(entry, ofAll)), wide('By', author)];
+  const layout = [wide('Newest first', (entry) => change(entry, ofAll))];
   return card(
     ofAll ? 'In all apps' : 'In this app',
     isAdmin() && h('a', { href }, ofAll ? 'Show only this app' : 'Show all apps, and deleted ones'),
@@ -65,7 +65,8 @@ function change(entry, ofAll) {
   return [
     sentence(entry),
     !(entry.status < 400) && [' ', badge(entry.status ? 'Failed' : 'Not finished', 'warn')],
-    h('div.muted.small', [ofAll && entry.app, ...details].filter(Boolean).join(' · ')),
+    h('div.small', details.join(' · ')),
+    h('div.muted.small', [author(entry), fullTime(entry.at), ofAll && entry.app].filter(Boolean).join(' · ')),
   ];
 }
 
@@ -77,8 +78,7 @@ function sentence({ method, path }) {
   return [words, subject && [' ', h('code', decodeURIComponent(subject))]];
 }
 
-function author({ callerId, callerName, at }) {
-  const isPerson = callerId.startsWith('person:');
-  const token = callerId === 'admin-token' ? 'The admin token' : `The token ${callerName ?? callerId.slice(0, 8)}`;
-  return [isPerson ? (callerName ?? callerId) : token, h('div.muted.small', fullTime(at))];
+function author({ callerId, callerName }) {
+  if (callerId.startsWith('person:')) return callerName ?? callerId;
+  return callerId === 'admin-token' ? 'The admin token' : `The token ${callerName ?? callerId.slice(0, 8)}`;
 }

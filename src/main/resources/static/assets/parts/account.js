@@ -22,7 +22,8 @@ export function mentionRefusal() {
 }
 
 function mention(text) {
-  const close = h('button.quiet', { onclick: () => notice.remove() }, 'Close');
-  const notice = h('p.notice.refusal', { role: 'alert' }, text, ' ', close);
+  const close = h('button', { onclick: () => notice.remove() }, 'Close');
+  const notice = h('div.card.refusal', { role: 'alert' }, h('p', text), close);
+  addEventListener('signedout', () => notice.remove(), { once: true });
   document.body.append(notice);
 }
