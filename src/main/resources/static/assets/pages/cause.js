@@ -2,11 +2,13 @@
 import { h } from '../core/dom.js';
 import { MISSING, bytes, count, percent, plural, simpleName, time } from '../core/format.js';
 import { ranked } from '../core/lists.js';
+import { deviceClassName, valueName } from '../core/wording.js';
 import { bar } from '../parts/bars.js';
 import { card, className, column, columns, facts, numeric, table, tiles } from '../parts/blocks.js';
 import { againstHealthy, causeName, caveats, deathRange, heldClass, shareRange } from '../parts/causes.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { referencePath } from '../parts/paths.js';
+import { screenName } from '../parts/screen-name.js';
 import { loaded } from '../parts/states.js';
 import { historyCard, triageCards } from '../parts/triage.js';
 
@@ -85,16 +87,16 @@ function graphs(view, cause) {
 }
 
 function spreads(cause) {
-  const spread = (heading, graphsByValue) => {
+  const spread = (heading, graphsByValue, named) => {
     const layout = [
-      column(heading, ([value]) => value),
+      column(heading, ([value]) => named(value)),
       column('Graphs', ([, own]) => bar(own / cause.dumps, count(own))),
     ];
     const rows = ranked(graphsByValue);
     return rows.length > 0 && card(`By ${heading.toLowerCase()}`, null, table(layout, rows, 5));
   };
   return columns(
-    h('div.region', spread('Version', cause.byVersion), spread('Device class', cause.byDeviceClass)),
-    spread('Screen', cause.byScreen),
+    h('div.region', spread('Version', cause.byVersion, valueName), spread('Device class', cause.byDeviceClass, deviceClassName)),
+    spread('Screen', cause.byScreen, screenName),
   );
 }
