@@ -6,8 +6,10 @@ COPY .mvn .mvn
 COPY db/migration db/migration
 COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2 mvn -B -ntp -Dquick -DskipTests package
+# The jar has a PostgreSQL for each platform, and the image keeps only its own.
+ARG TARGETARCH
 RUN java -Djarmode=tools -jar target/headroom.jar extract --layers --destination layers \
- && rm layers/dependencies/lib/embedded-postgres-binaries-darwin-* layers/dependencies/lib/embedded-postgres-binaries-windows-*
+ && find layers -name 'embedded-postgres-binaries-*' ! -name "*-linux-$TARGETARCH*" -delete
 
 FROM eclipse-temurin:25-jre-noble
 # Any user can run it, as under "docker run --user": /data is open as /tmp is, and what Headroom puts there is private.

@@ -26,11 +26,19 @@ final class Image {
                 .toList();
         Path build = Files.createDirectories(root.resolve("build/target")).getParent();
         Path jar = Files.createSymbolicLink(build.resolve("target/headroom.jar"), JarServer.JAR);
-        shell(build, JarServer.JAVA + " " + arguments("RUN java").get(0));
+        // BuildKit sets it.
+String architecture = System.getProperty("os.arch").replace("aarch64", "arm64");
+shell(build, "TARGETARCH=" + architecture + "; " + JarServer.JAVA + " " + arguments("RUN java").get(0));
         Files.delete(jar);
         app = Files.createDirectories(root.resolve("app"));
         for (String copy : arguments("COPY --from=build")) {
             shell(app, "cp -R " + root + copy.replace("/ ", "/. "));
+        }
+    }
+
+    List<String> libraries() throws IOException {
+        try (Stream<Path> jars = Files.list(app.resolve("lib"))) {
+            return jars.map(jar -> jar.getFileName().toString()).toList();
         }
     }
 
