@@ -56,12 +56,24 @@ final class Batch {
         }
         StringBuilder json = new StringBuilder("{\"batchId\":\"" + batchId + "\",\"sentAt\":" + sentAt + ",");
         json.append(head, 2, head.length() - 1);
-        addArray(json, "heapSnapshots", Line.SNAPSHOT);
-        addArray(json, "gcEvents", Line.GC);
+        addColumns(json, "heapSnapshots", Line.SNAPSHOT);
+        addColumns(json, "gcEvents", Line.GC);
         addArray(json, "ooms", Line.OOM);
         addArray(json, "exits", Line.EXIT);
         addArray(json, "leakReports", Line.LEAK);
         return json.append('}').toString();
+    }
+
+    private void addColumns(StringBuilder json, String name, char kind) {
+        Columns columns = new Columns();
+        for (String line : lines) {
+            if (line.charAt(0) == kind) {
+                columns.add(line);
+            }
+        }
+        if (!columns.isEmpty()) {
+            columns.appendTo(json.append(",\"").append(name).append("\":"));
+        }
     }
 
     private void addArray(StringBuilder json, String name, char kind) {

@@ -68,10 +68,7 @@ final class CrashHandler implements Thread.UncaughtExceptionHandler {
         }
         prepared = true;
         Throwable rehearsal = new IllegalStateException(new OutOfMemoryError("\u0001"));
-        session.beginSnapshot(line, 0)
-                .flag("foreground", false)
-                .name("state", "")
-                .end();
+        session.beginSnapshot(line, 0).name("state", "").end();
         describe(rehearsal, requireNonNull(oomIn(rehearsal)));
         reserve = newReserve(session);
     }

@@ -83,13 +83,12 @@ final class Session {
     /** Starts a snapshot with the readings that need no allocation. */
     Line beginSnapshot(Line line, long usedBytes) {
         ProcessState known = state;
-        // A server of release 0.1.0 reads the flag alone.
+
         return line.begin(Line.SNAPSHOT)
                 .number("at", now())
                 .number("usedBytes", usedBytes)
                 .number("committedBytes", platform.committedBytes())
                 .name("state", known == null ? null : known.label)
-                .flag("foreground", known == null ? null : known == ProcessState.FOREGROUND)
                 .name("screen", visibility.screen());
     }
 

@@ -2,6 +2,7 @@ package dev.headroom.sdk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
@@ -23,6 +24,8 @@ import java.util.concurrent.Executors;
 import java.util.zip.GZIPInputStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Stands in for Headroom: keeps each request, and accepts it unless a test has chosen another answer. */
 final class LoopbackServer implements AutoCloseable {
@@ -32,8 +35,15 @@ final class LoopbackServer implements AutoCloseable {
     /** The body is unpacked. */
     @SuppressWarnings("ArrayRecordComponent") // Requests are never compared.
     record Request(URI uri, Headers headers, int wireBytes, byte[] body, int status) {
+        /** With its readings as rows, which are easier to test. */
         JsonNode json() {
-            return JSON.readTree(body);
+            ObjectNode batch = (ObjectNode) JSON.readTree(body);
+            for (String readings : List.of("heapSnapshots", "gcEvents")) {
+                if (batch.has(readings)) {
+                    batch.set(readings, rows(batch.get(readings)));
+                }
+            }
+            return batch;
         }
     }
 
@@ -74,6 +84,25 @@ final class LoopbackServer implements AutoCloseable {
         http.createContext("/", this::handle);
         http.setExecutor(threads);
         http.start();
+    }
+
+    /** Fails unless all the columns are equally long. */
+    static ArrayNode rows(JsonNode columns) {
+        ArrayNode rows = JSON.createArrayNode();
+        columns.forEachEntry((name, column) -> {
+            JsonNode values = column.isObject() ? rows(column) : column;
+            if (rows.isEmpty()) {
+                values.forEach(value -> rows.addObject());
+            }
+            assertThat(values).as(name).hasSameSizeAs(rows);
+            for (int i = 0; i < values.size(); i++) {
+                JsonNode value = values.get(i);
+                if (!value.isNull() && !(value.isObject() && value.isEmpty())) {
+                    ((ObjectNode) rows.get(i)).set(name, value);
+                }
+            }
+        });
+        return rows;
     }
 
     String url() {

@@ -99,7 +99,6 @@ class SamplerTest extends SdkFixture {
                         "foreground 10000",
                         "foreground 10000",
                         "foreground 5000");
-        assertThat(field("foreground")).startsWith("false", "true").endsWith("true", "false");
     }
 
     @Test
