@@ -15,11 +15,21 @@ import java.util.Random;
  * each cause has beside it what could make a link show other numbers.
  */
 public final class AilingFleet {
+    private static Fleet shared;
+
     private final Fleet fleet = new Fleet();
 
     private AilingFleet() {}
 
-    public static Fleet create() {
+    /** Only to be read. */
+    public static synchronized Fleet shared() {
+        if (shared == null) {
+            shared = create();
+        }
+        return shared;
+    }
+
+    private static Fleet create() {
         var ailing = new AilingFleet();
         List<String> dumps = ailing.dumps();
         ailing.peaks();

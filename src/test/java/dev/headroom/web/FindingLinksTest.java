@@ -26,7 +26,7 @@ class FindingLinksTest extends InBrowser {
 
     @Test
     void everyRulesLinkShowsItsVeryNumbers() {
-        Fleet fleet = AilingFleet.create();
+        Fleet fleet = AilingFleet.shared();
         JsonNode findings = fleet.get("findings").get("findings");
         assertThat(findings.findValuesAsString("kind"))
                 .as("Each rule needs a cause in AilingFleet")
