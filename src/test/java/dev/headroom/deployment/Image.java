@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The Dockerfile's own steps, run in a folder that stands for the image's root. */
@@ -27,8 +28,11 @@ final class Image {
         Path build = Files.createDirectories(root.resolve("build/target")).getParent();
         Path jar = Files.createSymbolicLink(build.resolve("target/headroom.jar"), JarServer.JAR);
         // BuildKit sets it.
-String architecture = System.getProperty("os.arch").replace("aarch64", "arm64");
-shell(build, "TARGETARCH=" + architecture + "; " + JarServer.JAVA + " " + arguments("RUN java").get(0));
+        String architecture = System.getProperty("os.arch").replace("aarch64", "arm64");
+        shell(
+                build,
+                "TARGETARCH=" + architecture + "; " + JarServer.JAVA + " "
+                        + arguments("RUN java").get(0));
         Files.delete(jar);
         app = Files.createDirectories(root.resolve("app"));
         for (String copy : arguments("COPY --from=build")) {
