@@ -33,5 +33,6 @@ public record Incident(
         String link,
         List<Hour> hours) {
 
-    public record Hour(Instant at, long deaths) {}
+    /** In {@code weight}, all the deaths of an install in a crash loop together count as about one. */
+    public record Hour(Instant at, long deaths, double weight) {}
 }

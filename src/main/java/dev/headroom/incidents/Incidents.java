@@ -165,15 +165,19 @@ public class Incidents {
 
     private static List<Incident.Hour> hours(SessionReading reading, SessionTable table, ConfirmedRise rise) {
         long[] deaths = new long[table.hours];
+        double[] weights = new double[table.hours];
         for (int row = 0; row < table.deadRows; row++) {
-            deaths[table.hour[row]] +=
-                    rise.slice().describes(table, row) ? table.given(row).count() : 0;
+            if (rise.slice().describes(table, row)) {
+                deaths[table.hour[row]] += table.given(row).count();
+                weights[table.hour[row]] += table.deaths(row);
+            }
         }
         int first = Arrays.stream(table.hour).min().orElse(0);
         return IntStream.range(
                         Math.max(first, rise.stretch().from() - HOURS_SHOWN_AROUND),
                         Math.min(table.hours, rise.stretch().to() + HOURS_SHOWN_AROUND))
-                .mapToObj(hour -> new Incident.Hour(reading.startOf(hour), Math.round(deaths[hour] / reading.share)))
+                .mapToObj(hour -> new Incident.Hour(
+                        reading.startOf(hour), Math.round(deaths[hour] / reading.share), weights[hour] / reading.share))
                 .toList();
     }
 }

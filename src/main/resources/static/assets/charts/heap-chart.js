@@ -111,6 +111,13 @@ function describe({ at, snapshot, gc, oom, kill }, limit) {
   return parts.filter(Boolean).join(' · ');
 }
 
+/** The whole name, or its class, or the start of that. Nothing where too little of it would be left to tell. */
+function fitted(ctx, name, room) {
+  const short = shortScreenName(name);
+  const starts = [24, 16, 10, 6].filter((length) => length < short.length).map((length) => `${short.slice(0, length)}…`);
+  return [name, short, ...starts].find((text) => ctx.measureText(text).width < room);
+}
+
 function drawMarks(plot, moments, screens) {
   const { ctx, bbox } = plot;
   const px = devicePixelRatio;
@@ -127,7 +134,7 @@ function drawMarks(plot, moments, screens) {
     ctx.fillStyle = strip;
     ctx.fillRect(left, 2 * px, width, 20 * px);
     ctx.fillStyle = ink;
-    const label = [name, shortScreenName(name)].find((text) => ctx.measureText(text).width + 8 * px < width);
+    const label = fitted(ctx, name, width - 8 * px);
     if (label) ctx.fillText(label, left + 4 * px, 12 * px);
   }
   for (const { at, gc, oom, kill } of moments) {

@@ -1,5 +1,5 @@
 // A report's series, over its window.
-import { ENOUGH_READINGS, isFirmRate, isThinRate, outOf, repeats, scaleSetters } from '../core/evidence.js';
+import { ENOUGH_READINGS, isThinRate, outOf, repeats, scaleSetters, setsScale } from '../core/evidence.js';
 import { count, day, decimal, hour, percent, rate, time } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { DAY, HOUR } from '../core/period.js';
@@ -128,12 +128,12 @@ export const utilizationLegend = () =>
   );
 
 /**
- * The end of the axis that all classes share. It has room for every step with a firm rate, and for twice each class's
- * rate over the period. Whatever lies above that rests on a few deaths, and is marked at the edge.
+ * The end of the axis that all classes share. It has room for each step that may set a scale, and for twice the rate of
+ * each such class over the period. Whatever lies above that rests on little evidence, and is marked at the edge.
  */
 export function rateAxisTop(totals, series) {
-  const rates = (groups) => groups.map((group) => group.withoutRepeats.rate);
-  const needed = Math.max(1.25 * highest(rates(series.groups.filter(isFirmRate))), 2 * highest(rates(scaleSetters(totals.groups))));
+  const topRate = (groups) => highest(groups.map((group) => group.withoutRepeats.rate));
+  const needed = Math.max(1.25 * topRate(series.groups.filter(setsScale)), 2 * topRate(scaleSetters(totals.groups)));
   return Math.min(1, needed) || 0.01;
 }
 

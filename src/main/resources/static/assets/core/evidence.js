@@ -22,7 +22,7 @@ export const shareOf = (hits, trials, format = rate) =>
 
 export const isThinRate = ({ withoutRepeats }) => isThin(withoutRepeats.independentOoms, withoutRepeats.sessions);
 
-/** Whether enough installs died for the rate's size to mean something, as it must to set an axis or lead a ranking. */
+/** Whether enough installs died for the rate's size to mean something, as it must to lead a ranking. */
 export const isFirmRate = ({ withoutRepeats }) => withoutRepeats.independentOoms >= ENOUGH_HITS;
 
 /** The dead sessions of installs that had already died that day. */
@@ -44,6 +44,12 @@ export const worstFirst = (groups) =>
       b.withoutRepeats.rateLow - a.withoutRepeats.rateLow,
   );
 
-/** Those of the groups that may set an axis: the firm ones, or failing that the best that there are. */
-export const scaleSetters = (groups) =>
-  [groups.filter(isFirmRate), groups.filter((group) => !isThinRate(group))].find((some) => some.length) ?? groups;
+/** Five deaths in five sessions are real, and lead a ranking. But an axis that fits them would flatten all other rates. */
+export const setsScale = (group) => isFirmRate(group) && group.withoutRepeats.sessions >= ENOUGH_TRIALS;
+
+/** Those of the groups that may set an axis or, where none may, the one with most sessions. */
+export function scaleSetters(groups) {
+  const setters = groups.filter(setsScale);
+  const bySize = groups.toSorted((a, b) => b.withoutRepeats.sessions - a.withoutRepeats.sessions);
+  return setters.length ? setters : bySize.slice(0, 1);
+}

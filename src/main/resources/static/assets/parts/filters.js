@@ -121,6 +121,8 @@ function extras(route, names) {
     .map(([name, value]) => {
       const params = new URLSearchParams(route.params);
       params.delete(name, value);
+      // A group of OOMs is a place within a kind, and means nothing without it.
+      if (name === 'oomKind') ['oomScreen', 'oomStack'].forEach((place) => params.delete(place));
       const label = parameterInWords(name, value);
       const href = link({ ...route, params });
       return h('a.chip', { href, 'aria-label': `Remove the filter ${label}` }, h('span', label), '×');

@@ -101,6 +101,7 @@ function processCard(view, process) {
         snapshots: [],
         collections: [...curve, ...gc.longestStalls],
         ooms,
+        kills: FOR_MEMORY.includes(exit?.reason) ? [{ at: exit.at, label: 'Killed for memory' }] : [],
         stallLabel: 'The longest stalls',
       }),
     ooms.map((oom) => oomReport(oom, elapsed(oom.at - start))),

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 
 /** A small simulated app with one plain incident: for five hours, every session of one maker on API 34 has died. */
 public final class StruckApp {
@@ -25,20 +26,35 @@ public final class StruckApp {
     public static synchronized TestApp shared() {
         if (shared == null) {
             since = Instant.now().truncatedTo(ChronoUnit.HOURS).minus(Duration.ofHours(5));
-            shared = TestServer.shared().newApp();
-            List<TestBatch> batches = new ArrayList<>();
-            for (int hour = -48; hour < 5; hour++) {
-                for (int i = 0; i < (hour < 0 ? 12 : 24); i++) {
-                    batches.add(session(hour, i));
-                }
-            }
-            // Neither a debug build nor an earlier death belongs to it.
-            batches.add(session(1, 100).set("app.environment", "debug"));
-            batches.add(session(-30, 100).oom());
-            storeAll(shared, batches);
-            TestServer.shared().rollUp();
+            shared = create(List.of());
         }
         return shared;
+    }
+
+    /** Another such app, in whose slice one phone also died 40 times in an hour of the day before. */
+    public static TestApp withACrashLoop() {
+        shared();
+        return create(IntStream.range(0, 40)
+                .mapToObj(i -> session(-20, 1000 + 4 * i)
+                        .set("device.installId", "looping")
+                        .oom())
+                .toList());
+    }
+
+    private static TestApp create(List<TestBatch> more) {
+        TestApp app = TestServer.shared().newApp();
+        List<TestBatch> batches = new ArrayList<>(more);
+        for (int hour = -48; hour < 5; hour++) {
+            for (int i = 0; i < (hour < 0 ? 12 : 24); i++) {
+                batches.add(session(hour, i));
+            }
+        }
+        // Neither a debug build nor an earlier death belongs to it.
+        batches.add(session(1, 100).set("app.environment", "debug"));
+        batches.add(session(-30, 100).oom());
+        storeAll(app, batches);
+        TestServer.shared().rollUp();
+        return app;
     }
 
     static synchronized Instant since() {

@@ -1,5 +1,6 @@
 package dev.headroom.web;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -116,7 +117,8 @@ public final class Browser {
 
     /** What a reader sees, without the header. */
     String text() {
-        return (String) run("return document.querySelector('main')?.innerText ?? ''");
+        // Firefox answers null to a script whose document has just gone.
+        return requireNonNullElse((String) run("return document.querySelector('main')?.innerText"), "");
     }
 
     List<String> texts(String selector) {
@@ -126,7 +128,7 @@ public final class Browser {
     }
 
     boolean has(String selector) {
-        return (Boolean) run("return document.querySelector(arguments[0]) !== null", selector);
+        return Boolean.TRUE.equals(run("return document.querySelector(arguments[0]) !== null", selector));
     }
 
     WebElement find(String selector) {

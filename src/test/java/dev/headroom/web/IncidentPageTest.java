@@ -7,6 +7,14 @@ import org.junit.jupiter.api.Test;
 
 class IncidentPageTest extends InBrowser {
     @Test
+    void aLoopingPhoneIsNotTheTallestBar() {
+        open(StruckApp.withACrashLoop(), "overview");
+
+        assertThat(browser.find(".incident .chart").getDomAttribute("aria-label"))
+                .contains("up to 6.");
+    }
+
+    @Test
     void theOverviewLeadsToTheIncidentsSessions() {
         open(StruckApp.shared(), "overview");
         assertThat(browser.texts(".incident h2")).containsExactly("Deaths rose: " + StruckApp.MAKER + " on API 34");
