@@ -137,9 +137,9 @@ export function rateAxisTop(totals, series) {
   return Math.min(1, needed) || 0.01;
 }
 
-/** Crash loops are left out, and the line passes only through steps that are not thin. */
-export const rateTrend = (view, series, deviceClass, top) =>
-  trend(view, series, deviceClass, {
+/** `total` is the class's group over the period. Crash loops are left out, and the line skips the thin steps. */
+export const rateTrend = (view, series, total, top) =>
+  trend(view, series, total.deviceClass, {
     label: 'OOM rate',
     lines: ['rateHigh', 'rateLow', 'rate'].map((name) => (group) => (isThinRate(group) ? null : group.withoutRepeats[name])),
     describe: describeRate,
@@ -148,6 +148,7 @@ export const rateTrend = (view, series, deviceClass, top) =>
     bands: [band(1, 2, 'band-outer')],
     draw(plot, groups) {
       drawLoneBand(plot, 1, 2, 'band-outer');
+      if (!isThinRate(total) && total.withoutRepeats.rate <= top) drawLevel(plot, total.withoutRepeats.rate, 'accent');
       groups.forEach((group, i) => {
         if (group && (isThinRate(group) || group.withoutRepeats.rate > top)) drawAside(plot, i, group.withoutRepeats.rate);
       });
@@ -165,6 +166,7 @@ export const rateLegend = () =>
   legend(
     ['OOM rate, without crash loops', 'accent', 'line'],
     ['95% interval', 'band-outer', 'area'],
+    ['Over the period', 'accent', 'dash'],
     ['Too few sessions', 'muted', 'ring'],
     ['Above the axis', 'muted', 'arrowhead'],
   );

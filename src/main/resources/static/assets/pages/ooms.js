@@ -26,6 +26,7 @@ export const ooms = {
   lead: 'The OOM rate is the share of sessions that die of an OutOfMemoryError.',
   filters: FLEET_FILTERS,
   content: (view) => [
+    loaded(view, async () => (await oomRate(view, { groupBy: '' })).groups.map((all) => fleetTotal(view, all))),
     causesCard(view, everyKind(view)),
     incidentCards(view, { kind: null }),
     loaded(view, () => trends(view)),
@@ -60,7 +61,7 @@ const oomRate = (view, params) => everyKind(view)('oom-rate', params);
 const newestFirst = (groups) => groups.toReversed();
 
 async function trends(view) {
-  const [totals, fleet] = await Promise.all([oomRate(view), oomRate(view, { groupBy: '' })]);
+  const totals = await oomRate(view);
   if (!totals.groups.length) return noSessions(view, totals);
   const series = await seriesOver(totals, (params) => oomRate(view, params));
   const top = rateAxisTop(totals, series);
@@ -71,18 +72,14 @@ async function trends(view) {
       'section.card.class',
       h('h2', deviceClassName(group.deviceClass)),
       h('p.muted', rateOrCounts(group), isThinRate(group) && ' died', onInstalls(group)),
-      rateTrend(view, series, group.deviceClass, top),
+      rateTrend(view, series, group, top),
       facts(
         isLooping(group) && ['Without crash loops', shareOf(group.withoutRepeats.oomSessions, group.withoutRepeats.sessions)],
         ...userFacts(view, group),
         ...ranked(group.byKind).map(([kind, died]) => [words(kind), ofKind(group, died)]),
       ),
     );
-  return [
-    fleet.groups.map((all) => fleetTotal(view, all)),
-    h('div.classes', totals.groups.map(classCard)),
-    h('div.footnote', rateLegend(), debugBuildsLeftOut(totals)),
-  ];
+  return [h('div.classes', totals.groups.map(classCard)), h('div.footnote', rateLegend(), debugBuildsLeftOut(totals))];
 }
 
 function fleetTotal(view, all) {

@@ -54,9 +54,9 @@ async function results(view) {
     column('Started', (session) =>
       h('a', { href: view.link('sessions', { id: session.id }) }, isUndated(session) ? 'Undated' : time(session.startedAt)),
     ),
-    column('Last active', (session) => (isUndated(session) ? MISSING : time(session.oomAt ?? session.lastReceivedAt))),
     column('Peak heap', (session) => utilizationBar(session.peakUtilization)),
     column('Ending', ending),
+    column('Last active', (session) => (isUndated(session) ? MISSING : time(session.oomAt ?? session.lastReceivedAt))),
     column('Device', (session) => deviceName(session) ?? MISSING),
     column('API', (session) => session.apiLevel ?? MISSING),
     column('Class', (session) => valueName(session.deviceClass)),

@@ -12,7 +12,7 @@ export function periodFilter(params, set) {
   const range = params.get('range') ?? DEFAULT_RANGE;
   const isCustom = params.has('from') || params.has('to');
   const ranges = RANGES.includes(range) ? RANGES : [...RANGES, range];
-  const choices = [...ranges.map((name) => [name, rangeName(name)]), [CUSTOM, 'From … to …']];
+  const choices = [...ranges.map((name) => [name, rangeName(name)]), [CUSTOM, 'Choose times…']];
   const from = timeBox('from', params.get('from'), { required: true });
   const to = timeBox('to', params.get('to'), { title: 'Leave it empty for now' });
   const apply = (event) => {
