@@ -20,14 +20,19 @@ function init(args)
     .. (args[4] and "Authorization: " .. args[4] .. "\r\n" or "") .. "Content-Length: "
 end
 
+local word = ffi.new("uint32_t[1]")
+
 local function little(number, bytes)
-  return ffi.string(ffi.new("uint32_t[1]", number), bytes)
+  word[0] = number
+  return ffi.string(word, bytes)
 end
 
 function request()
   sent = sent + 1
-  local slot = sent % LIVE_SESSIONS
-  local step = math.floor(sent / LIVE_SESSIONS) + slot % BATCHES_A_SESSION
+  -- Networks differ, so sessions that start together do not send their second batch together.
+  local round = math.floor(sent / LIVE_SESSIONS)
+  local slot = sent * (round % 2 == 0 and 1 or 7919) % LIVE_SESSIONS
+  local step = round + slot % BATCHES_A_SESSION
   local session = math.floor(step / BATCHES_A_SESSION) * LIVE_SESSIONS + slot
   local piece = pieces[(session * BATCHES_A_SESSION + step % BATCHES_A_SESSION) % #pieces + 1]
   -- Scattered, as UUIDs are in an index.

@@ -41,6 +41,9 @@ public class Sealer {
     /** Sealing rewrites what was sealed before. So it waits until it frees about as much, or else for a day. */
     private static final int ROWS_WORTH_SEALING = 1000;
 
+    /** A large fleet's late batches would else have the last hours sealed over and over. */
+    private static final Duration SHORTEST_OPEN = Duration.ofMinutes(1);
+
     private static final Duration LONGEST_OPEN = Duration.ofDays(1);
 
     /** A sealed row is read whole, so it takes no more cohorts once it has this much. */
@@ -87,9 +90,12 @@ public class Sealer {
 
     private List<Period> due() {
         return periods(
-                "at + hours * interval '1 hour' < ? and (open_rows >= ? or since < now() - ?::interval) order by open_rows desc limit 100",
+                """
+                at + hours * interval '1 hour' < ? and since < now() - (case when open_rows >= ? then ? else ? end)::interval
+                order by open_rows desc limit 100""",
                 Rows.timestamp(clock.instant().minus(GRACE)),
                 ROWS_WORTH_SEALING,
+                SHORTEST_OPEN.toString(),
                 LONGEST_OPEN.toString());
     }
 

@@ -1,7 +1,10 @@
 package dev.headroom.telemetry;
 
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a process was doing for the user. These are the states by which Google Play judges an app's memory. */
 public enum ProcessState {
@@ -20,13 +23,11 @@ public enum ProcessState {
     private static final int IMPORTANCE_PERCEPTIBLE = 230;
     private static final int IMPORTANCE_CACHED = 400;
 
+    private static final Map<String, ProcessState> BY_LABEL =
+            Stream.of(values()).collect(Collectors.toMap(ProcessState::toString, state -> state));
+
     public static Optional<ProcessState> named(String label) {
-        for (ProcessState state : values()) {
-            if (state.name().equalsIgnoreCase(label)) {
-                return Optional.of(state);
-            }
-        }
-        return Optional.empty();
+        return Optional.ofNullable(BY_LABEL.get(label.toLowerCase(Locale.ROOT)));
     }
 
     /** Android ranks a foreground service (125) between the app in front (100) and one that is merely visible (200). */

@@ -29,6 +29,10 @@ class SealerTest {
         long now = server.bean(Clock.class).millis();
         add(now - 30 * HOUR, 1_200, 1);
         add(now, 1_200, 1);
+        server.jdbc()
+                .sql("update open_periods set since = since - interval '1 minute' where app_number = ?")
+                .param(stored.number())
+                .update();
 
         await().until(() -> rowsBefore(now - 24 * HOUR, "cohorts is null and hours = 1") == 0);
 
