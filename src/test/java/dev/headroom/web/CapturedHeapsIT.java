@@ -75,9 +75,9 @@ class CapturedHeapsIT {
         browser.open(app.api().url());
         browser.run("sessionStorage.setItem('headroom.token', arguments[0])", Api.ADMIN_TOKEN);
         browser.open(InBrowser.address(app, "ooms"));
-        assertThat(browser.text())
-                .containsPattern("(?s)Themes.SUBSCRIBERS\\s+holds Gallery\\s+3 of 4\\s+75.*"
-                        + "History.SCREENS\\s+holds Gallery\\s+1 of 4\\s+25");
+        List<String> rows = browser.texts("tbody tr");
+        assertThat(rows.get(0)).contains("Themes.SUBSCRIBERS", "holds Gallery", "3 of 4", "75%");
+        assertThat(rows.get(1)).contains("History.SCREENS", "holds Gallery", "1 of 4", "25%");
         assertThat(browser.complaints()).isEmpty();
     }
 
