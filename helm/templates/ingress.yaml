@@ -17,7 +17,7 @@ spec:
     - host: {{ quote $host }}
       http:
         paths:
-          {{- range $all | ternary (list "/") (list "/api/v1/batches" "/api/v1/heap-dumps" "/v1/logs") }}
+          {{- range $all | ternary (list "/") (list "/api/v1/batches" "/api/v1/heap-dumps" "/api/v1/sdk-instructions" "/v1/logs") }}
           - path: {{ . }}
             pathType: {{ $all | ternary "Prefix" "Exact" }}
             backend:

@@ -98,7 +98,7 @@ class ChartTest {
     void theIngressExposesOnlyIngestUnlessTold() throws IOException {
         JsonNode ingest = Chart.render(INGRESS).one("Ingress");
         assertThat(ingest.findValuesAsString("path"))
-                .containsExactly("/api/v1/batches", "/api/v1/heap-dumps", "/v1/logs");
+                .containsExactly("/api/v1/batches", "/api/v1/heap-dumps", "/api/v1/sdk-instructions", "/v1/logs");
         assertThat(ingest.findValuesAsString("pathType")).containsOnly("Exact");
         assertThat(Chart.render(INGRESS, "ingress.expose=all").one("Ingress").findValuesAsString("path"))
                 .containsExactly("/");
