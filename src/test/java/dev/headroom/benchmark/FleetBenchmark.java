@@ -31,7 +31,7 @@ public final class FleetBenchmark {
         TestDatabase database = TestDatabase.create();
         try (var loader = new TestServer(database)) {
             for (int i = 0; i < apps; i++) {
-                new History(loader, loader.newApp(), sessions, Duration.ofDays(2)).store(number -> true, 1);
+                new History(loader, loader.newApp(), sessions, Duration.ofDays(2)).store(number -> true);
             }
             loader.jdbc().sql("analyze").update();
         }

@@ -6,10 +6,13 @@ import dev.headroom.art.OomMessages;
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.ingest.Funnel;
 import dev.headroom.leakcanary.LeakCanaryText;
+import dev.headroom.rollup.Sealer;
 import dev.headroom.telemetry.Batch;
 import dev.headroom.telemetry.Events;
+import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.telemetry.Oom;
 import dev.headroom.telemetry.Session;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;
@@ -23,12 +26,30 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
-/** Simulated sessions, by default of thirty days, with 100 events each, stored through the ingest funnel as of their own time. */
+/**
+ * Simulated sessions as phones send them, stored through the ingest funnel as of their own time.
+ *
+ * <p>A fleet with hundreds of thousands of OOMs a month has too many healthy sessions to store in a benchmark. So far more
+ * of these sessions die and leak than of any real app's.
+ */
 final class History {
-    private static final int EVENTS_A_SESSION = 100;
-    private static final long SESSION_MILLIS = 660_000;
-    private static final int IN_FLIGHT = 1000;
+    private static final double OOM_SHARE = 0.2;
+    private static final double KILLED_SHARE = 0.02;
+
+    /** Half of the analyses find nothing. */
+    private static final double ANALYSED_SHARE = 0.5;
+
+    private static final int INSTALLS = 300_000;
     private static final int BUGS = 60;
+    private static final int IN_FLIGHT = 1000;
+    private static final long SESSION_MILLIS = PhoneSessions.BATCHES * PhoneSessions.BATCH_MILLIS + 60_000;
+
+    // ApplicationExitInfo's numbers.
+    private static final int LOW_MEMORY = 3;
+    private static final int CRASH = 4;
+    private static final int USER_REQUESTED = 10;
+    private static final int FOREGROUND = 100;
+    private static final int CACHED = 400;
 
     private final TestServer server;
     private final App app;
@@ -42,63 +63,63 @@ final class History {
                     .get(0))
             .toList();
 
-    History(TestServer server, TestApp app, int sessions) {
-        this(server, app, sessions, Duration.ofDays(30).minusHours(1));
-    }
-
+    /** So many sessions, spread evenly over the span that ends now. */
     History(TestServer server, TestApp app, int sessions, Duration span) {
-        spanMillis = span.toMillis();
         this.server = server;
         this.app = server.bean(Apps.class).get(app.id());
         this.sessions = sessions;
+        spanMillis = span.toMillis();
     }
 
-    /** Stores the sessions whose numbers are chosen, each in so many batches. */
-    void store(IntPredicate chosen, int batches) {
+    /** Stores the sessions whose numbers are chosen, and seals their rollups as a service would have by now. */
+    void store(IntPredicate chosen) {
         Funnel funnel = server.bean(Funnel.class);
         Deque<CompletableFuture<Boolean>> posted = new ArrayDeque<>();
-        IntStream.range(0, sessions).filter(chosen).forEach(number -> {
-            var random = new Random(number * 0x9E3779B97F4A7C15L);
-            long start = end - spanMillis + spanMillis * number / sessions;
-            Session session = Workload.session(new UUID(random.nextLong(), number).toString(), start, random);
-            for (int i = 0; i < batches; i++) {
-                Events events =
-                        Workload.events(EVENTS_A_SESSION / batches, start + SESSION_MILLIS * i / batches, random);
-                if (i == batches - 1) {
-                    addReports(events, start + SESSION_MILLIS, random);
-                }
-                posted.add(funnel.submit(app, new Batch("b" + i, session, events), start + SESSION_MILLIS));
-                if (posted.size() > IN_FLIGHT) {
-                    posted.remove().join();
-                }
+        IntStream.range(0, sessions).filter(chosen).mapToObj(this::batch).forEach(batch -> {
+            posted.add(funnel.submit(app, batch, batch.session().startedAt() + SESSION_MILLIS));
+            if (posted.size() > IN_FLIGHT) {
+                posted.remove().join();
             }
         });
         posted.forEach(CompletableFuture::join);
         server.rollUp();
+        server.bean(Sealer.class).sealAll(app);
     }
 
-    /** Two sessions in a hundred die. Five have a leak analysis, half of them clean. */
-    private void addReports(Events events, long at, Random random) {
-        if (random.nextInt(50) == 0) {
-            String message = random.nextInt(5) == 0 ? "unable to create native thread" : "Java heap space";
-            String stack = "java.lang.OutOfMemoryError: " + message
-                    + ("\n\tat com.example.Worker.run" + (char) ('a' + random.nextInt(8)) + "(Worker.java:9)")
-                            .repeat(20);
-            events.ooms()
-                    .add(OomMessages.parse(
-                            at,
-                            message,
-                            stack,
-                            true,
-                            events.heapSnapshots().get(0).screen()));
+    /** A whole session in one batch, which is quicker to store than the phone's several. */
+    private Batch batch(int number) {
+        var random = new Random(number * 0x9E3779B97F4A7C15L);
+        long start = end - spanMillis + spanMillis * number / sessions;
+        long ended = start + SESSION_MILLIS;
+        Session session =
+                PhoneSessions.session(new UUID(random.nextLong(), number).toString(), start, INSTALLS, random);
+        Events events = Events.collector();
+        PhoneSessions.batches(session, random).forEach(events.heapSnapshots()::addAll);
+        events.gcEvents().addAll(Workload.events(10, start, random).gcEvents());
+
+        double fate = random.nextDouble();
+        if (fate < OOM_SHARE) {
+            String screen = events.heapSnapshots()
+                    .get(events.heapSnapshots().size() - 1)
+                    .screen();
+            events.ooms().add(oom(ended, screen, random));
+            events.exits().add(new Exit(ended, CRASH, 0, FOREGROUND, null));
+        } else if (fate < OOM_SHARE + KILLED_SHARE) {
+            events.exits().add(new Exit(ended, LOW_MEMORY, 0, FOREGROUND, null));
+        } else {
+            events.exits().add(new Exit(ended, random.nextBoolean() ? LOW_MEMORY : USER_REQUESTED, 0, CACHED, null));
         }
-        if (random.nextInt(20) == 0) {
-            events.leakAnalyses()
-                    .add(new LeakAnalysis(
-                            at,
-                            random.nextBoolean()
-                                    ? List.of()
-                                    : List.of(traces.get((int) (BUGS * Math.pow(random.nextDouble(), 3))))));
+        if (random.nextDouble() < ANALYSED_SHARE) {
+            LeakTrace trace = traces.get((int) (BUGS * Math.pow(random.nextDouble(), 3)));
+            events.leakAnalyses().add(new LeakAnalysis(ended, random.nextBoolean() ? List.of() : List.of(trace)));
         }
+        return new Batch("whole", session, events);
+    }
+
+    private static Oom oom(long at, String screen, Random random) {
+        String message = random.nextInt(5) == 0 ? "unable to create native thread" : "Java heap space";
+        String frame = "\n\tat com.example.Worker.run" + (char) ('a' + random.nextInt(8)) + "(Worker.java:9)";
+        return OomMessages.parse(
+                at, message, "java.lang.OutOfMemoryError: " + message + frame.repeat(20), true, screen);
     }
 }

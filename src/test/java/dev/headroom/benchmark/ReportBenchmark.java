@@ -1,115 +1,180 @@
 package dev.headroom.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.headroom.causes.PlantedHeaps;
+import dev.headroom.dumps.TestDumps;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.JarServer;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;
 import dev.headroom.web.Browser;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Report times on a tenth of the data, on all of it, and during full ingest; and the bytes stored an event. The argument
- * is the number of sessions, a million by default.
+ * The time of every report and page, on a tenth of a month's sessions and on all of them.
+ *
+ * <p>The arguments are the number of sessions, a million by default, and the milliseconds for which each call is timed.
  */
 public final class ReportBenchmark {
 
-    private static final String SCRAPE = "/metrics/fleet";
-    private static final List<String> CALLS = List.of(
+    private static final Duration MONTH = Duration.ofDays(30);
+    private static final String RELEASES = "baseline=8.4.0&candidate=8.4.1";
+    private static final String BY_BOTH = "groupBy=deviceClass,appVersion";
+
+    /** Asked over 30 days, and by class or version, which is what the aim of 100 ms is for. */
+    private static final List<String> MONTHLY = List.of(
             "oom-rate",
-            "oom-rate?groupBy=deviceClass,appVersion&MONTH",
-            "heap-utilization",
-            "heap-utilization?groupBy=deviceClass,appVersion&MONTH",
-            "heap-utilization?interval=hour",
-            "gc",
-            "gc?groupBy=deviceClass,appVersion&MONTH",
-            "ooms",
-            "leaks",
-            "release-comparison?baseline=8.4.0&candidate=8.4.1",
-            "findings",
-            "incidents",
-            "screens",
-            "screens?groupBy=appVersion&MONTH",
-            "heap-floor",
+            "oom-rate?" + BY_BOTH,
+            "oom-rate?installs=false&" + BY_BOTH,
             "oom-shares",
-            SCRAPE,
-            "oom-rate?groupBy=manufacturer",
-            "oom-rate?groupBy=manufacturer,apiLevel",
+            "ooms",
+            "oom-causes",
+            "exits?" + BY_BOTH,
+            "heap-utilization?" + BY_BOTH,
+            "native-memory?" + BY_BOTH,
+            "play-limits?groupBy=appVersion",
+            "gc?" + BY_BOTH,
+            "gc-activity?" + BY_BOTH,
+            "leaks",
+            "screens",
+            "screens?groupBy=appVersion",
+            "heap-floor",
+            "heap-composition",
+            "releases",
+            "release-comparison?" + RELEASES,
+            "findings");
+
+    /** Asked over their default windows. */
+    private static final List<String> OTHERS = List.of(
+            "oom-rate",
+            "oom-rate?groupBy=attribute.checkout",
             "oom-rate?groupBy=manufacturer,build",
-            "oom-rate?groupBy=model",
             "oom-rate?groupBy=model,apiLevel&interval=day",
+            "heap-utilization?interval=hour",
             "heap-utilization?groupBy=apiLevel,ramTier",
             "gc?groupBy=apiLevel&foreground=true&interval=hour",
             "leaks?apiLevel=31",
-            "ooms?MONTH",
-            "leaks?MONTH",
+            "release-comparison?" + RELEASES,
+            "findings",
+            "heap-tree",
+            "heap-comparison?" + RELEASES,
+            "heap-dumps",
             "sessions?oom=true",
-            "sessions?minPeak=15");
+            "sessions?minPeak=15",
+            "attributes",
+            "unmapped-builds",
+            "discards",
+            "audit-log");
 
-    private ReportBenchmark() {}
+    private static final List<String> PAGES =
+            List.of("overview", "ooms", "screens", "gc", "play-limits", "leaks", "releases", "sessions", "heap-dumps");
+
+    private final TestApp app;
+    private final Duration timeACall;
+    private final Map<String, String> rows = new LinkedHashMap<>();
+    private final AtomicInteger searches = new AtomicInteger();
+    private final PlantedHeaps heaps = new PlantedHeaps();
+
+    private ReportBenchmark(TestApp app, Duration timeACall) {
+        this.app = app;
+        this.timeACall = timeACall;
+    }
 
     public static void main(String[] args) throws IOException {
         int sessions = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
+        Duration timeACall = Duration.ofMillis(args.length > 1 ? Long.parseLong(args[1]) : 600);
         try (var scratch = Scratch.create();
                 var headroom = new HeadroomTarget(scratch.folder())) {
-            TestApp app = headroom.app;
-            Browser.shared().open(app.api().url() + "/#token=" + Api.ADMIN_TOKEN);
-            Map<String, String> rows = new LinkedHashMap<>();
-            try (var loader = new TestServer(headroom.database())) {
-                var history = new History(loader, app, sessions);
-                history.store(number -> number % 10 == 0, 10);
-                long tenth = headroom.storedBytes();
-                System.out.printf("Bytes an event, at 10 a batch: %.1f%n", tenth / (10.0 * sessions));
-                time(app, rows);
-                history.store(number -> number % 10 != 0, 1);
-                System.out.printf(
-                        "Bytes an event, at 100 a batch: %.1f%n", (headroom.storedBytes() - tenth) / (90.0 * sessions));
+            new ReportBenchmark(headroom.app, timeACall).run(headroom, sessions);
+        }
+    }
+
+    private void run(HeadroomTarget headroom, int sessions) throws IOException {
+        Browser.shared().open(app.api().url() + "/#token=" + Api.ADMIN_TOKEN);
+        try (var loader = new TestServer(headroom.database(), "headroom.dumps.workers=0")) {
+            var history = new History(loader, app, sessions, MONTH.minusHours(1));
+            uploadGraphs(1);
+            history.store(number -> number % 10 == 0);
+            timeAll(headroom);
+            uploadGraphs(4);
+            history.store(number -> number % 10 != 0);
+        }
+        timeAll(headroom);
+        System.out.println("| Call, p95 in ms | A tenth | All |\n|---|--:|--:|");
+        rows.forEach((call, times) -> System.out.println("| " + call + " |" + times));
+    }
+
+    /** For each of two releases, so many graphs of a healthy heap and of a death. */
+    private void uploadGraphs(int pairs) {
+        for (String version : List.of("8.4.0", "8.4.1")) {
+            String source = "growthLimitBytes=268435456&appVersion=" + version;
+            for (int i = 0; i < pairs; i++) {
+                TestDumps.upload(app, source, heaps.healthy());
+                TestDumps.upload(
+                        app,
+                        source + "&trigger=oom",
+                        heaps.filledBy(i % 2 == 0 ? PlantedHeaps.EVENTS : PlantedHeaps.PAGES));
             }
-            time(app, rows);
-            timeRawViews(headroom.database().jdbc());
-
-            var load = Load.mixed(headroom, 10, scratch.folder());
-            load.run(10);
-            var ingest = CompletableFuture.supplyAsync(() -> load.run(6 * (CALLS.size() + 2)));
-            time(app, rows);
-            System.out.println(
-                    ingest.isDone() ? "Ingest ended before the last report" : "Ingest outlasted the reports");
-            System.out.printf(
-                    "Ingest meanwhile: %,.0f events a second%n", ingest.join().eventsPerSecond());
-
-            System.out.println("| Call, p95 in ms | A tenth | All | During ingest |\n|---|--:|--:|--:|");
-            rows.forEach((call, times) -> System.out.println("| " + call + " |" + times));
         }
     }
 
-    private static void time(TestApp app, Map<String, String> rows) throws IOException {
-        String month = "from=" + Instant.now().minus(Duration.ofDays(30)).toEpochMilli();
-        for (String call : CALLS) {
-            String path = call.equals(SCRAPE) ? call : app.path(call.replace("MONTH", month));
-            Timing timing = Timing.of(
-                    () -> assertThat(app.api().get(path).status()).as(path).isEqualTo(200));
-            rows.merge("`" + call + "`", " %.0f |".formatted(timing.p95()), String::concat);
+    private void timeAll(HeadroomTarget headroom) throws IOException {
+        await().atMost(Duration.ofMinutes(5))
+                .until(() -> app.get("heap-dumps").findValuesAsString("status").stream()
+                        .noneMatch(List.of("queued", "analysing")::contains));
+        headroom.database().jdbc().sql("vacuum analyze").update();
+
+        String month = "from=" + Instant.now().minus(MONTH).toEpochMilli();
+        for (String call : MONTHLY) {
+            String path = app.path(call + (call.contains("?") ? "&" : "?") + month);
+            time("`" + call + "`, 30 days", () -> get(path));
         }
+        OTHERS.forEach(call -> time("`" + call + "`", () -> get(app.path(call))));
+        String leak = app.get("leaks").findValuesAsString("signature").get(0);
+        time("`leaks/SIGNATURE`", () -> get(app.path("leaks/" + leak)));
+        time("`incidents`, a new search", this::searchForIncidents);
+        time("`/metrics/fleet`", () -> get("/metrics/fleet"));
+        time("The `gate` command", this::runGate);
         Browser browser = Browser.shared();
-
-        Timing page = Timing.of(() -> browser.open(app.api().url() + "/"));
-        rows.merge("The overview page", " %.0f |".formatted(page.p95()), String::concat);
+        for (String page : PAGES) {
+            time("The page `" + page + "`", () -> browser.open(app.api().url() + "/#/apps/" + app.id() + "/" + page));
+        }
     }
 
-    /** The question that {@code heap-utilization} answers by default. */
-    private static void timeRawViews(JdbcClient jdbc) {
-        long start = System.nanoTime();
-        jdbc.sql("""
-                select device_class, percentile_disc(array[0.5, 0.9, 0.95, 0.99]) within group (order by utilization)
-                from raw_heap_snapshots where received_at > now() - interval '7 days' group by 1""").query(row -> {});
-        System.out.printf(
-                "percentile_disc over seven days of the raw view: %.0f ms%n", (System.nanoTime() - start) / 1e6);
+    private void time(String label, Runnable call) {
+        rows.merge(label, " %.0f |".formatted(Timing.of(call, timeACall).p95()), String::concat);
+    }
+
+    private void get(String path) {
+        assertThat(app.api().get(path).status()).as(path).isEqualTo(200);
+    }
+
+    /** The same question would get the last answer again, so each also allows an environment that no session has. */
+    private void searchForIncidents() {
+        get(app.path("incidents?environment=production&environment=unused" + searches.incrementAndGet()));
+    }
+
+    private void runGate() {
+        var command = new ProcessBuilder(JarServer.JAVA, "-jar", JarServer.JAR.toString(), "gate")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        command.command().addAll(List.of("--url", app.api().url(), "--app", app.id()));
+        command.command().addAll(List.of("--baseline", "8.4.0", "--candidate", "8.4.1"));
+        command.environment().put("HEADROOM_TOKEN", Api.ADMIN_TOKEN);
+        try {
+            // Those of a pass, a fail and an inconclusive verdict.
+            assertThat(command.start().onExit().join().exitValue()).isIn(0, 3, 6);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }
