@@ -3,7 +3,7 @@ package dev.headroom.findings;
 import dev.headroom.apps.App;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
-import dev.headroom.reports.OomRates;
+import dev.headroom.reports.Answers;
 import dev.headroom.reports.Report;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -19,25 +19,25 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}")
 @Tag(name = "Advice")
 class FindingsResource {
-    record FindingList(Instant from, Instant to, long debugSessionsLeftOut, List<Finding> findings) {}
+    record FindingList(Instant from, Instant to, List<Finding> findings) {}
 
     private final Findings findings;
-    private final OomRates rates;
+    private final Answers answers;
     private final Clock clock;
 
-    FindingsResource(Findings findings, OomRates rates, Clock clock) {
+    FindingsResource(Findings findings, Answers answers, Clock clock) {
 
         this.findings = findings;
-        this.rates = rates;
+        this.answers = answers;
         this.clock = clock;
     }
 
     @Operation(summary = "What to fix first on each device class, with evidence and a remedy")
     @GetMapping("/findings")
     @Report
-    FindingList findings(App app, HttpServletRequest request) {
+    Answers.WithLeftOut<FindingList> findings(App app, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant()).requireByDeviceClass();
-        return new FindingList(
-                query.window().from(), query.window().to(), rates.debugSessionsLeftOut(query), findings.ranked(query));
+        return answers.of(
+                query, new FindingList(query.window().from(), query.window().to(), findings.ranked(query)));
     }
 }

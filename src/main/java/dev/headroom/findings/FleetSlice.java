@@ -9,8 +9,6 @@ import dev.headroom.rollup.SessionCounts;
 import dev.headroom.rollup.Summary;
 import dev.headroom.telemetry.DeviceClass;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
@@ -63,20 +61,10 @@ record FleetSlice(Query query, String deviceClass, Summary summary) {
 
     /** The path of a report, for this class and with the query's window and filters. */
     String report(String resource) {
-        var link = new StringBuilder(path(resource))
-                .append("?from=" + query.window().from() + "&to="
-                        + query.window().to());
-        new TreeMap<>((isFleet() ? this : where(Dimension.DEVICE_CLASS, deviceClass)).query.filters())
-                .forEach((dimension, values) -> new TreeSet<>(values)
-                        .forEach(value -> link.append("&" + dimension + "=" + UriUtils.encode(value, UTF_8))));
-        return link.toString();
+        return (isFleet() ? this : where(Dimension.DEVICE_CLASS, deviceClass)).query.link(resource);
     }
 
     String session(String id) {
-        return path("sessions/" + UriUtils.encode(id, UTF_8));
-    }
-
-    private String path(String resource) {
-        return "/api/v1/apps/" + query.app().id() + "/" + resource;
+        return "/api/v1/apps/" + query.app().id() + "/sessions/" + UriUtils.encode(id, UTF_8);
     }
 }

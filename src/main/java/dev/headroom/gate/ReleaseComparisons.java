@@ -13,6 +13,7 @@ import dev.headroom.gate.ReleaseComparison.Version;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
+import dev.headroom.reports.Answers;
 import dev.headroom.reports.Leaks;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.MemoryReports.SessionPeak;
@@ -35,14 +36,21 @@ class ReleaseComparisons {
 
     private final ComparisonReader reader;
     private final OomRates rates;
+    private final Answers answers;
     private final MemoryReports memory;
     private final Leaks leaks;
     private final CauseNotes causeNotes;
 
     ReleaseComparisons(
-            ComparisonReader reader, OomRates rates, MemoryReports memory, Leaks leaks, CauseNotes causeNotes) {
+            ComparisonReader reader,
+            OomRates rates,
+            Answers answers,
+            MemoryReports memory,
+            Leaks leaks,
+            CauseNotes causeNotes) {
         this.reader = reader;
         this.rates = rates;
+        this.answers = answers;
         this.memory = memory;
         this.leaks = leaks;
         this.causeNotes = causeNotes;
@@ -67,7 +75,7 @@ class ReleaseComparisons {
         PairedCounts all = ooms.total(ooms.allClasses());
         Side missing = all.candidate().sessions() == 0 ? Side.CANDIDATE : Side.BASELINE;
         List<DeviceGroup> groups = groups(gate, ooms, settled, asked);
-        long debugSessions = rates.debugSessionsLeftOut(both);
+        long debugSessions = answers.debugSessionsLeftOut(both);
         Query baseline = query.where(asked.by(), List.of(asked.baseline()));
         Query candidate = query.where(asked.by(), List.of(asked.candidate()));
         List<String> notes = new ArrayList<>(causeNotes.of(baseline, candidate));

@@ -1,7 +1,5 @@
 package dev.headroom.incidents;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headroom.apps.App;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.query.DeathsAndSurvivors;
@@ -21,11 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Component;
-import org.springframework.web.util.UriUtils;
 
 /** The {@code incidents} report. It needs nothing but the stored sessions, so it works on a history posted a moment ago. */
 @Component
@@ -143,7 +138,7 @@ public class Incidents {
                 dead.installs(),
                 what,
                 IncidentWords.summary(window.from(), until, what, dead.deaths(), expected, rolloutInWords, now),
-                link(own),
+                own.link("sessions") + "&died=true&counted=true",
                 hours(reading, table, rise));
     }
 
@@ -152,15 +147,6 @@ public class Incidents {
         terms.forEach(term ->
                 json.put(table.dimension(term).label(), table.dimension(term).json(table.value(term))));
         return json;
-    }
-
-    private static String link(Query own) {
-        var link = new StringBuilder("/api/v1/apps/%s/sessions?from=%s&to=%s"
-                .formatted(own.app().id(), own.window().from(), own.window().to()));
-        new TreeMap<>(own.filters())
-                .forEach((dimension, values) -> new TreeSet<>(values)
-                        .forEach(value -> link.append("&" + dimension + "=" + UriUtils.encode(value, UTF_8))));
-        return link + "&died=true&counted=true";
     }
 
     private static List<Incident.Hour> hours(SessionReading reading, SessionTable table, ConfirmedRise rise) {

@@ -4,7 +4,7 @@ import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
-import dev.headroom.reports.OomRates;
+import dev.headroom.reports.Answers;
 import dev.headroom.reports.Report;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -20,28 +20,28 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}")
 @Tag(name = "Advice")
 class IncidentsResource {
-    record IncidentList(Instant from, Instant to, long debugSessionsLeftOut, List<Incident> incidents) {}
+    record IncidentList(Instant from, Instant to, List<Incident> incidents) {}
 
     private final Incidents incidents;
-    private final OomRates rates;
+    private final Answers answers;
     private final Clock clock;
 
-    IncidentsResource(Incidents incidents, OomRates rates, Clock clock) {
+    IncidentsResource(Incidents incidents, Answers answers, Clock clock) {
         this.incidents = incidents;
-        this.rates = rates;
+        this.answers = answers;
         this.clock = clock;
     }
 
     @Operation(summary = "When and where deaths rose above what the app's history and traffic predict, worst first")
     @GetMapping("/incidents")
     @Report
-    IncidentList incidents(App app, HttpServletRequest request) {
+    Answers.WithLeftOut<IncidentList> incidents(App app, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant(), Parameters.DEFAULT_LENGTH, List.of());
         if (query.interval() != null || !query.groupBy().isEmpty()) {
             throw Refusal.badRequest(
                     "This answer finds its own groups and hours. Leave out groupBy and interval; filters work.");
         }
-        return new IncidentList(
-                query.window().from(), query.window().to(), rates.debugSessionsLeftOut(query), incidents.find(query));
+        return answers.of(
+                query, new IncidentList(query.window().from(), query.window().to(), incidents.find(query)));
     }
 }

@@ -1,5 +1,7 @@
 package dev.headroom.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headroom.apps.App;
 import dev.headroom.http.Refusal;
 import java.time.temporal.ChronoUnit;
@@ -8,8 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.util.UriUtils;
 
 /**
  * What every report is asked.
@@ -75,6 +79,16 @@ public record Query(
                     "This answer is by device class, over the whole window. Leave out groupBy and interval; filters work.");
         }
         return this;
+    }
+
+    /** The path that asks one of the app's resources with this window and these filters. More parameters can follow an {@code &}. */
+    public String link(String resource) {
+        var link = new StringBuilder(
+                "/api/v1/apps/%s/%s?from=%s&to=%s".formatted(app.id(), resource, window.from(), window.to()));
+        new TreeMap<>(filters)
+                .forEach((dimension, values) -> new TreeSet<>(values)
+                        .forEach(value -> link.append("&" + dimension + "=" + UriUtils.encode(value, UTF_8))));
+        return link.toString();
     }
 
     /** Those that it groups or filters by. */

@@ -24,15 +24,23 @@ class FleetResource {
     private final GcReports gc;
     private final Exits exits;
     private final OomShares oomShares;
+    private final Answers answers;
     private final Clock clock;
 
     FleetResource(
-            OomRates oomRates, MemoryReports memory, GcReports gc, Exits exits, OomShares oomShares, Clock clock) {
+            OomRates oomRates,
+            MemoryReports memory,
+            GcReports gc,
+            Exits exits,
+            OomShares oomShares,
+            Answers answers,
+            Clock clock) {
         this.oomRates = oomRates;
         this.memory = memory;
         this.gc = gc;
         this.exits = exits;
         this.oomShares = oomShares;
+        this.answers = answers;
         this.clock = clock;
     }
 
@@ -43,7 +51,7 @@ class FleetResource {
         var parameters = new Parameters(request);
         boolean withInstalls = !Boolean.FALSE.equals(parameters.flag("installs"));
         Query query = parameters.query(app, clock.instant());
-        return answer(query, withInstalls ? oomRates::ratesWithInstalls : oomRates::rates)
+        return answers.ofGroups(query, withInstalls ? oomRates.ratesWithInstalls(query) : oomRates.rates(query))
                 .settlingAt(clock.instant());
     }
 
@@ -59,7 +67,7 @@ class FleetResource {
     @Report
     Answer<Exits.Ended> exits(App app, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant(), Parameters.DEFAULT_LENGTH, List.of());
-        return answer(query, exits::endings).settlingAt(clock.instant());
+        return answers.ofGroups(query, exits.endings(query)).settlingAt(clock.instant());
     }
 
     @Operation(summary = "Percentiles of heap use as a share of the growth limit")
@@ -91,11 +99,7 @@ class FleetResource {
     }
 
     private <T> Answer<T> answer(App app, HttpServletRequest request, Function<Query, List<Group<T>>> report) {
-        return answer(new Parameters(request).query(app, clock.instant()), report);
-    }
-
-    private <T> Answer<T> answer(Query query, Function<Query, List<Group<T>>> report) {
-        List<Group<T>> groups = report.apply(query);
-        return Answer.of(query, oomRates.debugSessionsLeftOut(query), groups);
+        Query query = new Parameters(request).query(app, clock.instant());
+        return answers.ofGroups(query, report.apply(query));
     }
 }

@@ -1,6 +1,5 @@
 package dev.headroom.reports;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.grouping.Grouper;
 import dev.headroom.http.Refusal;
@@ -19,16 +18,15 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Reports")
 class OomsResource {
-    record OomList(@JsonUnwrapped OomGroups.OomRanking ranking, long debugSessionsLeftOut) {}
 
     private final OomGroups ooms;
-    private final OomRates rates;
+    private final Answers answers;
     private final Grouper grouper;
     private final Clock clock;
 
-    OomsResource(OomGroups ooms, OomRates rates, Grouper grouper, Clock clock) {
+    OomsResource(OomGroups ooms, Answers answers, Grouper grouper, Clock clock) {
         this.ooms = ooms;
-        this.rates = rates;
+        this.answers = answers;
         this.grouper = grouper;
         this.clock = clock;
     }
@@ -36,15 +34,13 @@ class OomsResource {
     @Operation(summary = "OutOfMemoryErrors by kind, and by stack where the stack is to blame, else by screen")
     @GetMapping("/api/v1/apps/{app}/ooms")
     @Report({"kind: Only this kind, as in large_allocation", "limit: Groups, up to 500. Default: 50"})
-    OomList ooms(App app, HttpServletRequest request) {
+    Answers.WithLeftOut<OomGroups.OomRanking> ooms(App app, HttpServletRequest request) {
         var parameters = new Parameters(request);
         String kind = parameters.text("kind");
         int limit = parameters.integer("limit", 1, 500, 50);
         Query query = parameters.query(app, clock.instant());
         grouper.awaitFresh(app.number());
-        return new OomList(
-                ooms.ranking(query, kind == null ? null : kind("kind", kind), limit),
-                rates.debugSessionsLeftOut(query));
+        return answers.of(query, ooms.ranking(query, kind == null ? null : kind("kind", kind), limit));
     }
 
     static OomKind kind(String parameter, String label) {

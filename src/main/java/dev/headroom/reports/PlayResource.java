@@ -20,13 +20,13 @@ class PlayResource {
 
     private final PlayLimits limits;
     private final PlaySettings settings;
-    private final OomRates rates;
+    private final Answers answers;
     private final Clock clock;
 
-    PlayResource(PlayLimits limits, PlaySettings settings, OomRates rates, Clock clock) {
+    PlayResource(PlayLimits limits, PlaySettings settings, Answers answers, Clock clock) {
         this.limits = limits;
         this.settings = settings;
-        this.rates = rates;
+        this.answers = answers;
         this.clock = clock;
     }
 
@@ -38,7 +38,6 @@ class PlayResource {
         var parameters = new Parameters(request);
         PlaySettings.Table table = parameters.choice("table", settings.tableOf(app));
         Query query = parameters.query(app, clock.instant(), PlayLimits.WINDOW, List.of());
-        return new PlayAnswer(
-                Answer.of(query, rates.debugSessionsLeftOut(query), limits.standings(query, table)), table, true);
+        return new PlayAnswer(answers.ofGroups(query, limits.standings(query, table)), table, true);
     }
 }

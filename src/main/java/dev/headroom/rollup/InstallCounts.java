@@ -43,14 +43,14 @@ public class InstallCounts {
         }
     }
 
-    /** A group is left out where its installs are not known. */
-    public Map<GroupKey, Long> byGroup(Query query) {
+    /** A group is left out where its installs are not known. {@code hasAllRows} is what {@link Rollups} says of the query. */
+    public Map<GroupKey, Long> byGroup(Query query, boolean hasAllRows) {
         if (Layout.RELEASE.dimensions.containsAll(query.dimensions())) {
             List<Measure> measures = List.of(Measure.SESSIONS, Measure.INSTALLS);
             return rollups.read(query, measures, (key, summary) -> sketched(query, key, summary)).stream()
                     .collect(Collectors.toMap(Group::key, Group::figures));
         }
-        return hasFewRows(query) ? Installs.byGroup(rollups.sessionRows(query)) : Map.of();
+        return hasAllRows && hasFewRows(query) ? Installs.byGroup(rollups.sessionRows(query)) : Map.of();
     }
 
     private static @Nullable Long sketched(Query query, GroupKey key, Summary summary) {
@@ -63,7 +63,7 @@ public class InstallCounts {
         return sawAll && !mayHoldMore ? installs.distinct() : null;
     }
 
-    /** Whether the window's sessions all have their rows still, and are few. A filter spares the reading of none. */
+    /** Whether the window's sessions are few. A filter spares the reading of none. */
     private boolean hasFewRows(Query query) {
         long sessions = rollups
                 .read(
@@ -73,6 +73,6 @@ public class InstallCounts {
                 .stream()
                 .mapToLong(Group::figures)
                 .sum();
-        return sessions <= MAX_ROWS_COUNTED && rollups.hasAllRows(query);
+        return sessions <= MAX_ROWS_COUNTED;
     }
 }

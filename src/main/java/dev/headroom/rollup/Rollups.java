@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -46,6 +47,11 @@ public class Rollups {
 
     /** The figures of each group, in order. A measure that lacks one of the query's dimensions stays empty. */
     public <T> List<Group<T>> read(Query query, List<Measure> wanted, Figures<T> figures) {
+        return read(query, wanted, figures, () -> hasAllRows(query));
+    }
+
+    /** The same, for a caller that has asked {@link #hasAllRows} already. */
+    public <T> List<Group<T>> read(Query query, List<Measure> wanted, Figures<T> figures, BooleanSupplier hasAllRows) {
         List<Measure> measures =
                 wanted.stream().filter(measure -> has(measure, query)).toList();
         if (measures.isEmpty()) {
@@ -56,8 +62,12 @@ public class Rollups {
         transaction.executeWithoutResult(status -> {
             if (layout.isPresent()) {
                 new RollupScan(query, layout.get(), measures, grouping).run(jdbc);
-            } else {
+            } else if (hasAllRows.getAsBoolean()) {
                 countRows(query, measures, grouping);
+            } else {
+                throw Refusal.badRequest(
+                        "The dimensions " + query.dimensions() + " are known together only for the sessions since "
+                                + cutoffs.rawStart() + ". Start then, or name fewer.");
             }
         });
         return grouping.finish();
@@ -85,11 +95,7 @@ public class Rollups {
 
     /** No layout has every combination of dimensions, but the sessions' own rows do, for as long as they are kept. */
     private void countRows(Query query, List<Measure> measures, Grouping<?> grouping) {
-        if (!hasAllRows(query)) {
-            throw Refusal.badRequest(
-                    "The dimensions " + query.dimensions() + " are known together only for the sessions since "
-                            + cutoffs.rawStart() + ". Start then, or name fewer.");
-        }
+
         boolean peaks = measures.contains(Measure.PEAK) || measures.contains(Measure.ANON_PEAK);
         AlikeSessions.forEach(
                 sessionRows(query),

@@ -1,11 +1,10 @@
 package dev.headroom.screens;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.reports.Answer;
-import dev.headroom.reports.OomRates;
+import dev.headroom.reports.Answers;
 import dev.headroom.reports.Report;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -20,17 +19,16 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1/apps/{app}")
 @Tag(name = "Reports")
 class ScreensResource {
-    record ScreenList(@JsonUnwrapped Screens.Ranking ranking, long debugSessionsLeftOut) {}
 
     private final Screens screens;
     private final HeapFloors floors;
-    private final OomRates rates;
+    private final Answers answers;
     private final Clock clock;
 
-    ScreensResource(Screens screens, HeapFloors floors, OomRates rates, Clock clock) {
+    ScreensResource(Screens screens, HeapFloors floors, Answers answers, Clock clock) {
         this.screens = screens;
         this.floors = floors;
-        this.rates = rates;
+        this.answers = answers;
         this.clock = clock;
     }
 
@@ -39,9 +37,9 @@ class ScreensResource {
                     "Screens by the memory that a visit leaves behind, from a sample. Without groupBy, over the whole fleet")
     @GetMapping("/screens")
     @Report
-    ScreenList screens(App app, HttpServletRequest request) {
+    Answers.WithLeftOut<Screens.Ranking> screens(App app, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant(), Parameters.DEFAULT_LENGTH, List.of());
-        return new ScreenList(screens.ranking(query), rates.debugSessionsLeftOut(query));
+        return answers.of(query, screens.ranking(query));
     }
 
     @Operation(summary = "Whether the heap's floor rises as sessions age, from a sample of each device class")
@@ -49,6 +47,6 @@ class ScreensResource {
     @Report
     Answer<HeapFloor> heapFloor(App app, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant()).requireByDeviceClass();
-        return Answer.of(query, rates.debugSessionsLeftOut(query), floors.byDeviceClass(query));
+        return answers.ofGroups(query, floors.byDeviceClass(query));
     }
 }
