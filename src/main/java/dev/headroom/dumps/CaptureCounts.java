@@ -1,6 +1,5 @@
 package dev.headroom.dumps;
 
-import static org.assertj.core.api.Assertions.within;
 import dev.headroom.database.Rows;
 import dev.headroom.http.Refusal;
 import dev.headroom.telemetry.Session;

@@ -1,6 +1,5 @@
 package dev.headroom.dumps;
 
-import static org.assertj.core.api.Assertions.within;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.headroom.apps.App;
