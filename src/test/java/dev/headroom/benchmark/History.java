@@ -30,14 +30,11 @@ import java.util.stream.IntStream;
  * Simulated sessions as phones send them, stored through the ingest funnel as of their own time.
  *
  * <p>A fleet with hundreds of thousands of OOMs a month has too many healthy sessions to store in a benchmark. So far more
- * of these sessions die and leak than of any real app's.
+ * of these sessions die than of any real app's. Each has a leak analysis, and half of those find a leak.
  */
 final class History {
-    private static final double OOM_SHARE = 0.2;
-    private static final double KILLED_SHARE = 0.02;
-
-    /** Half of the analyses find nothing. */
-    private static final double ANALYSED_SHARE = 0.5;
+    private static final double OOM_SHARE = 0.4;
+    private static final double KILLED_SHARE = 0.04;
 
     private static final int INSTALLS = 300_000;
     private static final int BUGS = 60;
@@ -109,10 +106,9 @@ final class History {
         } else {
             events.exits().add(new Exit(ended, random.nextBoolean() ? LOW_MEMORY : USER_REQUESTED, 0, CACHED, null));
         }
-        if (random.nextDouble() < ANALYSED_SHARE) {
-            LeakTrace trace = traces.get((int) (BUGS * Math.pow(random.nextDouble(), 3)));
-            events.leakAnalyses().add(new LeakAnalysis(ended, random.nextBoolean() ? List.of() : List.of(trace)));
-        }
+
+        LeakTrace trace = traces.get((int) (BUGS * Math.pow(random.nextDouble(), 3)));
+        events.leakAnalyses().add(new LeakAnalysis(ended, random.nextBoolean() ? List.of() : List.of(trace)));
         return new Batch("whole", session, events);
     }
 

@@ -22,7 +22,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * The time of every report and page, on a tenth of a month's sessions and on all of them.
  *
- * <p>The arguments are the number of sessions, a million by default, and the milliseconds for which each call is timed.
+ * <p>The arguments are the number of sessions and the milliseconds for which each call is timed. By default there are
+ * 500,000 sessions, with 200,000 OOMs and 250,000 leaks.
  */
 public final class ReportBenchmark {
 
@@ -90,7 +91,7 @@ public final class ReportBenchmark {
     }
 
     public static void main(String[] args) throws IOException {
-        int sessions = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
+        int sessions = args.length > 0 ? Integer.parseInt(args[0]) : 500_000;
         Duration timeACall = Duration.ofMillis(args.length > 1 ? Long.parseLong(args[1]) : 600);
         try (var scratch = Scratch.create();
                 var headroom = new HeadroomTarget(scratch.folder())) {
