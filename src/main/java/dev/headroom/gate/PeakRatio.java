@@ -2,7 +2,9 @@ package dev.headroom.gate;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,9 @@ final class PeakRatio extends Ratio {
     private final Marks baseline;
     private final Marks candidate;
 
+    /** The searches for the estimate and its bounds all begin with the same ratios. */
+    private final Map<Double, RateRatio> markedAt = new HashMap<>();
+
     PeakRatio(List<Alike> groups, int installs) {
         this.groups = groups;
         baseline = new Marks(Side.BASELINE, installs);
@@ -60,8 +65,12 @@ final class PeakRatio extends Ratio {
         return groups.isEmpty() ? null : super.estimate();
     }
 
-    /** How often each side is among the highest tenth, once the candidate's peaks are divided by a ratio. */
     private RateRatio marked(double ratio) {
+        return markedAt.computeIfAbsent(ratio, this::mark);
+    }
+
+    /** How often each side is among the highest tenth, once the candidate's peaks are divided by a ratio. */
+    private RateRatio mark(double ratio) {
         baseline.clear();
         candidate.clear();
         List<RateRatio.Split> splits = new ArrayList<>();
@@ -143,6 +152,12 @@ final class PeakRatio extends Ratio {
         private final double[] groupWeights = new double[groups.size()];
         private final double[] sessionsOfInstall;
         private final double[] marksOfInstall;
+        private final double sessions;
+        private final double squaresUnmarked;
+        private double marks;
+
+        /** Of how far each install's marks are from a tenth of its sessions. Few are marked, so it follows each mark. */
+        private double squares;
 
         Marks(Side side, int installs) {
             sessionsOfInstall = new double[installs];
@@ -153,14 +168,23 @@ final class PeakRatio extends Ratio {
                     sessionsOfInstall[peak.install()] += peak.weight();
                 }
             }
+            sessions = Arrays.stream(groupWeights).sum();
+            squaresUnmarked = Arrays.stream(sessionsOfInstall)
+                    .map(own -> TOP_SHARE * own * TOP_SHARE * own)
+                    .sum();
         }
 
         void clear() {
             Arrays.fill(marksOfInstall, 0);
+            marks = 0;
+            squares = squaresUnmarked;
         }
 
-        void add(int install, double marks) {
-            marksOfInstall[install] += marks;
+        void add(int install, double more) {
+            double excess = marksOfInstall[install] - TOP_SHARE * sessionsOfInstall[install];
+            squares += more * (2 * excess + more);
+            marksOfInstall[install] += more;
+            marks += more;
         }
 
         /**
@@ -170,16 +194,8 @@ final class PeakRatio extends Ratio {
          * installs from looking like agreement among many.
          */
         double dispersion() {
-            double byInstall = 0;
-            double bySession = 0;
-            for (int install = 0; install < marksOfInstall.length; install++) {
-                double marks = marksOfInstall[install];
-                double excess = marks - TOP_SHARE * sessionsOfInstall[install];
-                byInstall += excess * excess;
-                bySession += marks * (1 - TOP_SHARE) * (1 - TOP_SHARE)
-                        + (sessionsOfInstall[install] - marks) * TOP_SHARE * TOP_SHARE;
-            }
-            return byInstall > bySession ? byInstall / bySession : 1;
+            double bySession = marks * (1 - TOP_SHARE) * (1 - TOP_SHARE) + (sessions - marks) * TOP_SHARE * TOP_SHARE;
+            return squares > bySession ? squares / bySession : 1;
         }
     }
 }
