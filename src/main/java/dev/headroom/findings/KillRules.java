@@ -1,6 +1,8 @@
 package dev.headroom.findings;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.headroom.findings.Finding.Severity;
 import dev.headroom.query.Dimension;
@@ -8,10 +10,14 @@ import dev.headroom.query.Group;
 import dev.headroom.query.Query;
 import dev.headroom.reports.Exits;
 import dev.headroom.reports.OomRate;
-import dev.headroom.reports.OomRates;
 import dev.headroom.reports.Words;
+import dev.headroom.rollup.Measure;
+import dev.headroom.rollup.Rollups;
+import dev.headroom.rollup.Summary;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -31,44 +37,55 @@ class KillRules implements RuleSet {
     private static final String REMEDY =
             "Android kills by the whole process's memory, not by its Java heap, and throws no error. Compare its anonymous memory between versions, and release bitmaps, players and caches in onTrimMemory.";
 
-    private final OomRates rates;
-    private final Exits exits;
+    private static final List<Measure> MEASURES = List.of(Measure.SESSIONS, Measure.EXITS);
 
-    KillRules(OomRates rates, Exits exits) {
-        this.rates = rates;
-        this.exits = exits;
+    private final Rollups rollups;
+
+    KillRules(Rollups rollups) {
+        this.rollups = rollups;
     }
 
     @Override
     public List<Finding> find(Query query, List<FleetSlice> classes) {
+        // The rollups that tell processes apart are large, so they are read once, and the classes are added up here.
+        Map<String, List<Group<Summary>>> byProcess = rollups
+                .<Summary>read(
+                        query.groupedBy(Dimension.PROCESS, Dimension.DEVICE_CLASS), MEASURES, (key, summary) -> summary)
+                .stream()
+                .collect(groupingBy(group -> group.value(Dimension.PROCESS), LinkedHashMap::new, toList()));
         FleetSlice fleet = FleetSlice.fleet(classes, query);
         List<Finding> found = new ArrayList<>();
-        for (Group<OomRate> group : rates.rates(query.groupedBy(Dimension.PROCESS, Dimension.DEVICE_CLASS))) {
-            kills(FleetSlice.among(classes, query, group.value(Dimension.DEVICE_CLASS)), group)
-                    .ifPresent(found::add);
-        }
-        // Kills that are spread over the classes may be too few on each.
-        for (Group<OomRate> group : rates.rates(query.groupedBy(Dimension.PROCESS))) {
-            if (found.stream()
-                    .noneMatch(finding -> group.value(Dimension.PROCESS).equals(finding.subject()))) {
-                kills(fleet, group).ifPresent(found::add);
+        byProcess.forEach((process, groups) -> {
+            List<Finding> onClasses = new ArrayList<>();
+            var all = new Summary();
+            for (Group<Summary> group : groups) {
+                FleetSlice slice = FleetSlice.among(classes, query, group.value(Dimension.DEVICE_CLASS));
+                kills(slice, process, group.figures()).ifPresent(onClasses::add);
+                MEASURES.forEach(measure -> all.of(measure).add(group.figures().of(measure)));
             }
-        }
-        for (Group<Exits.Ended> group : exits.endings(query.groupedBy(Dimension.PROCESS))) {
-            backgroundKills(fleet, group).ifPresent(found::add);
-        }
+            found.addAll(onClasses);
+            // Kills that are spread over the classes may be too few on each.
+            if (onClasses.isEmpty()) {
+                kills(fleet, process, all).ifPresent(found::add);
+            }
+            for (Exits.Ended ended : Exits.split(all.of(Measure.EXITS))) {
+                backgroundKills(fleet, process, ended).ifPresent(found::add);
+            }
+        });
         return found;
     }
 
-    private static Optional<Finding> kills(FleetSlice slice, Group<OomRate> group) {
-        OomRate counts = group.figures();
+    private static Optional<Finding> kills(FleetSlice slice, String process, Summary summary) {
+        OomRate counts = OomRate.of(summary.of(Measure.SESSIONS));
+        if (counts == null) {
+            return Optional.empty();
+        }
         double rate = requireNonNullElse(counts.killRate(), 0.0);
         if (counts.killReportingSessions() < FleetSlice.MIN_SESSIONS
                 || counts.killedSessions() < MIN_KILLS
                 || rate < MANY) {
             return Optional.empty();
         }
-        String process = group.value(Dimension.PROCESS);
         return Optional.of(slice.finding(
                         FindingKind.MEMORY_KILLS,
                         rate >= VERY_MANY ? Severity.HIGH : Severity.MEDIUM,
@@ -85,12 +102,10 @@ class KillRules implements RuleSet {
                 .remedy(REMEDY));
     }
 
-    private static Optional<Finding> backgroundKills(FleetSlice fleet, Group<Exits.Ended> group) {
-        Exits.Ended ended = group.figures();
+    private static Optional<Finding> backgroundKills(FleetSlice fleet, String process, Exits.Ended ended) {
         if (!ended.isBackgroundKill() || ended.sessions() < MIN_KILLS || ended.share() < MANY_IN_BACKGROUND) {
             return Optional.empty();
         }
-        String process = group.value(Dimension.PROCESS);
         return Optional.of(fleet.finding(
                         FindingKind.BACKGROUND_KILLS,
                         Severity.MEDIUM,

@@ -55,7 +55,8 @@ public class Exits {
                 .toList();
     }
 
-    private static List<Ended> split(Tally exits) {
+    /** The ways of ending in a tally of exits, most sessions first. */
+    public static List<Ended> split(Tally exits) {
         Map<Ending, Long> byEnding = SessionCounts.byEnding(exits);
         double all = byEnding.values().stream().mapToLong(Long::longValue).sum();
         List<Ended> split = new ArrayList<>();

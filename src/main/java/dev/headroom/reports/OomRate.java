@@ -27,7 +27,8 @@ public record OomRate(
         @Nullable Double killRate,
         long suspectedKillSessions,
         @JsonUnwrapped @Nullable InstallRate users) {
-    static @Nullable OomRate of(Tally counts) {
+    /** From a tally of sessions. Null where it has none. */
+    public static @Nullable OomRate of(Tally counts) {
         long sessions = counts.count(SessionCounts.ALL);
         if (sessions == 0) {
             return null;
