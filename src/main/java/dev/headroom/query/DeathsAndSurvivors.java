@@ -1,15 +1,11 @@
 package dev.headroom.query;
 
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The sessions that started in a query's window, told apart by whether they died of memory. Deaths are rare and
  * indexed, so they are cheap to read. Survivors are many, and are read as a sample.
- *
- * <p>A session's key is a hash, so the keys below a bound are a random sample, and the same one at every reading.
  */
 public final class DeathsAndSurvivors {
     /** So many sessions of one group. {@code install} is that of the dead, and null for survivors. */
@@ -41,8 +37,8 @@ public final class DeathsAndSurvivors {
     public static List<String> attributeKeysOfDeaths(SessionSql sql, double share, int most) {
         return sql.statement("""
                         select name from sessions s, jsonb_object_keys(s.attributes) name
-                        where %s and %s %s
-                        group by 1 order by count(*) desc, 1 limit %s""".formatted(sql.where(START), SessionSql.DIED, sample(share), most))
+                        where %s and %s and %s
+                        group by 1 order by count(*) desc, 1 limit %s""".formatted(sql.where(START), SessionSql.DIED, KeySample.of(share), most))
                 .query((row, i) -> row.getString(1))
                 .list();
     }
@@ -51,24 +47,18 @@ public final class DeathsAndSurvivors {
     public static List<Counted> deaths(SessionSql sql, double share) {
         return sql.statement("""
                         select %s, %s as install, count(*) as sessions from sessions s
-                        where %s and %s %s
+                        where %s and %s and %s
                         group by 1, 2, 3""".formatted(
-                                sql.group(START), SessionSql.INSTALL, sql.where(START), SessionSql.DIED, sample(share)))
+                        sql.group(START), SessionSql.INSTALL, sql.where(START), SessionSql.DIED, KeySample.of(share)))
                 .query((row, i) -> new Counted(sql.key(row), row.getLong("sessions"), row.getString("install")))
                 .list();
     }
 
     /** The survivors among a share of the sessions. Few are alike in every dimension, so each comes alone. */
     public static List<Counted> survivors(SessionSql sql, double share) {
-        return sql.statement("select %s from sessions s where %s and not %s %s"
-                        .formatted(sql.group(START), sql.where(START), SessionSql.DIED, sample(share)))
+        return sql.statement("select %s from sessions s where %s and not %s and %s"
+                        .formatted(sql.group(START), sql.where(START), SessionSql.DIED, KeySample.of(share)))
                 .query((row, i) -> new Counted(sql.key(row), 1, null))
                 .list();
-    }
-
-    private static String sample(double share) {
-        // PostgreSQL compares UUIDs as unsigned numbers, so the bound is the share of 2^64.
-        long bound = BigDecimal.valueOf(share * 0x1p64).longValue();
-        return share >= 1 ? "" : "and s.key < '" + new UUID(bound, 0) + "'";
     }
 }

@@ -1,5 +1,6 @@
 package dev.headroom.query;
 
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,22 +13,27 @@ public final class Installs {
             from (select distinct %s, s.install_id collate "C" as install from sessions s where %s) seen
             group by 1, 2""";
 
+    // The first two steps have nearly a row for each death. So the last sums up installs that are alike, which are few.
     private static final String DEAD = """
             with by_day as (
-                select %s, s.install_id collate "C" as install, date_trunc('day', s.started_at, 'UTC') as day,
-                       count(*) as deaths, count(s.oom_kind) as ooms
-                from sessions s where %s and (s.oom_kind is not null or s.memory_kill)
+                select %s, s.install_id collate "C" as install, %s as day,
+                       count(*)::int as deaths, count(s.oom_kind)::int as ooms
+                from sessions s where %s and %s
                 group by 1, 2, 3, 4),
             by_install as (
-                select group_at, group_values, install, sum(deaths) as deaths, sum(ooms) as ooms,
-                       count(*) filter (where ooms > 0) as oom_days
-                from by_day group by 1, 2, 3)
-            select group_at, group_values, count(install) as installs, count(install) filter (where ooms > 0) as with_oom,
-                   sum(ooms - oom_days) filter (where install is not null) as repeat_ooms,
-                   sum(oom_days - 1) filter (where install is not null and ooms > 0) as later_day_ooms,
-                   sum(deaths - ooms) as kills, max(deaths) filter (where install is not null) as worst_deaths,
-                   (array_agg(install order by deaths desc, install) filter (where install is not null))[1] as worst
-            from by_install group by 1, 2""";
+                select group_at, group_values, install, sum(deaths)::int as deaths, sum(ooms)::int as ooms,
+                       (count(*) filter (where ooms > 0))::int as oom_days
+                from by_day group by 1, 2, 3),
+            alike as (
+                select group_at, group_values, deaths, ooms, oom_days, count(*) as entries, count(install) as installs,
+                       min(install) as install
+                from by_install group by 1, 2, 3, 4, 5)
+            select group_at, group_values, sum(installs) as installs, sum(installs) filter (where ooms > 0) as with_oom,
+                   sum(installs * (ooms - oom_days)) as repeat_ooms,
+                   sum(installs * (oom_days - 1)) filter (where ooms > 0) as later_day_ooms,
+                   sum(entries * (deaths - ooms)) as kills, max(deaths) filter (where installs > 0) as worst_deaths,
+                   (array_agg(install order by deaths desc, install) filter (where installs > 0))[1] as worst
+            from alike group by 1, 2""";
 
     private Installs() {}
 
@@ -61,7 +67,11 @@ public final class Installs {
     /** A group without a death is left out. */
     public static Map<GroupKey, Dead> deadByGroup(SessionSql sql) {
         Map<GroupKey, Dead> dead = new HashMap<>();
-        sql.statement(DEAD.formatted(sql.group("s.started_at"), sql.where("s.started_at")))
+        sql.statement(DEAD.formatted(
+                        sql.group("s.started_at"),
+                        SessionSql.startOf(ChronoUnit.DAYS, "s.started_at"),
+                        sql.where("s.started_at"),
+                        SessionSql.DIED))
                 .query((RowCallbackHandler) row -> dead.put(
                         sql.key(row),
                         new Dead(

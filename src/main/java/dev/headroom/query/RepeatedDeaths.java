@@ -1,5 +1,6 @@
 package dev.headroom.query;
 
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -28,24 +29,28 @@ public record RepeatedDeaths(long firsts, long repeats, long installDays, long a
     private static Map<GroupKey, RepeatedDeaths> read(SessionSql sql, Dimension within, String died) {
         // An install may die in several groups on one day, and its first death belongs to the earliest. Erased sessions
         // keep only their hour, so no finer time may decide that.
-        String byInstall = SessionSql.ofLiveAndErased(table -> """
-                select %s, %s collate "C" as install, %s collate "C" as side, count(*) as deaths,
-                       date_trunc('hour', min(s.started_at), 'UTC') as first_hour,
-                       count(*) filter (where s.install_id is null) as anonymous
-                from %s s where %s and %s group by 1, 2, 3, 4""".formatted(
-                sql.group("s.started_at"), SessionSql.INSTALL, within.sql(), table, sql.where("s.started_at"), died));
+        String dead = SessionSql.ofLiveAndErased(table -> """
+                select %s, %s collate "C" as install, %s collate "C" as side, %s as hour, s.install_id is null as anonymous
+                from %s s where %s and %s""".formatted(
+                        sql.group("s.started_at"),
+                        SessionSql.INSTALL,
+                        within.sql(),
+                        SessionSql.startOf(ChronoUnit.HOURS, "s.started_at"),
+                        table,
+                        sql.where("s.started_at"),
+                        died));
         Map<GroupKey, RepeatedDeaths> deaths = new HashMap<>();
         sql.statement("""
                         with ordered as (
                             select *, row_number() over (
-                                partition by install, side, group_at order by first_hour, group_values) = 1 as first
-                            from (%s) by_install),
+                                partition by install, side, group_at order by hour, group_values) = 1 as first
+                            from (%s) dead),
                         with_days as (
                             select *, count(*) filter (where first) over (partition by install, side) as days from ordered)
                         select group_at, group_values, count(*) filter (where first) as firsts,
-                               sum(deaths - first::int) as repeats, sum(days) filter (where first) as install_days,
-                               sum(anonymous) as anonymous
-                        from with_days group by 1, 2""".formatted(byInstall)).query((RowCallbackHandler) row -> deaths.put(
+                               count(*) filter (where not first) as repeats, sum(days::int) filter (where first) as install_days,
+                               count(*) filter (where anonymous) as anonymous
+                        from with_days group by 1, 2""".formatted(dead)).query((RowCallbackHandler) row -> deaths.put(
                 sql.key(row),
                 new RepeatedDeaths(
                         row.getLong("firsts"),

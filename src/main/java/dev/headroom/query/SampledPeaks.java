@@ -16,36 +16,19 @@ public record SampledPeaks(
         long install,
         @Nullable Long heapBytes,
         @Nullable Long anonBytes) {
-    /** A key's hash is cut down to below this power of two. */
-    private static final int HASHES = 1 << 24;
 
-    /**
-     * Passes on some of the sessions that have a peak: for each value of a dimension, the share that is given for it.
-     * A hash of their keys chooses them, so the same sessions come back when it is asked again.
-     */
+    /** Passes on some of the sessions that have a peak: for each value of a dimension, the share that is given for it. */
     public static void forEach(
             SessionSql sql, Dimension dimension, Map<String, Double> shares, Consumer<SampledPeaks> action) {
+        String sampled = KeySample.byValue(sql, dimension.sql(), shares);
         String statement = SessionSql.ofLiveAndErased(table -> """
                 select %s, hashtextextended(%s, 0) as install, s.peak_bytes, s.anon_peak_bytes from %s s
-                where %s and coalesce(s.peak_bytes, s.anon_peak_bytes) is not null
-                  and (uuid_hash(s.key) & %d) < (:hashes::int[])[array_position(:sampled::text[], %s)]""".formatted(
-                        sql.group("s.started_at"),
-                        SessionSql.INSTALL,
-                        table,
-                        sql.where("s.started_at"),
-                        HASHES - 1,
-                        dimension.sql()));
-        sql.statement(statement)
-                .param("sampled", shares.keySet().toArray(String[]::new))
-                .param(
-                        "hashes",
-                        shares.values().stream()
-                                .mapToInt(share -> (int) (share * HASHES))
-                                .toArray())
-                .query((RowCallbackHandler) row -> action.accept(new SampledPeaks(
-                        sql.key(row),
-                        row.getLong("install"),
-                        Rows.optionalLong(row, "peak_bytes"),
-                        Rows.optionalLong(row, "anon_peak_bytes"))));
+                where %s and coalesce(s.peak_bytes, s.anon_peak_bytes) is not null and %s""".formatted(
+                        sql.group("s.started_at"), SessionSql.INSTALL, table, sql.where("s.started_at"), sampled));
+        sql.statement(statement).query((RowCallbackHandler) row -> action.accept(new SampledPeaks(
+                sql.key(row),
+                row.getLong("install"),
+                Rows.optionalLong(row, "peak_bytes"),
+                Rows.optionalLong(row, "anon_peak_bytes"))));
     }
 }

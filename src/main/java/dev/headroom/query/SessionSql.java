@@ -21,7 +21,7 @@ public final class SessionSql {
     /** A session's install. One without an install id stands alone. */
     public static final String INSTALL = "coalesce(s.install_id, s.key::text)";
 
-    /** The session had a fatal OOM, or was killed for memory. Each half has a partial index. */
+    /** The session had a fatal OOM, or was killed for memory. The index {@code sessions_deaths} has just these. */
     static final String DIED = "(s.oom_kind is not null or s.memory_kill)";
 
     private static final String NO_DEBUG_BUILD = Session.DEBUG_ENVIRONMENTS.stream()
@@ -102,22 +102,27 @@ public final class SessionSql {
     /** The app and the filters. */
     public String whereAtAnyTime() {
         var where = new StringBuilder("s.app_number = :app").append(scope);
-        query.filters()
-                .forEach((dimension, values) -> where.append(
-                        " and %s = any(%s)".formatted(value(dimension), bind(values.toArray(String[]::new)))));
+        query.filters().forEach((dimension, values) -> where.append(" and ").append(isAmong(dimension, values)));
         return where.toString();
     }
 
     /** Two columns to select and group by, which {@link #key} reads. */
     public String group(String timeColumn) {
-        String at = query.interval() == null
-                ? "null::timestamptz"
-                : "date_trunc('%s', %s, 'UTC')"
-                        .formatted(query.interval() == ChronoUnit.DAYS ? "day" : "hour", timeColumn);
-        String values = query.groupBy().isEmpty()
+        String at = query.interval() == null ? "null::timestamptz" : startOf(query.interval(), timeColumn);
+        return at + " as group_at, " + groupValues() + " as group_values";
+    }
+
+    /** A group's values, with tabs between. */
+    String groupValues() {
+        return query.groupBy().isEmpty()
                 ? "''::text"
                 : query.groupBy().stream().map(this::value).collect(Collectors.joining(" || e'\\t' || "));
-        return at + " as group_at, " + values + " as group_values";
+    }
+
+    /** The start of a time's hour or day in UTC. {@code date_trunc} would look up the zone and its calendar for each row. */
+    static String startOf(ChronoUnit unit, String time) {
+        return "date_bin('%d hours', %s, timestamptz '1970-01-01 00:00Z')"
+                .formatted(unit.getDuration().toHours(), time);
     }
 
     public GroupKey key(ResultSet row) throws SQLException {
@@ -132,7 +137,19 @@ public final class SessionSql {
         return jdbc.sql(sql).params(parameters);
     }
 
-    private String bind(String[] values) {
+    /**
+     * The planner has statistics of a bare column. Of any expression it guesses that one row in 200 matches, and then
+     * sorts and loops over what it takes for a few rows.
+     */
+    private String isAmong(Dimension dimension, Set<String> values) {
+        boolean bare = dimension.ofSession() && !capped.containsKey(dimension) && !values.contains(Dimension.UNKNOWN);
+        return "%s = any(%s)"
+                .formatted(
+                        bare ? dimension.column() + "::text" : value(dimension), bind(values.toArray(String[]::new)));
+    }
+
+    /** The name of a new parameter that has these values. */
+    String bind(String[] values) {
         String name = "values" + parameters.size();
         parameters.put(name, values);
         return ":" + name;
