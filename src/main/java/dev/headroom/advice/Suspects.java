@@ -33,7 +33,7 @@ final class Suspects {
         int end = underlined.lastIndexOf(true) + 1;
         List<String> classes = Stream.concat(steps.stream().map(Step::className), Stream.of(trace.leakingClass()))
                 .toList();
-        List<String> leaking = classes.subList(end, classes.size());
+        List<String> leaking = trace.leakingClasses();
         this.trace = trace;
         code = known.withScreens(leaking)
                 .withScreens(classes.stream()

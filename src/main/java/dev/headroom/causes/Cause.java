@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param signature the same in every build and format
  * @param className with {@code count} and {@code contents}, what piles up
  * @param heldBy the field that is nearest to that, and the first of {@code holders}
- * @param reference the field of the app's to cut. Missing where only libraries and the platform are on the path
+ * @param reference the app's to cut. Missing where only libraries and the platform are on the path
  * @param leakSignature its leak group, if it is one
  * @param regressedIn the oldest version that should have the fix, and died of it
  * @param fix for one that is resolved or regressed. Its analyses are the deaths that left a graph

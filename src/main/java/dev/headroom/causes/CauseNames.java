@@ -6,6 +6,7 @@ import dev.headroom.art.CodeNames;
 import dev.headroom.dumps.Lineup;
 import dev.headroom.dumps.Lineups;
 import dev.headroom.dumps.Suspect;
+import dev.headroom.heap.RootPath;
 import dev.headroom.leaks.AppCodes;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakGroups;
@@ -44,17 +45,21 @@ class CauseNames {
         Optional<LeakGroup> leak = Optional.ofNullable(suspect.leakSignature())
                 .flatMap(signature -> leaks.currentSignature(app, signature))
                 .map(signature -> leaks.find(app, List.of(signature)).get(signature));
+        AppCode code = appCode(app, lineup);
         if (leak.isPresent()) {
             return new Cut(
-                    leak.get().reference(), leak.get().advice(), leak.get().signature());
+                    referenceOf(leak.get(), suspect, code),
+                    leak.get().advice(),
+                    leak.get().signature());
         }
         String held = CodeNames.simpleName(
                 suspect.contents() == null
                         ? suspect.className()
                         : suspect.contents().className());
-        return suspect.referenceToCut(appCode(app, lineup))
+        return suspect.keptBy()
+                .appsField(code)
                 .map(step -> new Cut(
-                        CodeNames.simpleName(step.owner()) + "." + step.reference(),
+                        name(step),
                         "This field keeps more %s objects than the heap has room for. Remove each when it is no longer needed, or bound their total size."
                                 .formatted(held),
                         null))
@@ -63,6 +68,23 @@ class CauseNames {
                         "No field of the app's is on this path. Look for the code that hands %s objects to %s, and have it take them back or hand over fewer."
                                 .formatted(held, suspect.heldBy()),
                         null));
+    }
+
+    /**
+     * The group's, which its advice speaks of, if that is the app's. Where the cure is a call such as removeCallbacks,
+     * the group names the platform's field that this clears, and that would not tell one cause from another.
+     */
+    private static @Nullable String referenceOf(LeakGroup leak, Suspect suspect, AppCode code) {
+        return suspect.keptBy().steps().stream()
+                .filter(step -> code.owns(step.owner()) && name(step).equals(leak.reference()))
+                .findAny()
+                .or(() -> suspect.keptBy().appsReference(code))
+                .map(CauseNames::name)
+                .orElse(null);
+    }
+
+    private static String name(RootPath.Step step) {
+        return CodeNames.simpleName(step.owner()) + "." + step.reference();
     }
 
     /** An app's id need not be its package. Where it matches nothing in the dump, it says nothing. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.headroom.art.AppCode;
+import dev.headroom.dumps.LeaksOnPaths.Blame;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.Retainer;
 import dev.headroom.heap.RootPath;
@@ -35,35 +36,38 @@ public record Lineup(List<Suspect> suspects, List<String> appClasses) {
     private static final double LEAST_PART = 0.5;
 
     /** One field's hold on a share of one retainer. */
-    private record Hold(String signature, Retainer retainer, String heldBy, RootPath path, double share) {
-        Hold(Retainer retainer, String heldBy, RootPath path, double share) {
-            this(Suspect.signature(path, retainer.className()), retainer, heldBy, path, share);
+    private record Hold(String signature, Retainer retainer, String heldBy, RootPath path, Blame blame, double share) {
+        static Hold of(Retainer retainer, String heldBy, RootPath path, double share, LeaksOnPaths leaks) {
+            Blame blame = leaks.blame(path, retainer.retainedBytes());
+            return new Hold(blame.chain().signature(retainer.className()), retainer, heldBy, path, blame, share);
         }
 
         /** A field of the app's says most, and a local variable least. */
         int vagueness() {
-            if (Suspect.referenceToCut(path, AppCode.UNKNOWN).isPresent()) {
+            if (blame.chain().appsField(AppCode.UNKNOWN).isPresent()) {
                 return 0;
             }
-            return Suspect.signingField(path).isPresent() ? 1 : 2;
+            return blame.chain().signingStep().isPresent() ? 1 : 2;
         }
     }
 
     static Lineup of(DumpAnalysis analysis) {
-        List<List<Hold>> holds =
-                analysis.retainers().stream().map(Lineup::holdsOn).toList();
+        var leaks = new LeaksOnPaths(analysis.leaks());
+        List<List<Hold>> holds = analysis.retainers().stream()
+                .map(retainer -> holdsOn(retainer, leaks))
+                .toList();
         Map<String, Double> heldInAll = new HashMap<>();
         holds.stream()
                 .flatMap(List::stream)
                 .forEach(hold ->
                         heldInAll.merge(hold.signature, hold.share * hold.retainer.retainedBytes(), Double::sum));
-        var leaks = new LeaksOnPaths(analysis.leaks());
+
         List<Suspect> suspects = holds.stream()
                 .map(rivals -> toBlame(rivals, heldInAll))
                 .collect(groupingBy(Hold::signature, LinkedHashMap::new, toList()))
                 .values()
                 .stream()
-                .map(ofField -> suspect(ofField, leaks))
+                .map(Lineup::suspect)
                 .toList();
         return new Lineup(suspects, appClasses(analysis, suspects));
     }
@@ -88,14 +92,14 @@ public record Lineup(List<Suspect> suspects, List<String> appClasses) {
         return renamed;
     }
 
-    private static List<Hold> holdsOn(Retainer retainer) {
+    private static List<Hold> holdsOn(Retainer retainer, LeaksOnPaths leaks) {
         if (retainer.holdings().isEmpty()) {
-            return List.of(new Hold(retainer, retainer.heldBy(), retainer.path(), 1));
+            return List.of(Hold.of(retainer, retainer.heldBy(), retainer.path(), 1, leaks));
         }
         double most = retainer.holdings().get(0).share();
         return retainer.holdings().stream()
                 .filter(holding -> holding.share() >= LEAST_PART * most)
-                .map(holding -> new Hold(retainer, holding.heldBy(), holding.path(), holding.share()))
+                .map(holding -> Hold.of(retainer, holding.heldBy(), holding.path(), holding.share(), leaks))
                 .toList();
     }
 
@@ -111,10 +115,10 @@ public record Lineup(List<Suspect> suspects, List<String> appClasses) {
     }
 
     /** The holds come biggest first, as the retainers do. */
-    private static Suspect suspect(List<Hold> ofField, LeaksOnPaths leaks) {
+    private static Suspect suspect(List<Hold> ofField) {
         Hold main = ofField.get(0);
         List<Retainer> retainers = ofField.stream().map(Hold::retainer).toList();
-        long heapBytes = Retainer.heapBytes(retainers);
+
         Stream<String> holders = retainers.stream().flatMap(retainer -> retainer.holders().stream());
         return new Suspect(
                 main.signature,
@@ -123,10 +127,11 @@ public record Lineup(List<Suspect> suspects, List<String> appClasses) {
                 Stream.concat(Stream.of(main.heldBy), holders).distinct().toList(),
                 main.retainer.count(),
                 main.retainer.contents(),
-                heapBytes,
+                Retainer.heapBytes(retainers),
                 retainers.stream().mapToLong(Retainer::nativeBytes).sum(),
                 main.path,
-                leaks.explaining(main.path, heapBytes).orElse(null));
+                main.blame.chain(),
+                main.blame.leakSignature());
     }
 
     private static List<String> appClasses(DumpAnalysis analysis, List<Suspect> suspects) {

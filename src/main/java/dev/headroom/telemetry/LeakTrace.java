@@ -2,6 +2,7 @@ package dev.headroom.telemetry;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,11 @@ public record LeakTrace(
         @Nullable Long retainedBytes,
         String text,
         @Nullable Remarks remarks) {
+    /** The references that are no field: any entry of an array or a collection, and a thread's local variable. */
+    public static final String ENTRY = "[x]";
+
+    public static final String LOCAL = "<Java Local>";
+
     public static final int MAX_NAME = 1024;
     public static final int MAX_STEPS = 1000;
     public static final int MAX_CHARACTERS = 256 << 10;
@@ -31,7 +37,7 @@ public record LeakTrace(
      *
      * @param className the object's full class name
      * @param owner the simple name of the class that declares the reference
-     * @param reference a field's name, {@code [x]} for any array or collection entry, or {@code <Java Local>}
+     * @param reference a field's name, {@link #ENTRY} or {@link #LOCAL}
      * @param suspect whether LeakCanary underlined the reference
      * @param supertype what an anonymous class extends or implements
      */
@@ -62,6 +68,13 @@ public record LeakTrace(
 
     public boolean library() {
         return libraryPattern != null;
+    }
+
+    /** The classes of the objects beyond the last suspect. The first leaks, and the others only because it does. */
+    public List<String> leakingClasses() {
+        int end = steps.stream().map(Step::suspect).toList().lastIndexOf(true) + 1;
+        return Stream.concat(steps.stream().skip(end).map(Step::className), Stream.of(leakingClass))
+                .toList();
     }
 
     /** Only what decides the trace's group, which a build's reports of one leak have in common. */

@@ -199,6 +199,16 @@ class CausesTest {
     }
 
     @Test
+    void aHandlersLeakIsNamedByTheAppsCallback() {
+        analyses.upload(
+                app, FROM_256M + "&trigger=oom", TestDumps.of(34, TestDumps.posting("com.example.Poller$1", 30)));
+
+        JsonNode cause = app.get("oom-causes").at("/causes/0");
+        assertThat(cause.get("reference").asString()).isEqualTo("Poller$1.this$0");
+        assertThat(cause.get("advice").asString()).contains("removeCallbacks");
+    }
+
+    @Test
     void aDecisionExpiresOnlyAfterItsLastDeath() {
         String dump = dies("1.0", EVENTS);
         decide(app.get("oom-causes").at("/causes/0/signature").asString(), Map.of("status", "ignored"));

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,7 +87,7 @@ class LineupTest {
 
         assertThat(behindLibrary.signature()).isEqualTo(plain.signature());
         assertThat(behindLibrary.heldBy()).isEqualTo("androidx.paging.Storage.loaded");
-        assertThat(behindLibrary.referenceToCut(AppCode.UNKNOWN).map(RootPath.Step::label))
+        assertThat(behindLibrary.keptBy().appsField(AppCode.UNKNOWN).map(RootPath.Step::label))
                 .hasValue("com.example.Feed.pages");
     }
 
@@ -103,6 +104,33 @@ class LineupTest {
                         })
                         .leakSignature())
                 .isNull();
+    }
+
+    @Test
+    void whatLeaksAScreenIsBlamedForItsContentsHoweverManyThereAre() {
+        List<Suspect> blamed = Stream.of(1, 20)
+                .map(screens -> biggest(dump -> dump.statics(
+                        "com.example.Tracker",
+                        Map.of("screens", dump.list(items(screens, () -> dump.destroyedActivity(filled(dump, 30))))))))
+                .toList();
+
+        assertThat(blamed).allSatisfy(suspect -> {
+            assertThat(suspect.signature()).isEqualTo(blamed.get(0).signature());
+            assertThat(suspect.keptBy().appsField(AppCode.UNKNOWN).map(RootPath.Step::label))
+                    .hasValue("com.example.Tracker.screens");
+        });
+    }
+
+    @Test
+    void pendingMessagesAreToldApartByWhatTheAppPosted() {
+        Suspect one = biggest(TestDumps.posting("com.example.Poller$1", 1));
+        Suspect many = biggest(TestDumps.posting("com.example.Poller$2", 30));
+
+        assertThat(many.signature())
+                .isEqualTo(one.signature())
+                .isNotEqualTo(
+                        biggest(TestDumps.posting("com.example.Banner$1", 30)).signature());
+        assertThat(many.leakSignature()).isNotNull().isEqualTo(one.leakSignature());
     }
 
     private static long filled(AndroidDump dump, int count) {

@@ -72,6 +72,20 @@ public final class TestDumps {
                 dump -> dump.statics("com.example.Tracker", Map.of("last", dump.destroyedActivity(dump.bytes(bytes)))));
     }
 
+    /** So many messages wait, each with a callback of this class that has captured a destroyed activity. */
+    public static Consumer<AndroidDump> posting(String callbackClass, int messages) {
+        return dump -> {
+            dump.type(callbackClass, AndroidDump.OBJECT, "this$0");
+            long next = 0;
+            for (int i = 0; i < messages; i++) {
+                long callback = dump.object(callbackClass, "this$0", dump.destroyedActivity(dump.bytes(50_000)));
+                next = dump.object("android.os.Message", "callback", callback, "next", next);
+            }
+            dump.statics(
+                    "android.os.Looper", Map.of("sQueue", dump.object("android.os.MessageQueue", "mMessages", next)));
+        };
+    }
+
     public static Api.Response post(TestApp app, String query, byte[] dump, String... headers) {
         return app.api().send("POST", "/api/v1/heap-dumps?" + query, app.key(), dump, headers);
     }
