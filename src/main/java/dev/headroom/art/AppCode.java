@@ -1,26 +1,32 @@
 package dev.headroom.art;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells an app's own classes from those of its libraries and of the platform, so that advice names code that the
  * reader can change.
  *
  * <p>A class is the app's if it is in a package that is stated to be, or under the app's id. Failing that, it is the
- * app's if it is no well-known library's and has the same publisher, such as {@code org.sample}, as the id or as one of
- * the app's screens. Where nothing at all is known, all but the platform and the well-known libraries is the app's.
+ * app's if it is no well-known library's and has the same publisher, such as {@code org.sample}, as the id. Where
+ * nothing at all is known, all but the platform and the well-known libraries is the app's.
+ *
+ * <p>Screens tell of further publishers, since an app that was renamed or forked keeps its old packages. But libraries
+ * have screens too. So once the id's publisher is seen to have screens, another needs more than that one has, or more
+ * than a library is likely to show.
  *
  * <p>More becomes known about an app with time, and settings change. So make a signature only from what {@link
  * #UNKNOWN} or a bare {@link #ofApp} answers.
  */
 public final class AppCode {
-    public static final AppCode UNKNOWN = new AppCode(Set.of(), Set.of());
+    public static final AppCode UNKNOWN = new AppCode(Set.of(), null, Set.of());
 
     /** An app's screens, and the other classes that Android creates for it. */
     private static final Pattern COMPONENT =
@@ -31,17 +37,29 @@ public final class AppCode {
 
     private static final Pattern PACKAGE = Pattern.compile("[\\p{L}\\w]++(?:\\.[\\p{L}\\w]++)*+");
 
+    private static final int MOST_SCREENS_OF_A_LIBRARY = 2;
+
     private final Set<String> packages;
+    private final @Nullable String idsPublisher;
+    private final Set<String> screens;
     private final Set<String> publishers;
 
-    private AppCode(Set<String> packages, Set<String> publishers) {
+    private AppCode(Set<String> packages, @Nullable String idsPublisher, Set<String> screens) {
         this.packages = packages;
-        this.publishers = publishers;
+        this.idsPublisher = idsPublisher;
+        this.screens = screens;
+        Map<String, Long> screensByPublisher = screens.stream().collect(groupingBy(Libraries::publisher, counting()));
+        long tooFew = Math.min(screensByPublisher.getOrDefault(idsPublisher, 0L), MOST_SCREENS_OF_A_LIBRARY);
+        screensByPublisher.values().removeIf(count -> count <= tooFew);
+        publishers = new HashSet<>(screensByPublisher.keySet());
+        if (idsPublisher != null) {
+            publishers.add(idsPublisher);
+        }
     }
 
     /** An id that is no package's name, such as {@code shop}, says nothing. */
     public static AppCode ofApp(String appId) {
-        return appId.contains(".") ? new AppCode(Set.of(appId), Set.of(Libraries.publisher(appId + ".X"))) : UNKNOWN;
+        return appId.contains(".") ? new AppCode(Set.of(appId), Libraries.publisher(appId + ".X"), Set.of()) : UNKNOWN;
     }
 
     /**
@@ -60,19 +78,18 @@ public final class AppCode {
             }
             all.add(bare);
         }
-        return new AppCode(all, publishers);
+        return new AppCode(all, idsPublisher, screens);
     }
 
     /** Learns from the screens and other components among these classes, which the app showed or leaked. */
     public AppCode withScreens(Collection<String> classNames) {
-        Set<String> all = new HashSet<>(publishers);
+        Set<String> all = new HashSet<>(screens);
         classNames.stream()
                 .map(CodeNames::outerClass)
                 .filter(name -> name.contains(".") && COMPONENT.matcher(name).find() && !isForeign(name))
                 .filter(name -> !LIBRARY_PACKAGE.matcher(name).find())
-                .map(Libraries::publisher)
                 .forEach(all::add);
-        return new AppCode(packages, all);
+        return new AppCode(packages, idsPublisher, all);
     }
 
     /** An obfuscated class may be anybody's, and counts as the app's so that no library is blamed for it. */
@@ -84,19 +101,6 @@ public final class AppCode {
                 && (publishers.isEmpty()
                         || publishers.contains(Libraries.publisher(className))
                         || CodeNames.looksObfuscated(className));
-    }
-
-    /**
-     * The last step of a path from a GC root that is a field in the app's source. What an inner class or a lambda
-     * captured is none, since no code can clear it. Empty if only libraries and the platform hold the object.
-     *
-     * @param declaringClass the full name of the class that declares a step's field
-     * @param field its name, or {@code [x]} or {@code <Java Local>}
-     */
-    public <S> Optional<S> referenceToCut(List<S> path, Function<S, String> declaringClass, Function<S, String> field) {
-        return path.stream()
-                .filter(step -> CodeNames.isDeclaredField(field.apply(step)) && owns(declaringClass.apply(step)))
-                .reduce((earlier, later) -> later);
     }
 
     private static boolean isForeign(String className) {

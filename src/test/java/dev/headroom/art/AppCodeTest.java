@@ -3,7 +3,6 @@ package dev.headroom.art;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,15 +43,11 @@ class AppCodeTest {
     }
 
     @Test
-    void picksTheLastFieldInTheAppsSource() {
-        assertThat(cut("org.sample.App#bus org.sample.Bus#all java.util.ArrayList#elementData org.sample.Page[]#[x]"
-                        + " org.sample.Page$1#this$0 com.vendor.Chart#points"))
-                .contains("org.sample.Bus#all");
-        assertThat(cut("com.vendor.Sdk#instance org.sample.Page$1#val$items")).isEmpty();
-    }
+    void aLibraryThatLeaksItsOwnScreenIsNotTheApp() {
+        AppCode code = NOTES.withScreens(List.of("com.vendor.chat.ChatActivity", "net.former.AFragment"))
+                .withScreens(List.of("org.sample.notes.EditorActivity", "net.former.BFragment"));
 
-    private static Optional<String> cut(String path) {
-        return NOTES.referenceToCut(
-                List.of(path.split(" ")), step -> step.split("#", 2)[0], step -> step.split("#", 2)[1]);
+        assertThat(code.owns("com.vendor.chat.Session")).isFalse();
+        assertThat(code.owns("net.former.Cache")).isTrue();
     }
 }
