@@ -3,13 +3,11 @@ package dev.headroom.dumps;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.headroom.apps.App;
 import dev.headroom.database.Lock;
+import dev.headroom.http.Places;
 import dev.headroom.http.Refusal;
 import jakarta.annotation.PreDestroy;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +21,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Admits uploads within the limits, and queues each dump once. */
 @Component
 class Uploads {
-    static final int MAX_AT_ONCE = 128;
+    private static final int MAX_AT_ONCE = 128;
     static final int MAX_AT_ONCE_PER_APP = MAX_AT_ONCE / 2;
 
     private static final Logger log = LoggerFactory.getLogger(Uploads.class);
@@ -42,8 +40,7 @@ class Uploads {
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             String note) {}
 
-    /** The app of each upload in progress. */
-    private final List<Integer> inProgress = new ArrayList<>();
+    private final Places places = new Places(MAX_AT_ONCE, MAX_AT_ONCE_PER_APP);
 
     /** Unzipping is the one costly step, and a small upload can unzip to gigabytes. */
     private final TurnsByApp finishers = new TurnsByApp(2, "dump-upload-");
@@ -92,11 +89,13 @@ class Uploads {
                     app.id() + " has used the " + settings.dailyLimit().toMegabytes()
                             + " MiB of dump results that an app may add in a day (headroom.dumps.daily-limit). Send it again later.");
         }
-        takePlace(app);
+        if (!places.tryTake(app.number())) {
+            throw Refusal.unavailable("Too many dumps are being uploaded at once. Send it again later.");
+        }
         try {
             return new Upload(this, rows.save(row).id, app, byPerson);
         } catch (RuntimeException e) {
-            leavePlace(app);
+            places.leave(app.number());
             throw e;
         }
     }
@@ -118,7 +117,7 @@ class Uploads {
     }
 
     void end(Upload upload) {
-        leavePlace(upload.app);
+        places.leave(upload.app.number());
         try {
             rows.deleteIfUploading(upload.id);
         } catch (RuntimeException e) {
@@ -161,18 +160,6 @@ class Uploads {
                     HttpStatus.TOO_MANY_REQUESTS,
                     app.id() + " would pass the " + limitInWords + ". Send it again later.");
         }
-    }
-
-    private synchronized void takePlace(App app) {
-        if (inProgress.size() >= MAX_AT_ONCE
-                || Collections.frequency(inProgress, app.number()) >= MAX_AT_ONCE_PER_APP) {
-            throw Refusal.unavailable("Too many dumps are being uploaded at once. Send it again later.");
-        }
-        inProgress.add(app.number());
-    }
-
-    private synchronized void leavePlace(App app) {
-        inProgress.remove(Integer.valueOf(app.number()));
     }
 
     private static Refusal stalled() {

@@ -3,6 +3,7 @@ package dev.headroom.ingest.logcat;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.apps.App;
+import dev.headroom.http.Places;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
 import dev.headroom.leaks.LeakSignature;
@@ -27,7 +28,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -37,10 +37,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Ingest")
 class LogcatResource {
-    static final int MAX_UPLOADS = 2;
+    private static final int MAX_UPLOADS = 3;
+    private static final int MAX_UPLOADS_PER_APP = 2;
     private static final long MAX_BYTES = 2L << 30;
 
-    private final Semaphore uploads = new Semaphore(MAX_UPLOADS);
+    private final Places uploads = new Places(MAX_UPLOADS, MAX_UPLOADS_PER_APP);
     private final LogcatSessions sessions;
     private final Mappings mappings;
     private final Clock clock;
@@ -79,17 +80,18 @@ class LogcatResource {
         if (request.getContentLengthLong() > MAX_BYTES) {
             throw Refusal.tooLarge("The file is over 2 GiB. Split it.");
         }
-        if (!uploads.tryAcquire()) {
+        if (!uploads.tryTake(app.number())) {
             throw new Refusal(
                     HttpStatus.TOO_MANY_REQUESTS,
-                    "Headroom reads " + MAX_UPLOADS + " logs at once. Send this one again later.");
+                    "Headroom reads %d logs at once, and %d of one app. Send this one again later."
+                            .formatted(MAX_UPLOADS, MAX_UPLOADS_PER_APP));
         }
         try (var spool = new LogcatSpool()) {
             return read(app, request.getInputStream(), options, spool);
         } catch (UnreadableTextException e) {
             throw Refusal.badRequest(requireNonNull(e.getMessage()));
         } finally {
-            uploads.release();
+            uploads.leave(app.number());
         }
     }
 

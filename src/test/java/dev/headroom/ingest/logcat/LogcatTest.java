@@ -23,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -318,24 +317,26 @@ class LogcatTest {
     }
 
     @Test
-    void readsOnlySoManyAtOnce() throws IOException {
+    void readsOnlySoManyAtOnceAndLeavesRoomForAnotherApp() throws IOException {
         URI url = URI.create(app.api().url());
         String head =
                 "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 999999\r\n\r\n"
                         .formatted(app.path("logcat"), Api.ADMIN_TOKEN);
-        Semaphore uploads = (Semaphore) ReflectionTestUtils.getField(server.bean(LogcatResource.class), "uploads");
+        List<?> uploads = (List<?>) ReflectionTestUtils.getField(
+                ReflectionTestUtils.getField(server.bean(LogcatResource.class), "uploads"), "taken");
         try (var one = new Socket(url.getHost(), url.getPort());
                 var two = new Socket(url.getHost(), url.getPort())) {
             one.getOutputStream().write((head + LOG).getBytes(UTF_8));
             two.getOutputStream().write((head + LOG).getBytes(UTF_8));
-            await().until(() -> uploads.availablePermits() == 0);
+            await().until(() -> uploads.size() == 2);
 
             Api.Response third = upload("", LOG);
-            assertThat(third.problem(429)).contains("2 logs at once");
+            assertThat(third.problem(429)).contains("2 of one app");
             assertThat(third.headers().firstValue("Retry-After")).isPresent();
+            app.api().admin("POST", server.newApp().path("logcat"), LOG).ok();
         }
         // Both uploads broke off, after events were read.
-        await().until(() -> uploads.availablePermits() == LogcatResource.MAX_UPLOADS);
+        await().until(uploads::isEmpty);
         assertThat(storedSessions()).isEmpty();
     }
 
