@@ -30,7 +30,7 @@ final class AuditedCall {
             "fixedIn",
             "format",
             "enabled",
-            "sampleRate",
+            "sampleRate", "heapGraphs",
             "batchesPerSecond",
             "rawFrom",
             "rollupsFrom");
