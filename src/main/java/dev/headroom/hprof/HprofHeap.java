@@ -1,10 +1,6 @@
 package dev.headroom.hprof;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.headroom.heap.AndroidBuild;
 import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapClass;
@@ -12,12 +8,10 @@ import dev.headroom.heap.HeapRoot;
 import dev.headroom.heap.ObjectNumbers;
 import dev.headroom.heap.ReferenceRules;
 import dev.headroom.hprof.HprofClass.Field;
-import dev.headroom.hprof.HprofRecords.SpaceStart;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.text.ByteSizes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,22 +19,12 @@ import shark.internal.ReferenceReader;
 
 /** The objects of an hprof by number, which is their rank among its ids. Their values stay in the file. */
 public final class HprofHeap implements Heap {
-    private static final int MAX_TEXT_BYTES = 200;
-    private static final String STRIPPED = "The dump was stripped of strings and pixels. The known leaks of one "
-            + "manufacturer, and of threads other than the main one, are not recognised.";
-    private static final String STRIPPED_BY_SDK =
-            "The SDK stripped this dump of the app's data, so duplicate bitmaps are not recognised.";
-
     public final HprofBytes bytes;
-    private final boolean strippedBySdk;
 
     private final List<HprofClass> classes;
     private final List<HeapRoot> roots;
 
-    /** The positions in the file at which ART turns to another of its spaces, and what each of those is. */
-    private final int[] areaStarts;
-
-    private final List<Area> areas;
+    private final HprofAreas areas;
     private final ObjectNumbers numbers;
     private final int[] positions;
     private final byte[] tags;
@@ -48,41 +32,28 @@ public final class HprofHeap implements Heap {
     private final int[] sizes;
     private final BitmapCopies bitmapCopies;
     private final List<String> notes = new ArrayList<>();
-    private IntObjectHashMap<String> lostTexts = new IntObjectHashMap<>();
+    private final HprofTexts texts;
 
     public HprofHeap(ByteBuffer file, @Nullable Mapping mapping) {
         var records = HprofRecords.of(file);
         bytes = records.bytes;
-        strippedBySdk = records.isStrippedBySdk();
+
         var table = new HprofClasses(bytes, records, mapping);
         classes = table.all;
         roots = records.roots;
-        areaStarts = records.spaces.stream().mapToInt(SpaceStart::position).toArray();
-        areas = records.spaces.stream()
-                .map(space -> areaNamed(records.name(space.nameId())))
-                .toList();
+        areas = new HprofAreas(records);
         var objects = new ObjectTable(bytes, records.objects, table);
         numbers = objects.numbers;
         positions = objects.positions;
         tags = objects.tags;
         types = objects.types;
         sizes = objects.sizes;
-        recoverTexts();
+        texts = new HprofTexts(this, records.isStrippedBySdk());
+        if (texts.note != null) {
+            notes.add(texts.note);
+        }
         bitmapCopies = new BitmapCopies(this);
         discountBitmapCopies();
-    }
-
-    private void recoverTexts() {
-        if (strippedBySdk) {
-            // It keeps the few strings on which leaks depend.
-            notes.add(STRIPPED_BY_SDK);
-            return;
-        }
-        String lacking = isBlanked() ? STRIPPED : bytes.dialect.note;
-        if (lacking != null) {
-            notes.add(lacking);
-            lostTexts = LostTexts.recover(this);
-        }
     }
 
     private void discountBitmapCopies() {
@@ -99,21 +70,12 @@ public final class HprofHeap implements Heap {
 
     @Override
     public boolean isBlanked() {
-        AndroidBuild build = build();
-        return strippedBySdk || (build != null && build.stripped());
+        return texts.blanked;
     }
 
     @Override
     public List<String> notes() {
         return notes;
-    }
-
-    private static Area areaNamed(String space) {
-        return switch (space) {
-            case "image" -> Area.IMAGE;
-            case "zygote" -> Area.ZYGOTE;
-            default -> Area.APP;
-        };
     }
 
     @Override
@@ -133,10 +95,7 @@ public final class HprofHeap implements Heap {
 
     @Override
     public @Nullable AndroidBuild build() {
-        Field level = staticField("android.os.Build$VERSION", "SDK_INT");
-        return level == null || level.type() != HprofBytes.TYPE_INT
-                ? null
-                : new AndroidBuild(bytes.buffer.getInt(level.offset()), buildText("MANUFACTURER"), buildText("ID"));
+        return texts.build;
     }
 
     /** A dump that went through hprof-conv has a desktop JVM's header. */
@@ -157,9 +116,7 @@ public final class HprofHeap implements Heap {
 
     @Override
     public Area area(int object) {
-        // No object starts where an area does, so the search always answers with the place to insert it.
-        int before = -Arrays.binarySearch(areaStarts, positions[object]) - 2;
-        return before < 0 ? Area.APP : areas.get(before);
+        return areas.at(positions[object]);
     }
 
     @Override
@@ -270,20 +227,12 @@ public final class HprofHeap implements Heap {
 
     @Override
     public String text(int string) {
-        int value = reference(string, "value");
-        return value == NONE || tags[value] != HprofBytes.PRIMITIVE_ARRAY ? "" : characters(value);
+        return texts.ofString(string);
     }
 
     /** The start of a string's array. Like {@link #text}, it must never reach a result. */
     public String characters(int array) {
-        if (lostTexts.containsKey(array)) {
-            return lostTexts.get(array);
-        }
-        ByteBuffer content = content(array);
-        boolean wide = bytes.elementType(positions[array]) == HprofBytes.TYPE_CHAR;
-        return (wide ? UTF_16BE : ISO_8859_1)
-                .decode(content.limit(Math.min(content.limit(), MAX_TEXT_BYTES)))
-                .toString();
+        return texts.ofArray(array);
     }
 
     @Override
@@ -305,11 +254,8 @@ public final class HprofHeap implements Heap {
         return field == null || !field.isReference() ? NONE : referenceAt(field.offset());
     }
 
-    private String buildText(String name) {
-        return text(staticReference("android.os.Build", name));
-    }
-
-    private @Nullable Field staticField(String className, String fieldName) {
+    @Nullable
+    Field staticField(String className, String fieldName) {
         return classes.stream()
                 .filter(type -> type.name.equals(className))
                 .flatMap(type -> type.statics.stream())
