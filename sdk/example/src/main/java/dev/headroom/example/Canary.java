@@ -10,8 +10,8 @@ import leakcanary.ObjectWatcher;
 
 /** What LeakCanary does in a debug build. Without {@code --dump}, none of it is even loaded. */
 final class Canary {
-    // LeakCanary would wait five seconds before it calls an object retained. A dump collects garbage first, so this
-    // watcher need not.
+    // LeakCanary would wait five seconds before it calls an object retained.
+    // A dump collects garbage first, so this watcher need not.
     private static final ObjectWatcher WATCHER = new ObjectWatcher(Canary::uptimeMillis, Runnable::run, () -> true);
 
     private Canary() {}

@@ -42,25 +42,13 @@ final class DumpDelivery implements Sender.Delivery {
             if (!session.platform.isUnmetered()) {
                 return false;
             }
-            post(request, server, out -> {
+            server.postGzippedDump(request.query, out -> {
                 DumpRequest.countAttempt(file, DumpRequest.UPLOAD);
                 write(copy, out, server);
             });
         }
         copy.delete();
         return true;
-    }
-
-    private static void post(DumpRequest request, Server server, Server.Body body) throws IOException {
-        try {
-            server.postGzippedDump(request.query, body);
-        } catch (Server.NotNow answer) {
-            // A server of release 0.1.0 refuses a parameter that it does not know, and does not mark its refusals.
-            if (answer.status != 400 || request.queryForOldServer().equals(request.query)) {
-                throw answer;
-            }
-            server.postGzippedDump(request.queryForOldServer(), body);
-        }
     }
 
     private void write(File copy, OutputStream out, Server server) throws IOException {

@@ -47,8 +47,8 @@ final class DumpFiles {
             if (!startsWith(in, ZIP_START)) {
                 return readUnpacked(in, reader);
             }
-            // Android's memory limiter zips its graph with other files. What those hold is unknown, so they stay
-            // behind.
+            // Android's memory limiter zips its graph with other files.
+            // What those hold is unknown, so they stay behind.
             try (ZipFile zip = new ZipFile(file);
                     InputStream entry = new BufferedInputStream(zip.getInputStream(largestIn(zip)))) {
                 return readUnpacked(entry, reader);

@@ -27,7 +27,6 @@ final class DumpRequest {
     static final int UPLOAD = 0;
     static final int STRIP = 1;
 
-    /** From here on, a query has what a server of release 0.1.0 does not know. */
     private static final String TRIGGER_PARAMETER = "&trigger=";
 
     /** The stamp of a dump that is yet to be written. */
@@ -106,10 +105,6 @@ final class DumpRequest {
     /** Whether the SDK took the dump by itself. A request of release 0.1.0 has no trigger. */
     boolean isCapture() {
         return query.contains(TRIGGER_PARAMETER) && !query.contains(TRIGGER_PARAMETER + MANUAL);
-    }
-
-    String queryForOldServer() {
-        return query.split(TRIGGER_PARAMETER, -1)[0];
     }
 
     int attemptsTo(int step) {

@@ -26,12 +26,11 @@ final class Server {
     static final class NotNow extends IOException {
         private static final long serialVersionUID = 1;
 
-        final int status;
         final long retryAfterMillis;
 
         NotNow(int status, String answer, long retryAfterMillis) {
             super("the server answered " + status + " " + answer);
-            this.status = status;
+
             this.retryAfterMillis = retryAfterMillis;
         }
     }

@@ -171,17 +171,6 @@ class DumpUploadTest extends SdkFixture {
     }
 
     @Test
-    void leavesOutTheBuildForAServerThatDoesNotKnowIt() throws IOException {
-        DumpRequest.spool(session, dump.toFile(), true);
-        server.nextAnswers.add(new Answer(400, "{\"detail\":\"Unknown parameter build\"}", Map.of()));
-        send(session);
-
-        assertThat(server.requests.get(1).uri().getQuery()).endsWith("&sessionId=" + session.id());
-        assertThat(server.requests.get(1).body()).isEqualTo(content.stripped());
-        assertThat(dump).doesNotExist();
-    }
-
-    @Test
     void aStopBreaksOffAnUploadAndKeepsItsRequest() throws IOException {
         DumpRequest.spool(session, dump.toFile(), true);
         DumpDelivery delivery = new DumpDelivery(session);
