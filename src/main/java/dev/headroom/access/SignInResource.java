@@ -122,7 +122,7 @@ class SignInResource {
             }
             cookies.clear(Cookies.Purpose.ATTEMPT, response);
             if (code.isEmpty()) {
-                log.warn("The provider refused a sign-in: {}", Text.name(Text.clipped(error, Text.MAX_NAME)));
+                log.warn("The provider refused a sign-in: {}", Text.clippedName(error));
                 return Ending.DENIED.page();
             }
             return admit(provider.redeem(attempt.get(), code, state), response).page();

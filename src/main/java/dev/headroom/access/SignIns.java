@@ -58,7 +58,7 @@ class SignIns {
         jdbc.sql("insert into sign_ins (sha256, subject, name, groups, expires_at) values (?, ?, ?, ?, ?)")
                 .param(Secrets.hash(secret))
                 .param(Text.name(subject))
-                .param(name == null ? null : Text.name(Text.clipped(name, Text.MAX_NAME)))
+                .param(name == null ? null : Text.clippedName(name))
                 .param(groups.toArray(String[]::new))
                 .param(Rows.timestamp(clock.instant().plus(settings.lifetime())))
                 .update();

@@ -30,7 +30,8 @@ final class AuditedCall {
             "fixedIn",
             "format",
             "enabled",
-            "sampleRate", "heapGraphs",
+            "sampleRate",
+            "heapGraphs",
             "batchesPerSecond",
             "rawFrom",
             "rollupsFrom");
@@ -61,7 +62,7 @@ final class AuditedCall {
         variables = (Map<?, ?>) request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE);
         request.getParameterMap().forEach((name, values) -> {
             if (PARAMETERS.contains(name)) {
-                details.put(name, tidy(values[0]));
+                details.put(name, Text.clippedName(values[0]));
             }
         });
     }
@@ -75,7 +76,7 @@ final class AuditedCall {
             JsonNode value = field.getValue();
             if (!value.isNull()) {
                 boolean kept = HARMLESS.contains(field.getKey()) && value.isValueNode();
-                details.put(tidy(field.getKey()), kept ? tidy(value.asString()) : WITHHELD);
+                details.put(Text.clippedName(field.getKey()), kept ? Text.clippedName(value.asString()) : WITHHELD);
             }
         }
     }
@@ -83,7 +84,7 @@ final class AuditedCall {
     void sawAnswer(JsonNode body) {
         for (String name : RESULTS) {
             if (body.path(name).isString() || body.path(name).isNumber()) {
-                details.put(name, tidy(body.path(name).asString()));
+                details.put(name, Text.clippedName(body.path(name).asString()));
             }
         }
     }
@@ -95,22 +96,18 @@ final class AuditedCall {
     private @Nullable String app() {
         // A new app is named in the body.
         Object app = pattern.equals("/api/v1/apps") ? details.get("id") : variables.get("app");
-        return app == null ? null : tidy(app.toString());
+        return app == null ? null : Text.clippedName(app.toString());
     }
 
     private String path() {
         String path = pattern;
         for (Map.Entry<?, ?> variable : variables.entrySet()) {
             if (!variable.getKey().equals(INSTALL_ID)) {
-                String value =
-                        UriUtils.encodePathSegment(tidy(variable.getValue().toString()), UTF_8);
+                String value = UriUtils.encodePathSegment(
+                        Text.clippedName(variable.getValue().toString()), UTF_8);
                 path = path.replace("{" + variable.getKey() + "}", value);
             }
         }
         return path;
-    }
-
-    private static String tidy(String text) {
-        return Text.name(Text.clipped(text, Text.MAX_NAME));
     }
 }

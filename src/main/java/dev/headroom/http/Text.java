@@ -14,6 +14,11 @@ public final class Text {
         return (text.length() > maxLength ? text.substring(0, maxLength) : text).replace('\0', REPLACEMENT);
     }
 
+    /** A {@link #name}, cut to the longest that one may be. */
+    public static String clippedName(String text) {
+        return name(clipped(text, MAX_NAME));
+    }
+
     /** A name on one line. Tabs separate names where they are stored, so no name holds a control character. */
     public static String name(String text) {
         String name = text.strip();

@@ -97,7 +97,7 @@ final class LogcatContents implements LogcatListener {
                         Origin.LOGCAT,
                         options.appVersion(),
                         null,
-                        Text.name(Text.clipped(requireNonNullElse(process.name(), Dimension.UNKNOWN), Text.MAX_NAME)),
+                        Text.clippedName(requireNonNullElse(process.name(), Dimension.UNKNOWN)),
                         Dimension.UNKNOWN,
                         limit(process, options),
                         null,

@@ -85,7 +85,7 @@ final class OtlpAttributes {
         for (String key : keys) {
             String text = text(key);
             if (text != null) {
-                return Text.name(Text.clipped(text, Text.MAX_NAME));
+                return Text.clippedName(text);
             }
         }
         return null;
