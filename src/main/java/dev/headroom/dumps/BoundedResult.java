@@ -2,8 +2,6 @@ package dev.headroom.dumps;
 
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
-import dev.headroom.http.Text;
-import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.telemetry.LeakTrace;
 import java.util.ArrayList;
@@ -37,10 +35,9 @@ record BoundedResult(DumpAnalysis analysis, String json) {
         return new UnfitDump("The result is too large to store. The analyze command can print it.");
     }
 
-    /** The leak as it would be read had LeakCanary posted it. */
+    /** Of a leak that was kept, which is one that can be read. */
     static LeakTrace trace(TracedLeak leak) {
-        return LeakCanaryText.parse(Text.clipped(leak.trace(), MAX_TRACE_CHARACTERS))
-                .get(0);
+        return leak.readTrace().orElseThrow();
     }
 
     private static List<TracedLeak> biggestLeaks(List<TracedLeak> all) {
@@ -49,7 +46,9 @@ record BoundedResult(DumpAnalysis analysis, String json) {
         for (TracedLeak leak : all.stream()
                 .sorted(Comparator.comparingLong(TracedLeak::retainedBytes).reversed())
                 .toList()) {
-            if (kept.size() < MAX_LEAKS && leak.trace().length() <= room) {
+            if (kept.size() < MAX_LEAKS
+                    && leak.trace().length() <= room
+                    && leak.readTrace().isPresent()) {
                 kept.add(leak);
                 room -= leak.trace().length();
             }

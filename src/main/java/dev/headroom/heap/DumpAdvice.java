@@ -3,9 +3,7 @@ package dev.headroom.heap;
 import dev.headroom.advice.LeakAdvice;
 import dev.headroom.art.AppCode;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
-import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
-import dev.headroom.text.UnreadableTextException;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,12 +27,6 @@ public final class DumpAdvice {
 
     /** A dump can hold longer paths and stranger names than a posted trace may. Such a leak is shown without advice. */
     private static Optional<LeakTrace> path(TracedLeak leak) {
-        try {
-            return LeakCanaryText.parse(leak.trace()).stream()
-                    .findFirst()
-                    .filter(trace -> trace.limitPassed().isEmpty());
-        } catch (UnreadableTextException e) {
-            return Optional.empty();
-        }
+        return leak.readTrace().filter(trace -> trace.limitPassed().isEmpty());
     }
 }

@@ -4,7 +4,9 @@ import dev.headroom.advice.LeakAdvice;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.text.UnreadableTextException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,15 @@ public record DumpAnalysis(
             this(leakCanarySignature, leakingClass, count, retainedBytes, library, pattern, trace, null, null);
         }
 
+        /** The trace as it would be read had LeakCanary posted it. A dump can have names that no reader of traces takes. */
+        public Optional<LeakTrace> readTrace() {
+            try {
+                return LeakCanaryText.parse(trace).stream().findFirst();
+            } catch (UnreadableTextException e) {
+                return Optional.empty();
+            }
+        }
+
         TracedLeak with(LeakAdvice given) {
             return new TracedLeak(
                     leakCanarySignature,
@@ -79,7 +90,7 @@ public record DumpAnalysis(
         }
 
         private TracedLeak restored(Mapping mapping) {
-            LeakTrace clear = mapping.restore(LeakCanaryText.parse(trace).get(0));
+
             return new TracedLeak(
                     leakCanarySignature,
                     mapping.className(leakingClass),
@@ -87,7 +98,7 @@ public record DumpAnalysis(
                     retainedBytes,
                     library,
                     pattern,
-                    clear.text());
+                    readTrace().map(raw -> mapping.restore(raw).text()).orElse(trace));
         }
     }
 
