@@ -2,6 +2,7 @@ package dev.headroom.advice;
 
 import dev.headroom.art.CodeNames;
 import dev.headroom.art.Containers;
+import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.LeakTrace.Step;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -50,7 +51,7 @@ final class Plumbing {
 
     static boolean isCollection(Step step) {
         return !step.isStatic()
-                && !step.reference().equals("<Java Local>")
+                && !step.reference().equals(LeakTrace.LOCAL)
                 && (step.reference().startsWith("[")
                         || Containers.passesLeaksOn(step.className())
                         || COLLECTIONS.contains(step.owner()));

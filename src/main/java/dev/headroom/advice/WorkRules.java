@@ -5,6 +5,7 @@ import static dev.headroom.advice.LeakPattern.HANDLER;
 import static dev.headroom.advice.LeakPattern.LISTENER;
 import static dev.headroom.advice.LeakPattern.THREAD;
 
+import dev.headroom.telemetry.LeakTrace;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -105,7 +106,7 @@ final class WorkRules {
         if (link.step().isStatic() || link.field().equals("threadLocals")) {
             return false;
         }
-        return link.field().equals("<Java Local>")
+        return link.field().equals(LeakTrace.LOCAL)
                 || link.holderIs(WORKER)
                 || link.holderIs(HTTP_CALL)
                 || (link.className().endsWith("Thread") && link.isCapture());

@@ -80,8 +80,8 @@ public record OomClue(OomKind kind, boolean refusedLargeObject) {
     public Oom applyTo(Oom oom) {
         String message = requireNonNullElse(oom.message(), "");
         if (message.startsWith("Could not allocate JNI Env") && kind != OomKind.UNKNOWN && kind != OomKind.BITMAP) {
-            // A new thread's table of references takes a descriptor and a mapping, and the message may not say which
-            // failed.
+            // A new thread's table of references takes a descriptor and a mapping,
+            // and the message may not say which failed.
             return oom.withKind(kind == OomKind.FILE_DESCRIPTOR ? kind : OomKind.THREAD);
         }
         boolean open = oom.kind() == OomKind.UNKNOWN || (refusedLargeObject && OomMessages.heapHadRoom(message));

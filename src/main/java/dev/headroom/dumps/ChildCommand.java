@@ -26,8 +26,8 @@ final class ChildCommand {
                 "-Xmx" + heap.toMegabytes() + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:TieredStopAtLevel=" + (dumpBytes < OptimisingCompiler.LARGE_DUMP_BYTES ? 1 : 4),
-                // The analysis fills fresh arrays and jumps about in them, which small pages make slow. Only Linux has
-                // it.
+                // The analysis fills fresh arrays and jumps about in them, which small pages make slow.
+                // Only Linux knows the option for large ones.
                 "-XX:+IgnoreUnrecognizedVMOptions",
                 "-XX:+UseTransparentHugePages",
                 // A core file or a crash log would hold parts of the dump.

@@ -1,6 +1,7 @@
 package dev.headroom.heap;
 
 import dev.headroom.art.CodeNames;
+import dev.headroom.telemetry.LeakTrace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ public record Growth(
 
         private Stream<String> stableFields() {
             return holders.stream()
-                    .filter(holder -> !holder.startsWith(RootPath.GC_ROOT) && !holder.endsWith(RootPath.LOCAL))
+                    .filter(holder -> !holder.startsWith(RootPath.GC_ROOT) && !holder.endsWith(LeakTrace.LOCAL))
                     .map(CodeNames::withoutNumbers);
         }
     }

@@ -3,6 +3,7 @@ package dev.headroom.heap;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.headroom.heap.RootPath.Step;
+import dev.headroom.telemetry.LeakTrace;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -67,10 +68,10 @@ public final class PathNames {
         HeapClass type = heap.type(holder);
         boolean isStatic = heap.kind(holder) == Heap.Kind.CLASS;
         if (heap.kind(holder) == Heap.Kind.OBJECT_ARRAY) {
-            return new Step(type.name, type.name, RootPath.ENTRY, false, retained.bytes(holder));
+            return new Step(type.name, type.name, LeakTrace.ENTRY, false, retained.bytes(holder));
         }
         Heap.FieldName field = heap.fieldHolding(holder, held);
-        String implied = type.name.equals(GraphBuilder.ANIMATOR) ? "mTarget" : RootPath.LOCAL;
+        String implied = type.name.equals(GraphBuilder.ANIMATOR) ? "mTarget" : LeakTrace.LOCAL;
         return new Step(
                 type.name,
                 field == null ? type.name : field.owner(),

@@ -1,5 +1,8 @@
 package dev.headroom.heap;
 
+import static dev.headroom.telemetry.LeakTrace.ENTRY;
+import static dev.headroom.telemetry.LeakTrace.LOCAL;
+
 import dev.headroom.art.CodeNames;
 import dev.headroom.art.Containers;
 import dev.headroom.mapping.Mapping;
@@ -15,9 +18,7 @@ import okio.ByteString;
  * @param omittedSteps how many are left out after the root's end of a very long path
  */
 public record RootPath(String gcRoot, List<Step> steps, int omittedSteps) {
-    static final String ENTRY = "[x]";
     static final String GC_ROOT = "GC root: ";
-    static final String LOCAL = "<Java Local>";
 
     /**
      * One object, and the reference that leads on from it.

@@ -1,6 +1,10 @@
 package dev.headroom.leakcanary;
 
+import static dev.headroom.telemetry.LeakTrace.ENTRY;
+import static dev.headroom.telemetry.LeakTrace.LOCAL;
+
 import dev.headroom.art.CodeNames;
+import dev.headroom.telemetry.LeakTrace;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,8 +21,6 @@ public record PrintedObject(
         String type,
         List<String> labels,
         @Nullable Reference reference) {
-    static final String ENTRY = "[x]";
-    static final String LOCAL = "<Java Local>";
 
     /** A piece this long, with no space or dot to break at, was cut at the margin of LeakCanary's narrowest wrap. */
     static final int FULL_LINE = 75;
@@ -29,7 +31,7 @@ public record PrintedObject(
     private static final Pattern NAME_PIECE = Pattern.compile("[^\\s:↓~]++(?: instance| class| array| thread)?");
     private static final Pattern KEYWORD = Pattern.compile("(static|array|thread) ");
 
-    /** The reference to the next object. Its {@code name} is a field, a bracketed index or key, or {@link #LOCAL}. */
+    /** The reference to the next object. Its {@code name} is a field, a bracketed index or key, or {@link LeakTrace#LOCAL}. */
     public record Reference(boolean isStatic, String owner, String name, boolean underlined) {
         public boolean isField() {
             return !name.startsWith("[") && !name.equals(LOCAL);
@@ -68,8 +70,8 @@ public record PrintedObject(
     private static boolean continuesName(String previousLine, String nextLine) {
         String piece = TypedRemarks.headingIn(previousLine);
         String nextHeading = TypedRemarks.headingIn(nextLine);
-        // A label's first word looks like a piece of a name with a remark, so a remark counts only where no label can
-        // be.
+        // A label's first word looks like a piece of a name with a remark,
+        // so a remark counts only where no label can be.
         boolean isNoLabel = piece.endsWith(".") || HEADING.matcher(nextHeading).matches();
         String next = isNoLabel ? nextHeading : nextLine;
         return NAME_PIECE.matcher(next).matches()

@@ -2,7 +2,6 @@ package dev.headroom.logcat;
 
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param zone the device's, for times without one
  * @param now a log without dates is put on the day before
  */
-public record LogTimes(@Nullable Integer year, ZoneId zone, Instant now) {
-    public static LogTimes defaults(Instant now) {
-        return new LogTimes(null, ZoneOffset.UTC, now);
-    }
-}
+public record LogTimes(@Nullable Integer year, ZoneId zone, Instant now) {}

@@ -2,10 +2,11 @@ package dev.headroom.perfetto;
 
 import dev.headroom.heap.DumpedNames;
 import dev.headroom.heap.Heap;
+import dev.headroom.telemetry.LeakTrace;
 
 /** What a reference is called. The owner is empty for the three that are in no field of a class. */
 record GraphField(String owner, String name) implements Heap.FieldName {
-    static final GraphField ENTRY = new GraphField("", "[x]");
+    static final GraphField ENTRY = new GraphField("", LeakTrace.ENTRY);
     static final GraphField UNNAMED = new GraphField("", DumpedNames.UNKNOWN);
 
     /** What the runtime holds for an object, such as a loader's classes. ART calls it so in an hprof. */

@@ -103,7 +103,7 @@ final class JudgedPath {
                 "java.lang.Thread",
                 "instance",
                 List.of(verdict.label(), "A heap graph does not say which thread this is"),
-                new Reference(false, "Thread", "<Java Local>", suspect));
+                new Reference(false, "Thread", LeakTrace.LOCAL, suspect));
     }
 
     private PrintedObject printed(int place, @Nullable Reference reference, RetainedSizes retained) {
@@ -145,7 +145,7 @@ final class JudgedPath {
         return new Reference(
                 heap.kind(holder) == Heap.Kind.CLASS,
                 CodeNames.simpleName(owner).replace("[]", ""),
-                name == null ? "[x]" : name,
+                name == null ? LeakTrace.ENTRY : name,
                 place >= lastAlive && place < firstLeaking);
     }
 

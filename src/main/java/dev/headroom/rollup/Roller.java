@@ -71,9 +71,8 @@ public class Roller implements AppTable.Owner {
         } catch (RuntimeException e) {
             log.warn("Rollup failed, and will be tried again: {}", e.toString());
         }
-        // Most of a pass is reading and rewriting rollup rows, and it touches about the same rows whether it carries
-        // one
-        // second's events or four. So under load it rests ten times as long as it worked.
+        // Most of a pass is reading and rewriting rollup rows, and it touches about the same rows whether it
+        // carries one second's events or four. So under load it rests ten times as long as it worked.
         long end = System.nanoTime();
         nextRun = end + (more ? 0 : Math.min(10 * (end - start), LONGEST_REST_NANOS));
     }

@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,7 +31,7 @@ final class Heard implements LogcatListener {
             heard.summary = LogcatReader.read(
                     new ByteArrayInputStream(log.getBytes(UTF_8)),
                     "org.sample.notes",
-                    LogTimes.defaults(Instant.parse(now)),
+                    new LogTimes(null, ZoneOffset.UTC, Instant.parse(now)),
                     heard);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

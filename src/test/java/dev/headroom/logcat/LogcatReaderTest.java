@@ -23,6 +23,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -123,9 +124,10 @@ class LogcatReaderTest {
                 ("\ufeff" + log.replace("\n", "\r\n")).getBytes(UTF_16LE),
                 ("\ufeff" + log.replace("\n", "\r\r\n")).getBytes(UTF_8),
                 log.replace('\n', '\r').strip().getBytes(UTF_8))) {
-            assertThat(read(file, LogTimes.defaults(NOW))).isEqualTo(new LogcatSummary(2, 1, 1, 0, List.of()));
+            assertThat(read(file, new LogTimes(null, ZoneOffset.UTC, NOW)))
+                    .isEqualTo(new LogcatSummary(2, 1, 1, 0, List.of()));
         }
-        assertThatThrownBy(() -> read(Arrays.copyOf(gzip.toByteArray(), 40), LogTimes.defaults(NOW)))
+        assertThatThrownBy(() -> read(Arrays.copyOf(gzip.toByteArray(), 40), new LogTimes(null, ZoneOffset.UTC, NOW)))
                 .hasMessageContaining("cut off");
     }
 
@@ -263,7 +265,7 @@ class LogcatReaderTest {
                         + "\n12-31 23:00:00.000 I/art(2): " + ART)
                 .getBytes(UTF_8);
         read(log, new LogTimes(2019, ZoneId.of("Europe/Berlin"), NOW));
-        read(log, LogTimes.defaults(NOW));
+        read(log, new LogTimes(null, ZoneOffset.UTC, NOW));
         assertThat(gcs)
                 .extracting(gc -> Instant.ofEpochMilli(gc.at()).toString())
                 .containsExactly(
@@ -315,7 +317,7 @@ class LogcatReaderTest {
     }
 
     private LogcatSummary read(String log) throws IOException {
-        return read(log.getBytes(UTF_8), LogTimes.defaults(NOW));
+        return read(log.getBytes(UTF_8), new LogTimes(null, ZoneOffset.UTC, NOW));
     }
 
     private LogcatSummary read(byte[] file, LogTimes times) throws IOException {
