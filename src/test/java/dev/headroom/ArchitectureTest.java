@@ -46,6 +46,7 @@ class ArchitectureTest {
                     "query",
                     "audit",
                     "rollup",
+                    "recaps",
                     "grouping",
                     "triage",
                     "mappings",
@@ -84,6 +85,7 @@ class ArchitectureTest {
             sessions: store query ooms leaks
             erased_sessions: store query
             rollup_queue dimension_values waiting_values open_periods: rollup
+            recaps recap_marks: recaps
             grouping_queue: grouping
             mappings mapping_sections: mappings
             ooms: ooms

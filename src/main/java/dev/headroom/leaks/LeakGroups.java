@@ -42,10 +42,12 @@ public class LeakGroups {
 
     private final JdbcClient jdbc;
     private final LeakCaps caps;
+    private final VersionAnalyses versionAnalyses;
 
-    LeakGroups(JdbcClient jdbc, LeakCaps caps) {
+    LeakGroups(JdbcClient jdbc, LeakCaps caps, VersionAnalyses versionAnalyses) {
         this.jdbc = jdbc;
         this.caps = caps;
+        this.versionAnalyses = versionAnalyses;
     }
 
     /** Those of these signatures that have a group. */
@@ -78,7 +80,7 @@ public class LeakGroups {
 
     /** The signatures of the groups that are ignored, or resolved and not back. */
     public List<String> settled(App app) {
-        var analyses = new VersionAnalyses(jdbc, app);
+        VersionAnalyses.OfApp analyses = versionAnalyses.of(app);
         return read(app, "g.status <> 'open'", Map.of()).stream()
                 .filter(group -> regressedIn(group, analyses).isEmpty())
                 .map(StoredGroup::signature)
@@ -102,17 +104,19 @@ public class LeakGroups {
     }
 
     List<LeakGroup> complete(App app, List<StoredGroup> groups) {
-        var analyses = new VersionAnalyses(jdbc, app);
-        Map<String, Map<String, Long>> reports = analyses.finding(groups.stream()
-                .filter(group -> group.triage().status() == TriageStatus.RESOLVED)
-                .map(StoredGroup::signature)
-                .toList());
+        VersionAnalyses.OfApp analyses = versionAnalyses.of(app);
+        Map<String, Map<String, Long>> reports = versionAnalyses.finding(
+                app,
+                groups.stream()
+                        .filter(group -> group.triage().status() == TriageStatus.RESOLVED)
+                        .map(StoredGroup::signature)
+                        .toList());
         return groups.stream()
                 .map(group -> complete(group, analyses, reports.getOrDefault(group.signature(), Map.of())))
                 .toList();
     }
 
-    private static LeakGroup complete(StoredGroup group, VersionAnalyses analyses, Map<String, Long> reports) {
+    private static LeakGroup complete(StoredGroup group, VersionAnalyses.OfApp analyses, Map<String, Long> reports) {
         Triage triage = group.triage();
         Optional<String> regressedIn = regressedIn(group, analyses);
         List<String> ordered = FixedVersions.inOrder(group.versions(), analyses::firstRun);
@@ -139,11 +143,11 @@ public class LeakGroups {
                 group.lastAt());
     }
 
-    private static Optional<String> regressedIn(StoredGroup group, VersionAnalyses analyses) {
+    private static Optional<String> regressedIn(StoredGroup group, VersionAnalyses.OfApp analyses) {
         return fixedVersions(group, analyses).flatMap(fixed -> fixed.firstAmong(group.versions()));
     }
 
-    private static Optional<FixedVersions> fixedVersions(StoredGroup group, VersionAnalyses analyses) {
+    private static Optional<FixedVersions> fixedVersions(StoredGroup group, VersionAnalyses.OfApp analyses) {
         return FixedVersions.of(group.triage(), analyses::firstRun);
     }
 

@@ -7,6 +7,8 @@ import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Writes;
 import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.grouping.QueuedReports;
+import dev.headroom.recaps.RecapMarks;
+import dev.headroom.recaps.RecapMarks.Mark;
 import dev.headroom.releases.Build;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.Numbered;
@@ -68,28 +70,46 @@ public class LeakReportWriter implements SessionRows {
 
     private final JdbcClient jdbc;
     private final SharedTexts texts;
+    private final RecapMarks marks;
+    private final AnalysisSubject analysisSubject;
+    private final TraceSubject traceSubject;
 
-    LeakReportWriter(JdbcClient jdbc, SharedTexts texts) {
+    LeakReportWriter(
+            JdbcClient jdbc,
+            SharedTexts texts,
+            RecapMarks marks,
+            AnalysisSubject analysisSubject,
+            TraceSubject traceSubject) {
         this.jdbc = jdbc;
         this.texts = texts;
+        this.marks = marks;
+        this.analysisSubject = analysisSubject;
+        this.traceSubject = traceSubject;
     }
 
     /** Attributes come from the stored {@code sessions}, since a session's first batch fixes them. */
     public void write(Writes writes, List<Arrival> arrivals, Map<UUID, StoredSession> sessions) {
         List<AnalysisRow> analyses = new ArrayList<>();
         List<Found> found = new ArrayList<>();
+        List<Mark> changed = new ArrayList<>();
         for (Numbered<LeakAnalysis> numbered : Numbered.all(arrivals, Events::leakAnalyses)) {
             StoredSession session =
                     requireNonNull(sessions.get(numbered.arrival().sessionKey()));
             var analysis = new AnalysisRow(numbered.arrival(), session, numbered.position(), numbered.event());
             analyses.add(analysis);
             List<LeakTrace> traces = analysis.event().traces();
+            changed.add(Mark.ofHour(
+                    session.appNumber(), analysisSubject, analysis.event().at()));
+            if (!traces.isEmpty()) {
+                changed.add(Mark.ofSession(session.appNumber(), traceSubject, session.key()));
+            }
             for (int i = 0; i < traces.size(); i++) {
                 found.add(new Found(analysis, i, traces.get(i)));
             }
         }
         ANALYSES.addTo(writes, analyses);
         writeTraces(writes, found);
+        RecapMarks.add(writes, changed);
     }
 
     private void writeTraces(Writes writes, List<Found> found) {
@@ -116,16 +136,22 @@ public class LeakReportWriter implements SessionRows {
     /** Groups name no install, and stay. */
     @Override
     public void delete(int app, UUID[] sessionKeys) {
-        deleteWhere(app, "session_key = any(:keys)", Map.of("keys", sessionKeys));
+        deleteWhere(app, sessionKeys, "session_key = any(:keys)", Map.of("keys", sessionKeys));
     }
 
     /** Deletes the analyses of one batch, and leaves the rest of its session. */
     public void deleteBatch(int app, UUID sessionKey, long batchId) {
-        deleteWhere(app, "session_key = :key and batch_id = :batch", Map.of("key", sessionKey, "batch", batchId));
+        deleteWhere(
+                app,
+                new UUID[] {sessionKey},
+                "session_key = :key and batch_id = :batch",
+                Map.of("key", sessionKey, "batch", batchId));
     }
 
-    private void deleteWhere(int app, String condition, Map<String, ?> values) {
+    private void deleteWhere(int app, UUID[] sessionKeys, String condition, Map<String, ?> values) {
         GroupingQueue.lock(app).take(jdbc);
+        marks.addHoursOf(app, analysisSubject, sessionKeys);
+        marks.addHoursOf(app, traceSubject, sessionKeys);
         Set<UUID> paths = digests("path_digest", condition, values);
         Set<UUID> wholes = digests("trace_digest", condition, values);
         for (String table : List.of("leak_analyses", "leaks")) {

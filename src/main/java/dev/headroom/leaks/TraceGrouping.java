@@ -6,6 +6,7 @@ import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.grouping.QueuedReports;
 import dev.headroom.mappings.Mappings;
 import dev.headroom.mappings.Restorer;
+import dev.headroom.recaps.RecapMarks;
 import dev.headroom.releases.Build;
 import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Origin;
@@ -32,13 +33,24 @@ class TraceGrouping implements GroupedTable<Sighting.Description> {
     private final Mappings mappings;
     private final LeakGroupWriter groups;
     private final OldTraces oldTraces;
+    private final RecapMarks marks;
+    private final TraceSubject recapped;
 
-    TraceGrouping(JdbcClient jdbc, JdbcTemplate bulk, Mappings mappings, LeakGroupWriter groups, OldTraces oldTraces) {
+    TraceGrouping(
+            JdbcClient jdbc,
+            JdbcTemplate bulk,
+            Mappings mappings,
+            LeakGroupWriter groups,
+            OldTraces oldTraces,
+            RecapMarks marks,
+            TraceSubject recapped) {
         this.jdbc = jdbc;
         this.bulk = bulk;
         this.mappings = mappings;
         this.groups = groups;
         this.oldTraces = oldTraces;
+        this.marks = marks;
+        this.recapped = recapped;
     }
 
     @Override
@@ -70,6 +82,7 @@ class TraceGrouping implements GroupedTable<Sighting.Description> {
                             };
                         })
                         .toList());
+        marks.addSessions(app, recapped, byPath.keySet().stream().map(BatchPath::sessionKey));
         groups.add(app, sightings);
     }
 

@@ -1,12 +1,19 @@
 package dev.headroom.ooms;
 
 import dev.headroom.query.GroupKey;
+import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
+import dev.headroom.recaps.Recaps;
+import dev.headroom.rollup.AdmittedValues;
+import dev.headroom.rollup.Cap;
+import dev.headroom.rollup.Rollups;
 import dev.headroom.telemetry.OomKind;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -16,7 +23,7 @@ import org.springframework.stereotype.Component;
 /** The first fatal OOM of each session, which is the one that it died of, and the screen that this names. */
 @Component
 public class FatalOoms {
-    private static final String ITS_DEATH = "o.session_key = s.key and o.at = s.oom_at and o.fatal";
+    static final String ITS_DEATH = "o.session_key = s.key and o.at = s.oom_at and o.fatal";
 
     private static final String FIRST_OF_EACH_DAY = """
             select group_at, group_values, oom_kind, screen, count(*) as ooms from (
@@ -32,13 +39,51 @@ public class FatalOoms {
             GroupKey group, OomKind kind, @Nullable String screen, long ooms) {}
 
     private final JdbcClient jdbc;
+    private final Rollups rollups;
+    private final AdmittedValues admitted;
+    private final Recaps recaps;
+    private final DeathSubject subject;
 
-    FatalOoms(JdbcClient jdbc) {
+    FatalOoms(JdbcClient jdbc, Rollups rollups, AdmittedValues admitted, Recaps recaps, DeathSubject subject) {
         this.jdbc = jdbc;
+        this.rollups = rollups;
+        this.admitted = admitted;
+        this.recaps = recaps;
+        this.subject = subject;
     }
 
     /** Of the sessions that started in a query's window, only an install's first death of each UTC day. */
-    public List<Alike> oncePerInstallAndDay(SessionSql sql) {
+    public List<Alike> oncePerInstallAndDay(Query query) {
+        return fromRecaps(query).orElseGet(() -> fromRows(rollups.sessionRows(query)));
+    }
+
+    /** Past a cap, a value counts as {@code other} on some days and not on others, which only the rows can follow. */
+    private Optional<List<Alike>> fromRecaps(Query query) {
+        if (admitted.full(query.app(), query.window()).stream()
+                .map(Cap::toString)
+                .anyMatch(cap -> query.dimensions().stream()
+                        .anyMatch(dimension -> dimension.label().equals(cap)))) {
+            return Optional.empty();
+        }
+        return recaps.sum(subject, query, cohort -> cohort.groupIn(query), topic -> true)
+                .map(FatalOoms::firstDeaths);
+    }
+
+    private static List<Alike> firstDeaths(Map<GroupKey, Map<String, DeathCell>> sums) {
+        List<Alike> firsts = new ArrayList<>();
+        sums.forEach((group, cells) -> {
+            DeathCell.countFirstOfEachDay(cells.values(), install -> true);
+            cells.forEach((text, cell) -> {
+                OomTopic topic = OomTopic.parse(text);
+                if (cell.counted() > 0) {
+                    firsts.add(new Alike(group, topic.kind(), topic.screen(), cell.counted()));
+                }
+            });
+        });
+        return firsts;
+    }
+
+    private static List<Alike> fromRows(SessionSql sql) {
         return sql.statement(FIRST_OF_EACH_DAY.formatted(
                         sql.group("s.started_at"), SessionSql.INSTALL, ITS_DEATH, sql.where("s.started_at")))
                 .query((row, i) -> new Alike(

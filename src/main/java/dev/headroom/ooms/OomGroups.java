@@ -5,6 +5,7 @@ import dev.headroom.http.Text;
 import dev.headroom.mappings.Mappings;
 import dev.headroom.query.Group;
 import dev.headroom.query.Query;
+import dev.headroom.recaps.Recaps;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.texts.SharedTexts;
 import java.time.Instant;
@@ -28,26 +29,31 @@ public class OomGroups {
     private final JdbcClient jdbc;
     private final SharedTexts texts;
     private final Mappings mappings;
+    private final Recaps recaps;
+    private final OomSubject subject;
 
-    OomGroups(JdbcClient jdbc, SharedTexts texts, Mappings mappings) {
+    OomGroups(JdbcClient jdbc, SharedTexts texts, Mappings mappings, Recaps recaps, OomSubject subject) {
         this.jdbc = jdbc;
         this.texts = texts;
         this.mappings = mappings;
+        this.recaps = recaps;
+        this.subject = subject;
     }
 
     /** The groups that killed most sessions first, of one kind or of all. */
     public OomRanking ranking(Query query, @Nullable OomKind kind, int limit) {
         var queries = new OomQueries(jdbc, query, kind);
-        List<OomQueries.GroupCounts> worst = queries.worst(limit);
+        OomCounts figures = recapped(query, kind).orElse(queries);
+        List<OomCounts.GroupCounts> worst = figures.worst(limit);
         if (worst.isEmpty()) {
             return new OomRanking(query.window().from(), query.window().to(), 0, List.of());
         }
-        Map<String, Long> medians = queries.medianRequestedBytes(worst);
-        Map<String, List<OomGroup.OnScreen>> screens = queries.screens(worst);
+        Map<String, Long> medians = figures.medianRequestedBytes(worst);
+        Map<String, List<OomGroup.OnScreen>> screens = figures.screens(worst);
         Map<String, OomQueries.SampleRow> samples = queries.samples(worst);
         var stacks = new ShownStacks(texts, mappings);
         List<Group<OomGroup>> groups = new ArrayList<>();
-        for (OomQueries.GroupCounts counts : worst) {
+        for (OomCounts.GroupCounts counts : worst) {
             // Its session may have just been deleted, or its stack regrouped.
             OomQueries.SampleRow sample = samples.get(counts.id());
             if (sample != null) {
@@ -60,8 +66,14 @@ public class OomGroups {
                 query.window().from(), query.window().to(), worst.get(0).totalGroups(), groups);
     }
 
+    private Optional<OomCounts> recapped(Query query, @Nullable OomKind kind) {
+        String start = kind == null ? "" : new OomTopic(kind, null, null).text();
+        return recaps.sum(subject, query, cohort -> cohort.groupIn(query), topic -> topic.startsWith(start))
+                .map(RecappedOoms::new);
+    }
+
     private static OomGroup group(
-            OomQueries.GroupCounts counts,
+            OomCounts.GroupCounts counts,
             @Nullable Long requestedBytes,
             @Nullable List<OomGroup.OnScreen> screens,
             OomQueries.SampleRow sample,

@@ -1,7 +1,6 @@
 package dev.headroom.ooms;
 
 import dev.headroom.database.Rows;
-import dev.headroom.query.GroupKey;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
 import dev.headroom.releases.Build;
@@ -17,27 +16,10 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The statements behind one answer of the {@code ooms} report. Each first sums by session or by size, which Citus's
+ * The statements on rows behind one answer of the {@code ooms} report. Each first sums by session or by size, which Citus's
  * workers can do where the rows are stored.
  */
-final class OomQueries {
-    private static final int SCREENS_A_GROUP = 20;
-
-    /** A group's counts. {@code id} names it in the other statements. */
-    record GroupCounts(
-            String id,
-            GroupKey key,
-            OomKind kind,
-            @Nullable String screen,
-            @Nullable String stackSignature,
-            long reports,
-            long sessions,
-            long fatalSessions,
-            long fatalInstalls,
-            long textDropped,
-            Instant sampleAt,
-            long totalGroups) {}
-
+final class OomQueries implements OomCounts {
     record SampleRow(
             String sessionId,
             Instant at,
@@ -67,8 +49,8 @@ final class OomQueries {
                 """.formatted(sql.group("o.at"), sql.where("o.at"), kind == null ? "" : "and o.kind = :kind");
     }
 
-    /** The groups that killed most sessions first. */
-    List<GroupCounts> worst(int limit) {
+    @Override
+    public List<GroupCounts> worst(int limit) {
         return statement("""
                 , by_session as (
                     select group_id, group_at, group_values, kind, stack_signature, group_screen, install_id,
@@ -102,28 +84,26 @@ final class OomQueries {
                 .list();
     }
 
-    /**
-     * By group. {@code percentile_disc} would bring every row to Citus's coordinator, so the errors are first counted in
-     * steps of size that are under 1% wide, and the median is the first step that completes half of them.
-     */
-    Map<String, Long> medianRequestedBytes(List<GroupCounts> groups) {
+    /** {@code percentile_disc} would need no steps, but would bring every row to Citus's coordinator. */
+    @Override
+    public Map<String, Long> medianRequestedBytes(List<GroupCounts> groups) {
         Map<String, Long> medians = new HashMap<>();
         statement("""
                 , steps as (
                     select group_id, min(requested_bytes) as bytes, count(*) as reports
                     from errors where group_id = any(:groups) and requested_bytes is not null
-                    group by group_id, floor(ln(requested_bytes::float8 + 1) * 128)),
+                    group by group_id, floor(ln(requested_bytes::float8 + 1) * :steps)),
                 running as (
                     select group_id, bytes, sum(reports) over (partition by group_id order by bytes) as so_far,
                            sum(reports) over (partition by group_id) as total
                     from steps)
-                select group_id, min(bytes) as median from running where 2 * so_far >= total group by group_id""").param("groups", ids(groups)).query((RowCallbackHandler)
+                select group_id, min(bytes) as median from running where 2 * so_far >= total group by group_id""").param("steps", SIZE_STEPS).param("groups", ids(groups)).query((RowCallbackHandler)
                 row -> medians.put(row.getString("group_id"), row.getLong("median")));
         return medians;
     }
 
-    /** The worst screens, by group, of those that are a place in the code. */
-    Map<String, List<OomGroup.OnScreen>> screens(List<GroupCounts> groups) {
+    @Override
+    public Map<String, List<OomGroup.OnScreen>> screens(List<GroupCounts> groups) {
         Map<String, List<OomGroup.OnScreen>> screens = new HashMap<>();
         if (groups.stream().allMatch(group -> group.stackSignature() == null)) {
             return screens;
@@ -136,7 +116,7 @@ final class OomQueries {
                     select group_id, screen, sum(reports) as reports, count(*) as sessions, count(*) filter (where died) as fatal_sessions
                     from by_session group by 1, 2),
                 ranked as (
-                    select *, row_number() over (partition by group_id order by fatal_sessions desc, sessions desc, screen) as place
+                    select *, row_number() over (partition by group_id order by fatal_sessions desc, sessions desc, screen collate "C") as place
                     from by_screen)
                 select * from ranked where place <= :most order by place""")
                 .param("groups", ids(groups))

@@ -7,6 +7,8 @@ import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Writes;
 import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.grouping.QueuedReports;
+import dev.headroom.recaps.RecapMarks;
+import dev.headroom.recaps.RecapMarks.Mark;
 import dev.headroom.releases.Build;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.Numbered;
@@ -67,11 +69,23 @@ public class OomWriter implements SessionRows {
     private final JdbcClient jdbc;
     private final SharedTexts texts;
     private final TextBudget budget;
+    private final RecapMarks marks;
+    private final OomSubject oomSubject;
+    private final DeathSubject deathSubject;
 
-    OomWriter(JdbcClient jdbc, SharedTexts texts, TextBudget budget) {
+    OomWriter(
+            JdbcClient jdbc,
+            SharedTexts texts,
+            TextBudget budget,
+            RecapMarks marks,
+            OomSubject oomSubject,
+            DeathSubject deathSubject) {
         this.jdbc = jdbc;
         this.texts = texts;
         this.budget = budget;
+        this.marks = marks;
+        this.oomSubject = oomSubject;
+        this.deathSubject = deathSubject;
     }
 
     /** The build comes from the stored {@code sessions}, since a session's first batch fixes it. */
@@ -80,18 +94,25 @@ public class OomWriter implements SessionRows {
         List<@Nullable UUID> stacks = texts.store(writes, ooms, OomWriter::stackOf);
         List<Row> rows = new ArrayList<>();
         List<QueuedReports> blamed = new ArrayList<>();
+        List<Mark> changed = new ArrayList<>();
         for (int i = 0; i < ooms.size(); i++) {
             Arrival arrival = ooms.get(i).arrival();
             Oom oom = ooms.get(i).event();
             UUID stack = stacks.get(i);
             rows.add(new Row(ooms.get(i), stack, budget.fitted(arrival.app(), oom.message())));
+            StoredSession session = requireNonNull(sessions.get(arrival.sessionKey()));
             if (stack != null && oom.kind().stackIsToBlame()) {
-                Build build = Build.of(requireNonNull(sessions.get(arrival.sessionKey())));
-                blamed.add(new QueuedReports(build, arrival.sessionKey(), arrival.batchId(), stack));
+                blamed.add(new QueuedReports(Build.of(session), session.key(), arrival.batchId(), stack));
+            }
+            changed.add(Mark.ofSession(session.appNumber(), oomSubject, session.key()));
+            if (oom.fatal()) {
+                changed.add(Mark.ofHour(
+                        session.appNumber(), deathSubject, session.session().startedAt()));
             }
         }
         INSERT.addTo(writes, rows);
         GroupingQueue.add(writes, GroupingQueue.Subject.OOMS, blamed);
+        RecapMarks.add(writes, changed);
     }
 
     private static SharedTexts.@Nullable Offer stackOf(Numbered<Oom> numbered) {
@@ -105,6 +126,8 @@ public class OomWriter implements SessionRows {
     @Override
     public void delete(int app, UUID[] sessionKeys) {
         GroupingQueue.lock(app).take(jdbc);
+        marks.addHoursOf(app, oomSubject, sessionKeys);
+        marks.addHoursOf(app, deathSubject, sessionKeys);
         Set<UUID> stacks = jdbc.sql(
                         "select distinct stack_digest from ooms where session_key = any(:keys) and stack_digest is not null")
                 .param("keys", sessionKeys)

@@ -8,6 +8,7 @@ import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.grouping.QueuedReports;
 import dev.headroom.mappings.Mappings;
 import dev.headroom.mappings.Restorer;
+import dev.headroom.recaps.RecapMarks;
 import dev.headroom.releases.Build;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.texts.SharedText;
@@ -40,12 +41,22 @@ class StackGrouping implements GroupedTable<Optional<String>> {
     private final JdbcTemplate bulk;
     private final Mappings mappings;
     private final SharedTexts texts;
+    private final RecapMarks marks;
+    private final OomSubject recapped;
 
-    StackGrouping(JdbcClient jdbc, JdbcTemplate bulk, Mappings mappings, SharedTexts texts) {
+    StackGrouping(
+            JdbcClient jdbc,
+            JdbcTemplate bulk,
+            Mappings mappings,
+            SharedTexts texts,
+            RecapMarks marks,
+            OomSubject recapped) {
         this.jdbc = jdbc;
         this.bulk = bulk;
         this.mappings = mappings;
         this.texts = texts;
+        this.marks = marks;
+        this.recapped = recapped;
     }
 
     @Override
@@ -77,6 +88,7 @@ class StackGrouping implements GroupedTable<Optional<String>> {
                     statement.setLong(3, signed.getKey().batchId());
                     statement.setObject(4, signed.getKey().digest());
                 });
+        marks.addSessions(app, recapped, signatures.keySet().stream().map(QueuedReports::sessionKey));
     }
 
     @Override
@@ -103,6 +115,7 @@ class StackGrouping implements GroupedTable<Optional<String>> {
         var writes = new Writes();
         List<SharedText> stacks = new ArrayList<>();
         List<QueuedReports> blamed = new ArrayList<>();
+        List<UUID> sessionKeys = new ArrayList<>();
         jdbc.sql("""
                 select o.*, s.app_version, s.build from ooms o join sessions s on s.key = o.session_key
                 where o.app_number = ? and o.old_stack is not null order by o.batch_id limit ?""").params(app, CONVERTED_AT_ONCE).query((RowCallbackHandler) row -> {
@@ -113,6 +126,7 @@ class StackGrouping implements GroupedTable<Optional<String>> {
                     row.getLong("batch_id"),
                     stack.digest());
             stacks.add(stack);
+            sessionKeys.add(reports.sessionKey());
             writes.add(
                     "update ooms set old_stack = null, stack_digest = ? where session_key = ? and batch_id = ? and position = ?",
                     stack.digest(),
@@ -126,6 +140,7 @@ class StackGrouping implements GroupedTable<Optional<String>> {
         texts.storeUnbudgeted(writes, stacks);
         GroupingQueue.add(writes, subject(), blamed);
         writes.send(bulk);
+        marks.addSessions(app, recapped, sessionKeys.stream());
         return !stacks.isEmpty();
     }
 }

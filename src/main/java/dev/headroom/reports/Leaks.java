@@ -1,5 +1,6 @@
 package dev.headroom.reports;
 
+import net.jqwik.api.Example;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -10,12 +11,14 @@ import dev.headroom.leaks.LeakGroups;
 import dev.headroom.leaks.LeakHarm;
 import dev.headroom.leaks.LeakReach;
 import dev.headroom.leaks.LeakTraces;
+import dev.headroom.leaks.ReportedTraces;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
 import dev.headroom.triage.TriageStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,19 +71,20 @@ public class Leaks {
 
     /** By harm. Ignored and resolved groups come last. */
     public LeakRanking ranking(Query query, int limit) {
-        RankedLeaks worst = worst(query, limit);
+        ReportedTraces reported = reach.traces(query, null);
+        RankedLeaks worst = worst(query, reported, limit);
         return new LeakRanking(
                 query.window().from(),
                 query.window().to(),
                 worst.analyses(),
-                reach.ungroupedTraces(query),
+                reported.ungrouped(),
                 worst.leaks(),
                 fixes(query.app()));
     }
 
     /** The open and regressed groups, by harm. */
     public List<RankedLeak> needingAttention(Query query, int limit) {
-        return worst(query, limit).leaks().stream()
+        return worst(query, reach.traces(query, null), limit).leaks().stream()
                 .filter(leak -> leak.group().status().needsAttention())
                 .toList();
     }
@@ -94,11 +98,15 @@ public class Leaks {
      * Each query picks its side by filters, on the version or on any other dimension. Ignored leaks are left out.
      */
     public List<RankedLeak> onlyInCandidate(Query candidate, Query baseline) {
-        Set<String> signatures =
-                reach.reported(candidate, groups.keptByFullCap(candidate.app()).orElse(null));
+        Set<String> signatures = new HashSet<>(
+                reach.traces(candidate, groups.keptByFullCap(candidate.app()).orElse(null))
+                        .signatures());
         // A baseline that few still run may have reported nothing lately, and has its leaks all the same.
-        signatures.removeAll(reach.reported(
-                baseline.during(new Window(Instant.EPOCH, candidate.window().to())), signatures));
+        signatures.removeAll(reach.traces(
+                        baseline.during(
+                                new Window(Instant.EPOCH, candidate.window().to())),
+                        signatures)
+                .signatures());
         return worstAmong(candidate, signatures, DEFAULT_LIMIT).leaks().stream()
                 .filter(leak -> leak.group().status() != TriageStatus.IGNORED)
                 .toList();
@@ -111,8 +119,9 @@ public class Leaks {
         String signature = groups.currentSignature(app, anySignature)
                 .or(() -> traces.groupOfLeakCanarySignature(app, anySignature))
                 .orElseThrow(unknown);
-        Map<String, LeakReach.Reach> own = reach.worst(query, List.of(signature), List.of(), 1);
-        RankedLeaks figures = figures(query, own.isEmpty() ? Map.of(signature, LeakReach.Reach.NONE) : own);
+        ReportedTraces reported = reach.traces(query, List.of(signature));
+        Map<String, LeakReach.Reach> own = reported.worst(List.of(), 1);
+        RankedLeaks figures = figures(query, reported, own.isEmpty() ? Map.of(signature, LeakReach.Reach.NONE) : own);
         return new LeakDetail(
                 figures.leaks().stream().findAny().orElseThrow(unknown),
                 figures.analyses(),
@@ -121,9 +130,9 @@ public class Leaks {
     }
 
     /** A full cap leaves traces without a group. They must not take the places of groups that are kept. */
-    private RankedLeaks worst(Query query, int limit) {
-        Map<String, LeakReach.Reach> totals = reach.worst(query, null, groups.settled(query.app()), limit);
-        RankedLeaks figures = figures(query, totals);
+    private RankedLeaks worst(Query query, ReportedTraces reported, int limit) {
+        Map<String, LeakReach.Reach> totals = reported.worst(groups.settled(query.app()), limit);
+        RankedLeaks figures = figures(query, reported, totals);
         return figures.leaks().size() == totals.size()
                 ? figures
                 : groups.keptByFullCap(query.app())
@@ -132,18 +141,19 @@ public class Leaks {
     }
 
     private RankedLeaks worstAmong(Query query, Collection<String> among, int limit) {
-        return figures(query, reach.worst(query, among, groups.settled(query.app()), limit));
+        ReportedTraces reported = reach.traces(query, among);
+        return figures(query, reported, reported.worst(groups.settled(query.app()), limit));
     }
 
-    private RankedLeaks figures(Query query, Map<String, LeakReach.Reach> totals) {
+    private RankedLeaks figures(Query query, ReportedTraces reported, Map<String, LeakReach.Reach> totals) {
         // Counted after the traces, so that an analysis which arrives in between can't take a share past 1.
         long analyses = reach.analyses(query);
         if (totals.isEmpty()) {
             return new RankedLeaks(analyses, List.of());
         }
         Map<String, LeakGroup> found = groups.find(query.app(), totals.keySet());
-        Map<String, Map<String, LeakReach.Reach>> byClass = reach.byDeviceClass(query, totals.keySet());
-        Map<String, List<String>> printed = reach.leakCanarySignatures(query, totals.keySet());
+        Map<String, Map<String, LeakReach.Reach>> byClass = reported.byDeviceClass(totals.keySet());
+        Map<String, List<String>> printed = reported.leakCanarySignatures(totals.keySet());
         List<RankedLeak> leaks = new ArrayList<>();
         totals.forEach((signature, total) -> {
             // A mapping may have just regrouped it.

@@ -67,7 +67,7 @@ public class OomShares {
                         .stream()
                         .collect(Collectors.toMap(Group::key, Group::figures))
                 : Map.of();
-        return fatalOoms.oncePerInstallAndDay(rollups.sessionRows(query)).stream()
+        return fatalOoms.oncePerInstallAndDay(query).stream()
                 .collect(groupingBy(FatalOoms.Alike::group))
                 .entrySet()
                 .stream()

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * collision, and takes about three bytes a string. From the size at which that saves nothing it is an UltraLogLog, whose
  * standard error is at most 0.43%. Stored data depends on the hash function and the precision.
  */
-final class DistinctSketch {
+public final class DistinctSketch {
     private static final int PRECISION = 15;
     private static final int REGISTERS = 1 << PRECISION;
     private static final int MAX_TOKENS = REGISTERS / Integer.BYTES;
@@ -29,11 +29,11 @@ final class DistinctSketch {
 
     private @Nullable UltraLogLog registers;
 
-    void add(String value) {
+    public void add(String value) {
         addToken(UltraLogLog.computeToken(Hashing.xxh3_64().hashCharsToLong(value)));
     }
 
-    void add(DistinctSketch other) {
+    public void add(DistinctSketch other) {
         if (other.registers != null) {
             dense().add(other.registers);
         }
@@ -42,7 +42,7 @@ final class DistinctSketch {
         }
     }
 
-    long count() {
+    public long count() {
         settle();
         return registers == null ? tokens.size() : Math.round(registers.getDistinctCountEstimate());
     }
@@ -53,7 +53,7 @@ final class DistinctSketch {
     }
 
     /** Writes the registers, or each token as its distance from the last. */
-    void writeTo(CodedOutputStream out) throws IOException {
+    public void writeTo(CodedOutputStream out) throws IOException {
         settle();
         if (registers != null) {
             out.writeSInt32NoTag(DENSE);
@@ -69,7 +69,7 @@ final class DistinctSketch {
     }
 
     /** Adds what {@link #writeTo} wrote. */
-    void addFrom(CodedInputStream in) throws IOException {
+    public void addFrom(CodedInputStream in) throws IOException {
         int size = in.readSInt32();
         if (size == DENSE) {
             dense().add(UltraLogLog.wrap(in.readRawBytes(REGISTERS)));

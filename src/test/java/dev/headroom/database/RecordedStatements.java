@@ -1,5 +1,6 @@
 package dev.headroom.database;
 
+import dev.headroom.recaps.Recapper;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -53,6 +54,11 @@ public final class RecordedStatements implements BeanPostProcessor {
 
     /** One query may hold several statements. */
     private void add(QueryInfo query) {
+        // It runs whenever it likes, and is meant to read the rows of whole hours.
+        if (StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(Recapper.class.getName())))) {
+            return;
+        }
         List<Object> values = query.getParametersList().stream()
                 .limit(1)
                 .flatMap(List::stream)

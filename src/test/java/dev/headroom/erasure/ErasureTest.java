@@ -41,7 +41,7 @@ import tools.jackson.databind.JsonNode;
 /** Compares every table that information_schema lists, so a table that erasure or this test forgets fails here. */
 class ErasureTest {
     /** They are empty whenever the service is idle. */
-    private static final Set<String> QUEUES = Set.of("rollup_queue", "grouping_queue");
+    private static final Set<String> QUEUES = Set.of("rollup_queue", "grouping_queue", "recap_marks");
 
     /** What an install's batches add to, and what stays when it is deleted. */
     private static final Set<String> ANONYMOUS = Set.of(

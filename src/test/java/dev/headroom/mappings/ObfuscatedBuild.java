@@ -8,8 +8,9 @@ import dev.headroom.testing.TestBatch;
 import java.net.URLEncoder;
 
 /** A made-up build of one app, in which R8 moved the classes to a package of this name. */
-record ObfuscatedBuild(String version, String packageName) {
-    static final String LARGE = "Failed to allocate a 90000000 byte allocation with 16 free bytes and 40MB until OOM";
+public record ObfuscatedBuild(String version, String packageName) {
+    public static final String LARGE =
+            "Failed to allocate a 90000000 byte allocation with 16 free bytes and 40MB until OOM";
 
     String mapping() {
         return """
@@ -22,7 +23,7 @@ record ObfuscatedBuild(String version, String packageName) {
                 """.formatted(packageName);
     }
 
-    String trace() {
+    public String trace() {
         return """
                 ┬───
                 │ GC Root: System class
@@ -50,7 +51,7 @@ record ObfuscatedBuild(String version, String packageName) {
         return new TestBatch().version(version).event("ooms", "stackTrace", stack);
     }
 
-    Api.Response upload(TestApp app) {
+    public Api.Response upload(TestApp app) {
         return upload(app, mapping());
     }
 

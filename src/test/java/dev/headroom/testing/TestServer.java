@@ -7,6 +7,7 @@ import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Partitions;
 import dev.headroom.grouping.Grouper;
 import dev.headroom.leaks.LeakCaps;
+import dev.headroom.recaps.Recapper;
 import dev.headroom.rollup.Roller;
 import dev.headroom.store.Expiry;
 import java.time.Clock;
@@ -70,6 +71,12 @@ public final class TestServer implements AutoCloseable {
     public void rollUp() {
         bean(Roller.class).catchUp();
         bean(Grouper.class).awaitAll(Duration.ofMinutes(1));
+        Recapper recapper = bean(Recapper.class);
+        await().atMost(Duration.ofMinutes(10))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .pollInSameThread()
+                .until(() -> !recapper.pass());
     }
 
     public <T> T bean(Class<T> type) {
