@@ -1,12 +1,13 @@
 package dev.headroom.rollup;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.dynatrace.hash4j.distinctcount.DistinctCountUtil;
+import com.carrotsearch.hppc.IntHashSet;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,7 @@ public final class DistinctSketch {
             return;
         }
         out.writeSInt32NoTag(tokens.size());
+        Arrays.sort(tokens.buffer, 0, tokens.size());
         int last = 0;
         for (int i = 0; i < tokens.size(); i++) {
             out.writeUInt32NoTag(tokens.get(i) - last);
@@ -92,9 +94,10 @@ public final class DistinctSketch {
         }
     }
 
-    /** Sorts the tokens and drops their repeats. If too many are left, they become registers. */
+    /** Drops the tokens' repeats, by hashing, which is quicker than a sort. If too many are left, they become registers. */
     private void settle() {
-        tokens.elementsCount = DistinctCountUtil.deduplicateTokens(tokens.buffer, 0, tokens.size());
+        var seen = new IntHashSet(tokens.size());
+        tokens.removeAll(token -> !seen.add(token));
         if (tokens.size() > MAX_TOKENS) {
             dense();
         }
