@@ -4,7 +4,6 @@ import dev.headroom.releases.Build;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A table of reports that are grouped by a text in which R8 may have changed the names. Every call comes in a
@@ -21,8 +20,8 @@ public interface GroupedTable<G> {
     /** Files the reports that still exist, which may have been in other groups until now. */
     void file(int app, Map<QueuedReports, G> groups);
 
-    /** The time of the app's last report before this one. */
-    Optional<Instant> lastReportBefore(int app, Instant time);
+    /** In SQL. It has an index on its columns {@code app_number} and {@code at}. */
+    String name();
 
     /** Those of a version, whatever their build, from one time up to and including another. */
     List<QueuedReports> reportsOf(int app, String version, Instant from, Instant last);

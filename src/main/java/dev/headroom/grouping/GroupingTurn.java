@@ -2,6 +2,7 @@ package dev.headroom.grouping;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.database.Rows;
 import dev.headroom.database.Writes;
 import dev.headroom.releases.Build;
 import dev.headroom.texts.SharedTexts;
@@ -161,7 +162,7 @@ class GroupingTurn {
     }
 
     private boolean queueDay(int app, GroupedTable<?> table, GroupingQueue.Walk walk, String version) {
-        Optional<Instant> last = table.lastReportBefore(app, walk.before());
+        Optional<Instant> last = lastReportBefore(table, app, walk.before());
         last.ifPresent(time -> {
             Instant from = time.minus(Duration.ofDays(1));
             var writes = new Writes();
@@ -170,5 +171,12 @@ class GroupingTurn {
             queue.advance(app, walk, from);
         });
         return last.isPresent();
+    }
+
+    private Optional<Instant> lastReportBefore(GroupedTable<?> table, int app, Instant time) {
+        return jdbc.sql("select at from " + table.name() + " where app_number = ? and at < ? order by at desc limit 1")
+                .params(app, Rows.timestamp(time))
+                .query((row, i) -> Rows.instant(row, "at"))
+                .optional();
     }
 }

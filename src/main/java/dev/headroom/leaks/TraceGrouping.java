@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -128,11 +127,8 @@ class TraceGrouping implements GroupedTable<Sighting.Description> {
     }
 
     @Override
-    public Optional<Instant> lastReportBefore(int app, Instant time) {
-        return jdbc.sql("select at from leaks where app_number = ? and at < ? order by at desc limit 1")
-                .params(app, Rows.timestamp(time))
-                .query((row, i) -> Rows.instant(row, "at"))
-                .optional();
+    public String name() {
+        return "leaks";
     }
 
     @Override

@@ -92,11 +92,8 @@ class StackGrouping implements GroupedTable<Optional<String>> {
     }
 
     @Override
-    public Optional<Instant> lastReportBefore(int app, Instant time) {
-        return jdbc.sql("select at from ooms where app_number = ? and at < ? order by at desc limit 1")
-                .params(app, Rows.timestamp(time))
-                .query((row, i) -> Rows.instant(row, "at"))
-                .optional();
+    public String name() {
+        return "ooms";
     }
 
     @Override
