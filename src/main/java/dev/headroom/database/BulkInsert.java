@@ -25,8 +25,10 @@ public final class BulkInsert<T> {
             String conversion,
             IntFunction<Object[]> array,
             Function<T, @Nullable Object> value) {
-        /** Null where every value is, which unnest() pads to the same. */
-        @Nullable
+        /**
+         * Empty where every value is null, which unnest() pads to the same. A null would have no type, and the driver
+         * prepares a statement anew whenever a parameter's type changes.
+         */
         Object of(Collection<T> rows) {
             @Nullable Object[] values = array.apply(rows.size());
             boolean any = false;
@@ -36,7 +38,7 @@ public final class BulkInsert<T> {
                 values[i++] = cell;
                 any |= cell != null;
             }
-            return any ? values : null;
+            return any ? values : array.apply(0);
         }
     }
 
