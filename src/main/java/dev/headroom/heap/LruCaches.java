@@ -23,12 +23,14 @@ public final class LruCaches {
                 .map(cache -> {
                     RootPath path = paths.to(cache);
                     long bytes = retained.bytes(cache);
+                    long nativeBytes = retained.nativeBytes(cache);
                     return new LruCache(
                             heap.type(cache).name,
                             path.heldBy(),
                             bytes,
-                            retained.nativeBytes(cache),
-                            growthLimitBytes == null ? null : (double) bytes / growthLimitBytes,
+                            nativeBytes,
+                            // Only the Java heap counts towards the limit.
+                            growthLimitBytes == null ? null : (double) (bytes - nativeBytes) / growthLimitBytes,
                             heap.number(cache, "size"),
                             heap.number(cache, "maxSize"),
                             path);

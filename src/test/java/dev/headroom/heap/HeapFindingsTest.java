@@ -109,7 +109,13 @@ class HeapFindingsTest {
     }
 
     @Test
-    void countsNativeBitmapsAndTheCachesShare() throws IOException {
+    void pixelsOnTheJavaHeapCountTowardsTheLimit() throws IOException {
+        assertThat(analyze(imageCache(23)).lruCaches().get(0).shareOfGrowthLimit())
+                .isCloseTo(0.25, within(0.001));
+    }
+
+    @Test
+    void nativePixelsCountTowardsACachesSizeButNotTheLimit() throws IOException {
         DumpAnalysis analysis = analyze(imageCache(26));
 
         assertThat(analysis.bitmaps())
@@ -117,13 +123,13 @@ class HeapFindingsTest {
                 .containsExactly(4, 4L << 20, 4L << 20, null);
         assertThat(analysis.lruCaches()).singleElement().satisfies(cache -> {
             assertThat(cache.heldBy()).isEqualTo("com.example.App.images");
-            assertThat(cache.shareOfGrowthLimit()).isCloseTo(0.25, within(0.001));
+            assertThat(cache.shareOfGrowthLimit()).isCloseTo(0, within(0.001));
             assertThat(cache.nativeBytes()).isEqualTo(4 << 20);
             assertThat(cache.maxSize()).isEqualTo(10);
         });
         assertThat(analysis.retainers().get(0).className()).isEqualTo("com.example.ImageCache");
         assertThat(TextReport.of(analysis))
-                .contains("com.example.App.images, 25.0% of the growth limit (4.0 MiB native)", "in 4 bitmaps");
+                .contains("com.example.App.images, 0.0% of the growth limit (4.0 MiB native)", "in 4 bitmaps");
     }
 
     private Path imageCache(int apiLevel) {
