@@ -13,11 +13,13 @@ export const harmBadge = (leak) => badge(words(leak.severity), HARM_TONES[leak.s
 const share = (value) => `${decimal(Number((value * 100).toPrecision(2)))}%`;
 
 /** Whether a resolved leak's fix worked, in a sentence. */
-export function fixInWords({ fix, fixedIn }) {
+export function fixInWords({ fix, fixedIn, path }) {
+  // Only a cause of death has a path. Its fix is judged by the graphs of later deaths.
+  const [one, many] = path ? ['graph', 'graphs'] : ['analysis', 'analyses'];
   const versions = fixedIn ? `since ${fixedIn}` : fix.after ? `after ${fix.after}` : 'of any version';
   const before = fix.shareBefore == null ? '' : `; it was ${share(fix.shareBefore)}`;
-  if (!fix.analyses) return `No analysis ${versions} has arrived yet${before}.`;
-  const found = `${count(fix.reports)} of ${plural(fix.analyses, 'analysis', 'analyses')} ${versions}`;
+  if (!fix.analyses) return `No ${one} ${versions} has arrived yet${before}.`;
+  const found = `${count(fix.reports)} of ${plural(fix.analyses, one, many)} ${versions}`;
   return fix.reports
     ? `${found}, which is ${share(fix.reports / fix.analyses)}${before}.`
     : `${found}, so below ${share(fix.shareHigh)}${before}.`;
