@@ -31,10 +31,10 @@ class CauseGauges {
                     cause.status().toString());
             own.gauge(
                     "oom.cause.graphs", "Heap graphs of deaths that one of the worst causes explains", ranked.dumps());
-            own.gauge("oom.cause.ratio", "Its share of all graphs of deaths", ranked.share());
+            own.gauge("oom.cause.ratio", "A cause's share of all graphs of deaths", ranked.share());
             own.gauge(
                     "oom.cause.deaths",
-                    "The full-heap OOMs that its graphs imply",
+                    "The full-heap OOMs that a cause's graphs imply",
                     ranked.implied() == null ? null : ranked.implied().deaths());
         }
     }

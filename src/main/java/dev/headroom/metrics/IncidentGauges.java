@@ -22,10 +22,13 @@ class IncidentGauges {
         for (Incident incident : ongoing) {
             Scrape own = scrape.with("where", incident.what());
             own.gauge("incident.deaths", "OOMs and kills in the incident so far", incident.deaths());
-            own.gauge("incident.expected.deaths", "Those that the app's history predicts", incident.expected());
+            own.gauge(
+                    "incident.expected.deaths",
+                    "The deaths that history predicts for an incident's sessions",
+                    incident.expected());
             own.gauge(
                     "incident.start.time.seconds",
-                    "When it began, in seconds since the epoch",
+                    "When an incident began, in seconds since the epoch",
                     incident.since().getEpochSecond());
         }
     }

@@ -90,10 +90,10 @@ class LeakGauges {
                     "leak.fix.analyses",
                     "Analyses of the versions that should have a resolved leak's fix",
                     fix.analyses());
-            ofLeak.gauge("leak.fix.reports", "Those of them that still found the leak", fix.reports());
+            ofLeak.gauge("leak.fix.reports", "Analyses since a fix that still found the leak", fix.reports());
             ofLeak.gauge(
                     "leak.fix.share.high.ratio",
-                    "What their true share is below, with 95% confidence",
+                    "What the leak's true share since its fix is below, with 95% confidence",
                     fix.shareHigh());
         }
     }
@@ -109,7 +109,10 @@ class LeakGauges {
             }
             ofLeak.gauge(
                     "leak.retained.bytes", "What one of the worst leaks retains, on average", leak.retainedBytes());
-            ofLeak.gauge("leak.harm.bytes", "That, times the share of analyses that found it", leak.harmBytes());
+            ofLeak.gauge(
+                    "leak.harm.bytes",
+                    "What a leak retains, times the share of analyses that found it",
+                    leak.harmBytes());
             worst.put(leak.group().signature(), ofLeak);
         }
         return worst;

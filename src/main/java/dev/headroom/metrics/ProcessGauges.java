@@ -77,11 +77,11 @@ class ProcessGauges {
                 standing.state().toString());
         scrape.gauge("play.snapshots", "Snapshots behind the estimate of Play's figure", standing.snapshots());
         scrape.gauge("play.anon.p90.bytes", "The p90 of anonymous RSS plus swap", standing.p90Bytes());
-        scrape.gauge("play.limit.bytes", "Google Play's limit on that p90", standing.limitBytes());
+        scrape.gauge("play.limit.bytes", "Google Play's limit on the p90 of anonymous memory", standing.limitBytes());
         if (standing.status() != PlayLimits.Status.TOO_FEW) {
             scrape.gauge(
                     "play.limit.ratio",
-                    "That p90 over its limit, where there are enough snapshots",
+                    "The p90 of anonymous memory over Play's limit, from 100 snapshots on",
                     standing.shareOfLimit());
         }
     }
