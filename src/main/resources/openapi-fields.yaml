@@ -100,7 +100,7 @@ reports.RankedLeak, reports.Leaks.LeakDetail:
   firstVersion, lastVersion, firstSeenAt, lastSeenAt: Of all time, whatever the query
   leakCanarySignatures: Up to 100
   isNew: It is open, and was first seen at most seven days before `to`
-  installs: The distinct install ids of the sessions that reported it
+  installs: The distinct install ids of the sessions that reported it, estimated past 8,000
   share: Analyses that found it, divided by all analyses
   retainedBytes: The mean over the traces that give a size
   harmBytes: The share times the size, which is what it costs the average analysed heap
