@@ -92,7 +92,7 @@ public final class ReportBenchmark {
 
     public static void main(String[] args) throws IOException {
         int sessions = args.length > 0 ? Integer.parseInt(args[0]) : 500_000;
-        Duration timeACall = Duration.ofMillis(args.length > 1 ? Long.parseLong(args[1]) : 600);
+        Duration timeACall = Duration.ofMillis(args.length > 1 ? Long.parseLong(args[1]) : 500);
         try (var scratch = Scratch.create();
                 var headroom = new HeadroomTarget(scratch.folder())) {
             new ReportBenchmark(headroom.app, timeACall).run(headroom, sessions);
@@ -105,6 +105,7 @@ public final class ReportBenchmark {
             var history = new History(loader, app, sessions, MONTH.minusHours(1));
             uploadGraphs(1);
             history.store(number -> number % 10 == 0);
+            warmUp();
             timeAll(headroom);
             uploadGraphs(4);
             history.store(number -> number % 10 != 0);
@@ -128,17 +129,21 @@ public final class ReportBenchmark {
         }
     }
 
+    /** A service that is still compiling would be slow on the tenth, and so hide how its times grow. */
+    private void warmUp() {
+        Instant end = Instant.now().plus(timeACall.multipliedBy(2L * MONTHLY.size()));
+        while (Instant.now().isBefore(end)) {
+            MONTHLY.forEach(call -> get(overMonth(call)));
+        }
+    }
+
     private void timeAll(HeadroomTarget headroom) throws IOException {
         await().atMost(Duration.ofMinutes(5))
                 .until(() -> app.get("heap-dumps").findValuesAsString("status").stream()
                         .noneMatch(List.of("queued", "analysing")::contains));
         headroom.database().jdbc().sql("vacuum analyze").update();
 
-        String month = "from=" + Instant.now().minus(MONTH).toEpochMilli();
-        for (String call : MONTHLY) {
-            String path = app.path(call + (call.contains("?") ? "&" : "?") + month);
-            time("`" + call + "`, 30 days", () -> get(path));
-        }
+        MONTHLY.forEach(call -> time("`" + call + "`, 30 days", () -> get(overMonth(call))));
         OTHERS.forEach(call -> time("`" + call + "`", () -> get(app.path(call))));
         String leak = app.get("leaks").findValuesAsString("signature").get(0);
         time("`leaks/SIGNATURE`", () -> get(app.path("leaks/" + leak)));
@@ -153,6 +158,11 @@ public final class ReportBenchmark {
 
     private void time(String label, Runnable call) {
         rows.merge(label, " %.0f |".formatted(Timing.of(call, timeACall).p95()), String::concat);
+    }
+
+    private String overMonth(String call) {
+        return app.path(call + (call.contains("?") ? "&" : "?") + "from="
+                + Instant.now().minus(MONTH).toEpochMilli());
     }
 
     private void get(String path) {
