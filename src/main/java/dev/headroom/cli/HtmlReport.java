@@ -21,7 +21,8 @@ import tools.jackson.databind.json.JsonMapper;
 final class HtmlReport {
     private static final String ASSETS = "/static/assets/";
     private static final String SCRIPT = "report.js";
-    private static final List<String> STYLES = List.of("theme", "layout", "controls", "content", "figures", "flame");
+    private static final List<String> STYLES =
+            List.of("theme", "layout", "controls", "tables", "content", "figures", "flame");
 
     // import { h } from '../core/dom.js';
     private static final Pattern IMPORT = Pattern.compile("(?<=from ')\\.[^']+\\.js(?=';)");

@@ -32,7 +32,7 @@ export const send = (method, path, body) => call(apiUrl(path), { method, body: J
  * Sends a file. Unlike fetch, XMLHttpRequest tells how much of it has gone. A large file may take any time, so only a
  * standstill counts as a timeout.
  */
-export function upload(path, params, file, onProgress, signal, method = 'POST') {
+export function upload(path, params, file, onProgress, signal) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
@@ -45,7 +45,7 @@ export function upload(path, params, file, onProgress, signal, method = 'POST') 
       clearTimeout(standstill);
       standstill = setTimeout(giveUp, PATIENCE_SECONDS * 1000);
     };
-    request.open(method, apiUrl(path, params));
+    request.open('POST', apiUrl(path, params));
     Object.entries(authorization()).forEach((header) => request.setRequestHeader(...header));
     request.setRequestHeader('Content-Type', 'application/octet-stream');
     request.responseType = 'json';

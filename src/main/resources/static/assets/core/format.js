@@ -23,9 +23,6 @@ export const rate = orMissing((value) => {
 
 export const ratio = orMissing((value) => `${value.toFixed(2)}×`);
 
-/** A difference between two shares. */
-export const points = orMissing((value) => `${value < 0 ? '−' : '+'}${Math.abs(value * 100).toFixed(1)} points`);
-
 export const bytes = orMissing((value) => {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(1, value)) / 10));
   return `${decimal(value / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB'][power]}`;

@@ -2,7 +2,10 @@
 
 export const currentRoute = () => parseRoute(location.hash.slice(1));
 
-export function parseRoute(address) {
+/** Of a link in one of the service's answers. */
+export const routeOfResource = (path) => parseRoute(path.replace('/api/v1', ''));
+
+function parseRoute(address) {
   const [, path, query] = address.match(/^([^?]*)\??(.*)$/s);
   const [first, app, page, id] = path.split('/').slice(1).map(decoded);
   const params = new URLSearchParams(query);

@@ -1,8 +1,8 @@
 // The service speaks to programs, of parameters and requests. The pages speak of their own menus and fields.
 import { percent, plural, time, words } from './format.js';
 
-const ORIGINS = { sdk: 'SDK', otlp: 'OpenTelemetry', logcat: 'Logcat', dump: 'Heap dump' };
-const ENDINGS = { died: 'OOM or kill', oom: 'Fatal OOM', killed: 'Killed for memory' };
+export const ORIGINS = { sdk: 'SDK', otlp: 'OpenTelemetry', logcat: 'Logcat', dump: 'Heap dump' };
+export const ENDINGS = { died: 'OOM or kill', oom: 'Fatal OOM', killed: 'Killed for memory' };
 const UNNAMED = { unknown: 'Not reported', other: 'All others' };
 const TRUTHS = { true: 'yes', false: 'no' };
 
@@ -47,7 +47,11 @@ const PARAMETERS = {
   largeHeap: ['Large heap', truth],
   foreground: ['In the foreground', truth],
   installId: ['Install id'],
-  sessionId: ['Session'],
+  session: ['Or a session id'],
+  sessionId: ['Session id'],
+  baseline: ['Baseline'],
+  candidate: ['Candidate'],
+  table: ["Play's table"],
   ending: ['Ending', (name) => lookUp(ENDINGS, name) ?? name],
   oom: [ENDINGS.oom, truth],
   killed: [ENDINGS.killed, truth],

@@ -7,8 +7,8 @@ import { bar, ofLimit } from '../parts/bars.js';
 import { badge, card, column, numeric, table, tableRows, tiles, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { flameGraph } from '../parts/flame-graph.js';
-import { holderNames } from '../parts/growth.js';
 import { pagedTable } from '../parts/paged-table.js';
+import { holderNames } from '../parts/paths.js';
 import { empty, loaded, problem, troubleNotice } from '../parts/states.js';
 
 const TONES = { done: 'good', failed: 'bad' };

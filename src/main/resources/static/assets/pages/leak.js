@@ -3,9 +3,8 @@ import { h } from '../core/dom.js';
 import { bytes, count, percent, plural, simpleName, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { bar } from '../parts/bars.js';
-import { badge, card, column, disclosure, numeric, table, tiles } from '../parts/blocks.js';
+import { badge, card, column, disclosure, numeric, severityBadge, table, tiles } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
-import { harmBadge } from '../parts/leak-table.js';
 import { printedTrace, referencePath } from '../parts/paths.js';
 import { loaded } from '../parts/states.js';
 import { historyCard, triageCards } from '../parts/triage.js';
@@ -43,7 +42,7 @@ const fleetFigures = (view, leak) =>
     ['Installs', count(leak.installs)],
     ['Found in', [percent(leak.share), h('small', `of ${plural(leak.analyses, 'analysis', 'analyses')}`)]],
     ['Retains', [bytes(leak.retainedBytes), h('small', 'on average')]],
-    leak.sessions > 0 && ['Harm', [harmBadge(leak), h('small', `${bytes(leak.harmBytes)} an analysis`)]],
+    leak.sessions > 0 && ['Harm', [severityBadge(leak), h('small', `${bytes(leak.harmBytes)} an analysis`)]],
   );
 
 function logFigures(view, { signature, inLogs }) {

@@ -1,3 +1,4 @@
+// The leak groups, worst first, and whether the latest fixes worked.
 import { plural } from '../core/format.js';
 import { card } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';

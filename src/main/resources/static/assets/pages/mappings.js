@@ -7,7 +7,7 @@ import { queryString } from '../core/route.js';
 import { Upload, onUploadChange, uploads } from '../core/uploads.js';
 import { card, numeric, table, wide } from '../parts/blocks.js';
 import { field, textBox } from '../parts/forms.js';
-import { reloadable, removeButton } from '../parts/managed-list.js';
+import { none, reloadable, removeButton } from '../parts/managed-list.js';
 import { settingsTabs } from '../parts/settings-tabs.js';
 import { needsMaintainer } from '../parts/states.js';
 import { uploadList } from '../parts/upload-list.js';
@@ -84,7 +84,7 @@ function unmappedCard(builds, choose) {
   return card(
     'Builds without a mapping',
     'These sent stacks or leak traces in the last 30 days. A build that R8 did not rename needs none.',
-    builds.length ? table(layout.filter(Boolean), builds, 10) : h('p.muted', 'There are none.'),
+    builds.length ? table(layout.filter(Boolean), builds, 10) : none(),
   );
 }
 
@@ -108,6 +108,6 @@ function storedCard(view, stored, reload) {
   return card(
     'Stored mappings',
     null,
-    stored.length ? table(layout.filter(Boolean), stored, 10) : h('p.muted', 'There are none.'),
+    stored.length ? table(layout.filter(Boolean), stored, 10) : none(),
   );
 }

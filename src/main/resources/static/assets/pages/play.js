@@ -3,6 +3,7 @@
 import { h } from '../core/dom.js';
 import { MISSING, bytes, count, day, percent, words } from '../core/format.js';
 import { distinct, naturally } from '../core/lists.js';
+import { DAY } from '../core/period.js';
 import { bar } from '../parts/bars.js';
 import { badge, card, column, numeric, table } from '../parts/blocks.js';
 import { debugBuildsLeftOut, readingsNotKept } from '../parts/left-out.js';
@@ -35,7 +36,7 @@ export const play = {
 /** Over Play's own 28 days, unless the address names a period. */
 function report(view, resource, params) {
   const chosen = ['range', 'from', 'to'].some((name) => view.params.has(name));
-  return view.report(resource, { ...(!chosen && { from: Date.now() - 28 * 86_400_000 }), ...params });
+  return view.report(resource, { ...(!chosen && { from: Date.now() - 28 * DAY }), ...params });
 }
 
 const inOrder = (groups) =>

@@ -8,8 +8,8 @@ import { ofLimit } from '../parts/bars.js';
 import { badge, card, className, column, columns, facts, numeric, table, tiles, wide } from '../parts/blocks.js';
 import { causeOfSession } from '../parts/causes.js';
 import { oomReport } from '../parts/oom-report.js';
+import { deviceName, ending, isUndated } from '../parts/session-labels.js';
 import { empty, loaded, notes } from '../parts/states.js';
-import { deviceName, ending, isUndated } from './sessions.js';
 
 /** Of 50,000 events each. More would not fit a chart, or the browser's memory. */
 const MAX_PAGES = 10;

@@ -1,12 +1,13 @@
 // Session search.
 import { h } from '../core/dom.js';
-import { MISSING, count, percent, plural, time, words } from '../core/format.js';
+import { MISSING, count, percent, plural, time } from '../core/format.js';
 import { valueName } from '../core/wording.js';
 import { utilizationBar } from '../parts/bars.js';
-import { badge, column } from '../parts/blocks.js';
+import { column } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { noSessions } from '../parts/no-sessions.js';
 import { pagedTable } from '../parts/paged-table.js';
+import { deviceName, ending, isUndated } from '../parts/session-labels.js';
 import { loaded } from '../parts/states.js';
 
 const NARROWING = ['ending', 'installId', 'leak', 'oomKind'];
@@ -21,18 +22,6 @@ export const sessions = {
       loaded(view, () => results(view)),
     ),
 };
-
-export const deviceName = (session) => [session.manufacturer, session.model].filter(Boolean).join(' ') || null;
-
-/** A log without dates is stored under the time of its upload. */
-export const isUndated = (session) => 'logcat.undated' in session.attributes;
-
-export const ending = (session) =>
-  session.oomKind
-    ? badge(`OOM: ${words(session.oomKind)}`, 'bad')
-    : session.killed
-      ? badge('Killed for memory', 'warn')
-      : null;
 
 async function results(view) {
   const { params } = view;

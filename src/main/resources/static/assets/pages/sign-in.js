@@ -1,3 +1,4 @@
+// Signing in, with a token or with the company.
 import { get } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { couldBeToken, offerToken, rememberWayBack, takeRefusal } from '../core/token.js';

@@ -23,7 +23,7 @@ export function mentionRefusal() {
 
 function mention(text) {
   const close = h('button', { onclick: () => notice.remove() }, 'Close');
-  const notice = h('div.card.refusal', { role: 'alert' }, h('p', text), close);
+  const notice = h('div.card.corner.refusal', { role: 'alert' }, h('p', text), close);
   addEventListener('signedout', () => notice.remove(), { once: true });
   document.body.append(notice);
 }

@@ -5,8 +5,7 @@ import { highest } from '../core/lists.js';
 import { bar, ofLimit } from './bars.js';
 import { badge, card, className, column, folded, numeric, table, tiles, wide } from './blocks.js';
 import { flameGraph } from './flame-graph.js';
-import { holderNames } from './growth.js';
-import { printedTrace, referencePath, suspectsIn } from './paths.js';
+import { holderNames, printedTrace, referencePath, suspectsIn } from './paths.js';
 import { notes } from './states.js';
 
 /** `lead` comes before the findings and `about` after them. `leakLink` gives a leak's address, where it has one. */
@@ -96,8 +95,10 @@ const pathsTo = ({ holdings = [], path, className: name }) =>
         ),
       );
 
-const cacheNote = (cache) =>
-  `${cache.className}, size ${count(cache.size)} of ${count(cache.maxSize)}${cache.shareOfGrowthLimit == null ? '' : `, ${percent(cache.shareOfGrowthLimit)} of the limit`}`;
+function cacheNote({ className: name, size, maxSize, shareOfGrowthLimit: share }) {
+  const ofTheLimit = share == null ? '' : `, ${percent(share)} of the limit`;
+  return `${name}, size ${count(size)} of ${count(maxSize)}${ofTheLimit}`;
+}
 
 function holders(rows, note) {
   const top = highest(rows.map((holder) => holder.retainedBytes));

@@ -1,6 +1,6 @@
 // The building blocks of pages.
 import { fill, h } from '../core/dom.js';
-import { count } from '../core/format.js';
+import { count, words } from '../core/format.js';
 
 export const card = (title, hint, ...content) =>
   h('section.card', h('div.card-head', h('h2', title), hint && h('p.muted', hint)), content);
@@ -9,6 +9,8 @@ export const columns = (...cards) => h('div.columns', cards);
 
 /** `tone` is good, warn or bad. */
 export const badge = (text, tone) => h(tone ? `span.badge.${tone}` : 'span.badge', text);
+
+export const severityBadge = ({ severity }) => badge(words(severity), { high: 'bad', medium: 'warn' }[severity]);
 
 const pairs = (rows) =>
   rows.filter((row) => row && row[1] != null).map(([name, value]) => h('div', h('dt', name), h('dd', value)));

@@ -4,7 +4,7 @@ import { MISSING, bytes, count, percent, plural, simpleName } from '../core/form
 import { ranked } from '../core/lists.js';
 import { interval } from './bars.js';
 import { card, column, disclosure, numeric, table, wide } from './blocks.js';
-import { fixInWords, statusBadge, ticketLink } from './leak-table.js';
+import { fixInWords, statusBadge, ticketLink } from './problem-status.js';
 import { loaded } from './states.js';
 
 export const causeName = (cause) => cause.reference ?? cause.heldBy;

@@ -4,7 +4,7 @@ import { h } from '../core/dom.js';
 import { time, words } from '../core/format.js';
 import { card, numeric, table, wide } from './blocks.js';
 import { actionForm, field, menu, snippet, textBox } from './forms.js';
-import { reloadable, removeButton } from './managed-list.js';
+import { none, reloadable, removeButton } from './managed-list.js';
 
 const ROLES = [
   ['viewer', 'Viewer'],
@@ -45,7 +45,7 @@ export const readTokensCard = (view) =>
 function credentialsCard(view, kind) {
   const [list, reload] = reloadable(view, async (again) => {
     const rows = (await get(kind.path, {}, view.signal))[kind.list];
-    return rows.length ? table(layout(view, kind, again), rows, 10) : h('p.muted', 'There are none.');
+    return rows.length ? table(layout(view, kind, again), rows, 10) : none();
   });
   const create = async ({ name, role }) => {
     const { secret } = await send('POST', kind.path, { name: name.trim() || null, role });

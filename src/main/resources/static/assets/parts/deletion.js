@@ -3,8 +3,8 @@ import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
 import { plural } from '../core/format.js';
 import { card } from './blocks.js';
+import { confirmed } from './confirmation.js';
 import { field, textBox } from './forms.js';
-import { confirmed } from './managed-list.js';
 
 export function deleteInstallCard(view) {
   const id = textBox({ name: 'installId', required: true, pattern: '.*\\S.*' });

@@ -1,64 +1,39 @@
 // The filter bar. Its only state is the address.
 import { fill, h } from '../core/dom.js';
+import { percent, words } from '../core/format.js';
 import { distinct, naturally } from '../core/lists.js';
 import { eventually } from '../core/retry.js';
 import { currentRoute, link } from '../core/route.js';
-import { originName, parameterInWords, valueName } from '../core/wording.js';
+import { ENDINGS, ORIGINS, parameterInWords, parameterLabel, valueName } from '../core/wording.js';
 import { field, menu, options, textBox } from './forms.js';
 import { moreFilters } from './more-filters.js';
 import { periodFilter } from './period-filter.js';
 
 const ALL = ['', 'All'];
+const ANY = ['', 'Any'];
 const versions = (fleet) => fleet.versions.toReversed();
 
 /** A filter is a menu of `choices`, to which `more` adds what the fleet has, or else a text box. */
 const FILTERS = {
-  deviceClass: { label: 'Device class', choices: [ALL], more: (fleet) => fleet.classes },
-  appVersion: { label: 'Version', choices: [ALL], more: versions },
-  baseline: { label: 'Baseline', choices: [], more: versions },
-  candidate: { label: 'Candidate', choices: [], more: versions },
+  deviceClass: { choices: [ALL], more: (fleet) => fleet.classes },
+  appVersion: { choices: [ALL], more: versions },
+  baseline: { choices: [], more: versions },
+  candidate: { choices: [], more: versions },
   state: {
-    label: 'State',
-    choices: [
-      ['', 'All but cached'],
-      ['foreground', 'Foreground'],
-      ['service', 'Service'],
-      ['background', 'Background'],
-      ['cached', 'Cached'],
-    ],
+    choices: [['', 'All but cached'], ...['foreground', 'service', 'background', 'cached'].map((state) => [state, words(state)])],
   },
   table: {
-    label: "Play's table",
     choices: [
       ['', 'As set up'],
       ['app', 'Apps'],
       ['game', 'Games'],
     ],
   },
-  ending: {
-    label: 'Ending',
-    choices: [
-      ['', 'Any'],
-      ['died', 'OOM or kill'],
-      ['oom', 'Fatal OOM'],
-      ['killed', 'Killed for memory'],
-    ],
-  },
-  minPeak: {
-    label: 'Peak',
-    choices: [
-      ['', 'Any'],
-      ['0.5', '50% or more'],
-      ['0.8', '80% or more'],
-      ['0.95', '95% or more'],
-    ],
-  },
-  origin: {
-    label: 'Origin',
-    choices: [ALL, ...['sdk', 'otlp', 'logcat', 'dump'].map((origin) => [origin, originName(origin)])],
-  },
-  installId: { label: 'Install id' },
-  session: { label: 'Or a session id' },
+  ending: { choices: [ANY, ...Object.entries(ENDINGS)] },
+  minPeak: { choices: [ANY, ...[0.5, 0.8, 0.95].map((share) => [String(share), `${percent(share)} or more`])] },
+  origin: { choices: [ALL, ...Object.entries(ORIGINS)] },
+  installId: {},
+  session: {},
 };
 
 export const FLEET_FILTERS = ['range', 'deviceClass', 'appVersion'];
@@ -92,7 +67,7 @@ export function filterBar(view, names, onChange, ownParameters = () => []) {
   };
   fill(chips, extras(currentRoute(), controlled));
   const controls = names.map((name) =>
-    name === 'range' ? periodFilter(view.params, set) : field(FILTERS[name].label, control(name, view.params, fleet, set)),
+    name === 'range' ? periodFilter(view.params, set) : field(parameterLabel(name), control(name, view.params, fleet, set)),
   );
   return h('div.filters', { role: 'search', 'aria-label': 'Filters' }, controls, moreFilters(view, set), chips);
 }

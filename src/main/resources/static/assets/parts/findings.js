@@ -1,13 +1,11 @@
 // The ranked findings. One that holds on several device classes is listed once.
 import { h } from '../core/dom.js';
-import { words } from '../core/format.js';
 import { naturally } from '../core/lists.js';
-import { link, parseRoute } from '../core/route.js';
-import { badge, disclosure, folded } from './blocks.js';
+import { link, routeOfResource } from '../core/route.js';
+import { disclosure, folded, severityBadge } from './blocks.js';
 import { empty } from './states.js';
 
 const SHOWN = 5;
-const TONES = { high: 'bad', medium: 'warn' };
 /** The page that shows a REST resource, where it is not the page of the same name. */
 const PAGES = {
   'oom-rate': 'ooms',
@@ -29,7 +27,7 @@ function item(finding) {
   const also = others.length > 0 && disclosure(`Also on ${classes.join(', ')}`, others.map(evidence));
   return h(
     'li',
-    badge(words(finding.severity), TONES[finding.severity]),
+    severityBadge(finding),
     h('div', h('h3', finding.title), evidence(finding), also),
     h('p.remedy', finding.remedy),
   );
@@ -46,7 +44,7 @@ const culprit = ({ culprit: screen }) =>
   screen && [' · ', h('a', { href: pageFor(screen) }, `See what ${screen.screen} keeps`)];
 
 function pageFor(finding) {
-  const route = parseRoute(finding.link.replace('/api/v1', ''));
+  const route = routeOfResource(finding.link);
   route.params.delete('groupBy');
   return link({ ...route, page: PAGES[route.page] ?? route.page });
 }

@@ -3,19 +3,10 @@ import { h } from '../core/dom.js';
 import { bytes } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { bar } from './bars.js';
-import { card, className, column, numeric, table, wide } from './blocks.js';
-
-const NAMED_HOLDERS = 3;
+import { card, column, numeric, table, wide } from './blocks.js';
+import { holderNames } from './paths.js';
 
 const signed = (delta) => `${delta < 0 ? '−' : '+'}${bytes(Math.abs(delta))}`;
-
-/** The fields that hold a retainer, one a line. */
-export function holderNames({ heldBy, holders = [heldBy] }) {
-  return [
-    holders.slice(0, NAMED_HOLDERS).map((name, i) => [i > 0 && [h('br'), h('span.muted', 'and ')], className(name)]),
-    holders.length > NAMED_HOLDERS && h('span.muted', ' and more'),
-  ];
-}
 
 export function growthCard(before, after, growth) {
   const top = highest(growth.map((change) => Math.abs(change.deltaBytes)));

@@ -2,7 +2,7 @@
 import { incidentTrend } from '../charts/incident-chart.js';
 import { h } from '../core/dom.js';
 import { plural } from '../core/format.js';
-import { link, parseRoute } from '../core/route.js';
+import { link, routeOfResource } from '../core/route.js';
 import { badge, folded } from './blocks.js';
 import { loaded } from './states.js';
 
@@ -38,7 +38,7 @@ const card = (view, incident) =>
   );
 
 function sessionsOf(incident) {
-  const route = parseRoute(incident.link.replace('/api/v1', ''));
+  const route = routeOfResource(incident.link);
   route.params.delete('died');
   route.params.set('ending', 'died');
   return link(route);

@@ -10,7 +10,7 @@ import { empty, loaded } from './states.js';
 
 const REASONS = { oom: 'OutOfMemoryError', anr: 'ANR', suspected_kill: 'SIGKILL, suspected low memory' };
 
-export const exitReason = (reason) => REASONS[reason] ?? words(reason);
+const exitReason = (reason) => REASONS[reason] ?? words(reason);
 
 /** `report` asks for a resource with the page's filters. */
 export const killCards = (view, report) =>

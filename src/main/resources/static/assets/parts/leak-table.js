@@ -1,32 +1,10 @@
+// Leak groups as tables.
 import { h } from '../core/dom.js';
-import { MISSING, bytes, count, decimal, plural, simpleName, words } from '../core/format.js';
+import { MISSING, bytes, count, simpleName, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
 import { bar } from './bars.js';
-import { badge, column, numeric, table, wide } from './blocks.js';
-
-const TONES = { open: 'warn', regressed: 'bad', resolved: 'good' };
-const HARM_TONES = { high: 'bad', medium: 'warn' };
-
-export const statusBadge = (leak) => badge(words(leak.status), TONES[leak.status]);
-export const harmBadge = (leak) => badge(words(leak.severity), HARM_TONES[leak.severity]);
-
-const share = (value) => `${decimal(Number((value * 100).toPrecision(2)))}%`;
-
-/** Whether a resolved leak's fix worked, in a sentence. */
-export function fixInWords({ fix, fixedIn, path }) {
-  // Only a cause of death has a path. Its fix is judged by the graphs of later deaths.
-  const [one, many] = path ? ['graph', 'graphs'] : ['analysis', 'analyses'];
-  const versions = fixedIn ? `since ${fixedIn}` : fix.after ? `after ${fix.after}` : 'of any version';
-  const before = fix.shareBefore == null ? '' : `; it was ${share(fix.shareBefore)}`;
-  if (!fix.analyses) return `No ${one} ${versions} has arrived yet${before}.`;
-  const found = `${count(fix.reports)} of ${plural(fix.analyses, one, many)} ${versions}`;
-  return fix.reports
-    ? `${found}, which is ${share(fix.reports / fix.analyses)}${before}.`
-    : `${found}, so below ${share(fix.shareHigh)}${before}.`;
-}
-
-/** The service takes only http and https links. */
-export const ticketLink = (leak, text) => leak.ticket && h('a', { href: leak.ticket, rel: 'noreferrer' }, text);
+import { badge, column, numeric, severityBadge, table, wide } from './blocks.js';
+import { fixInWords, statusBadge, ticketLink } from './problem-status.js';
 
 const nameColumn = (view, filters) =>
   wide('Leak', (leak) => [
@@ -49,7 +27,7 @@ export function leakTable(view, leaks, filters) {
   return table(
     [
       nameColumn(view, filters),
-      column('Harm', harmBadge),
+      column('Harm', severityBadge),
       statusColumn,
       column('Pattern', (leak) => words(leak.pattern)),
       column('Sessions', (leak) => bar(leak.sessions / top, count(leak.sessions))),

@@ -15,13 +15,11 @@ export function debugBuildsLink() {
 
 export const debugBuildsLeftOut = ({ debugSessionsLeftOut: sessions }) =>
   sessions > 0 &&
-  h('p.left-out', `These figures leave out ${plural(sessions, 'session')} of debug builds. `, debugBuildsLink());
+  h('p.muted.small', `These figures leave out ${plural(sessions, 'session')} of debug builds. `, debugBuildsLink());
 
 /** Stands in for figures of readings, under a filter that only whole sessions have. Otherwise false. */
 export function readingsNotKept(view) {
   const filters = view.sessionOnlyFilters();
-  return (
-    filters.length > 0 &&
-    empty(`Readings are not kept by ${filters.map((name) => `“${parameterLabel(name)}”`).join(' or ')}`, 'Remove that filter to see these figures.')
-  );
+  const named = filters.map((name) => `“${parameterLabel(name)}”`).join(' or ');
+  return filters.length > 0 && empty(`Readings are not kept by ${named}`, 'Remove that filter to see these figures.');
 }

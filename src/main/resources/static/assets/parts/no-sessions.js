@@ -1,3 +1,4 @@
+// What stands in for a report that found no sessions.
 import { h } from '../core/dom.js';
 import { plural } from '../core/format.js';
 import { debugBuildsLink } from './left-out.js';

@@ -1,8 +1,8 @@
+// One OutOfMemoryError, of a session or of a log.
 import { h } from '../core/dom.js';
 import { bytes, words } from '../core/format.js';
 import { badge, disclosure } from './blocks.js';
 
-/** One OutOfMemoryError. */
 export function oomReport(oom, when) {
   const details = [
     `at ${when}`,

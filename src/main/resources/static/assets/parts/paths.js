@@ -4,6 +4,15 @@ import { bytes, plural, simpleName } from '../core/format.js';
 import { badge, className } from './blocks.js';
 
 const UNDERLINE = /^[│|\s]*~+\s*$/;
+const NAMED_HOLDERS = 3;
+
+/** The fields that hold a retainer, one a line. */
+export function holderNames({ heldBy, holders = [heldBy] }) {
+  return [
+    holders.slice(0, NAMED_HOLDERS).map((name, i) => [i > 0 && [h('br'), h('span.muted', 'and ')], className(name)]),
+    holders.length > NAMED_HOLDERS && h('span.muted', ' and more'),
+  ];
+}
 
 /** A leak's steps, or a retainer's. `end` is the class of the object that they lead to. */
 export function referencePath({ gcRoot, steps, omittedSteps }, end, isLeaking) {

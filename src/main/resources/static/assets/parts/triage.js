@@ -5,7 +5,7 @@ import { time, words } from '../core/format.js';
 import { canMaintain } from '../core/me.js';
 import { card, facts } from './blocks.js';
 import { actionForm, field, options, textBox } from './forms.js';
-import { fixInWords, statusBadge, ticketLink } from './leak-table.js';
+import { fixInWords, statusBadge, ticketLink } from './problem-status.js';
 import { needsMaintainer } from './states.js';
 
 /** `resource` is the REST collection that has the problem. */

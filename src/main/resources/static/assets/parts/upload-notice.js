@@ -7,7 +7,7 @@ import { isListedOn } from './upload-list.js';
 
 export function uploadNotice() {
   const open = h('a');
-  const notice = h('aside.upload-notice', { role: 'status', hidden: true }, open);
+  const notice = h('aside.card.corner.upload-notice', { role: 'status', hidden: true }, open);
   const update = () => {
     const news = uploads().filter((one) => !one.isSeen && !isListedOn(currentRoute(), one));
     const first = news.find((one) => one.state === 'failed') ?? news.find((one) => one.isUnderWay) ?? news[0];

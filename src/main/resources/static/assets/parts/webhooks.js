@@ -4,7 +4,7 @@ import { fill, h } from '../core/dom.js';
 import { plural, time } from '../core/format.js';
 import { badge, card, column, disclosure, table, wide } from './blocks.js';
 import { actionForm, field, menu, snippet, textBox } from './forms.js';
-import { reloadable, removeButton } from './managed-list.js';
+import { none, reloadable, removeButton } from './managed-list.js';
 
 const FORMATS = new Map([
   ['slack', 'Slack'],
@@ -14,7 +14,7 @@ const FORMATS = new Map([
 export function webhooksCard(view) {
   const [list, reload] = reloadable(view, async (again) => {
     const { webhooks } = await view.get('webhooks');
-    return webhooks.length ? webhooks.map((webhook) => item(view, webhook, again)) : h('p.muted', 'There are none.');
+    return webhooks.length ? webhooks.map((webhook) => item(view, webhook, again)) : none();
   });
   const add = async ({ url, format }) => {
     const { secret } = await send('POST', view.path('webhooks'), { url, format });
