@@ -105,7 +105,7 @@ function describe({ at, snapshot, gc, oom, kill }, limit) {
     snapshot?.threads != null && `${snapshot.threads} threads`,
     gc?.cause && `${gc.cause} GC, stalled ${micros(gc.stallMicros)}`,
     gc?.usedAfterBytes != null && `${share(gc.usedAfterBytes)} left after GC`,
-    oom && (oom.fatal ? 'Fatal OOM' : 'Caught OOM'),
+    oom && (oom.fatal ? 'Fatal OOM' : 'OOM'),
     kill?.label,
   ];
   return parts.filter(Boolean).join(' · ');

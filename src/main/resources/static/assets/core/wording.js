@@ -3,6 +3,12 @@ import { percent, plural, time, words } from './format.js';
 
 export const ORIGINS = { sdk: 'SDK', otlp: 'OpenTelemetry', logcat: 'Logcat', dump: 'Heap dump' };
 export const ENDINGS = { died: 'OOM or kill', oom: 'Fatal OOM', killed: 'Killed for memory' };
+export const TRIGGERS = {
+  oom: 'An OOM',
+  limiter: 'The memory limiter',
+  pressure: 'A nearly full heap',
+  manual: 'By hand',
+};
 const UNNAMED = { unknown: 'Not reported', other: 'All others' };
 const TRUTHS = { true: 'yes', false: 'no' };
 
@@ -10,6 +16,8 @@ const TRUTHS = { true: 'yes', false: 'no' };
 const lookUp = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
 
 export const originName = (origin) => lookUp(ORIGINS, origin) ?? origin;
+
+export const triggerName = (trigger) => lookUp(TRIGGERS, trigger) ?? words(trigger);
 
 /** A dimension's value, where the service has a word of its own for none and for the rest. */
 export const valueName = (value) => lookUp(UNNAMED, value) ?? String(value);

@@ -35,6 +35,9 @@ const CHANGES = [
   [/^POST retention\/confirm$/, 'Let held data expire'],
 ];
 
+/** What the log has in place of a value that may be secret. */
+const WITHHELD = '…';
+
 export const auditLog = {
   title: 'Changes',
   tab: 'settings',
@@ -60,7 +63,7 @@ async function changes(view) {
 function change(entry, ofAll) {
   // A field's name becomes words, as fixedIn does "fixed in", and an id is as short as in the sentences.
   const details = Object.entries(entry.details)
-    .filter(([, value]) => value !== entry.app)
+    .filter(([, value]) => value !== entry.app && value !== WITHHELD)
     .map(([name, value]) => `${name.replace(/[A-Z]/g, ' $&').toLowerCase()}: ${name === 'id' ? value.slice(0, 8) : value}`);
   return [
     sentence(entry),

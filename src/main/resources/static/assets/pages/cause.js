@@ -1,10 +1,10 @@
 // One cause of death: its path, whom it kills, its graphs, its status and whether its fix worked.
 import { h } from '../core/dom.js';
+import { outOf } from '../core/evidence.js';
 import { MISSING, bytes, count, percent, plural, simpleName, time } from '../core/format.js';
 import { ranked } from '../core/lists.js';
 import { deviceClassName, valueName } from '../core/wording.js';
-import { bar } from '../parts/bars.js';
-import { card, className, column, columns, facts, numeric, table, tiles } from '../parts/blocks.js';
+import { card, className, column, facts, numeric, table, tiles } from '../parts/blocks.js';
 import { againstHealthy, causeName, caveats, deathRange, heldClass, shareRange } from '../parts/causes.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
 import { referencePath } from '../parts/paths.js';
@@ -39,7 +39,7 @@ function detail(view, cause) {
 const figures = (cause) =>
   tiles(
     ['Graphs', [count(cause.dumps), h('small', `of ${count(cause.allDumps)}, from ${plural(cause.installs, 'install')}`)]],
-    cause.allDumps > 0 && ['Share', [percent(cause.share), h('small', shareRange(cause))]],
+    cause.allDumps > 0 && ['Share of graphs', [percent(cause.share), h('small', shareRange(cause))]],
     cause.deaths != null && [
       'Deaths implied',
       [count(cause.deaths), h('small', `${deathRange(cause)}, of ${plural(cause.fullHeapOoms, 'full-heap OOM')}`)],
@@ -90,13 +90,15 @@ function spreads(cause) {
   const spread = (heading, graphsByValue, named) => {
     const layout = [
       column(heading, ([value]) => named(value)),
-      column('Graphs', ([, own]) => bar(own / cause.dumps, count(own))),
+      numeric('Graphs', ([, own]) => outOf(own, cause.dumps)),
     ];
     const rows = ranked(graphsByValue);
-    return rows.length > 0 && card(`By ${heading.toLowerCase()}`, null, table(layout, rows, 5));
+    return rows.length > 0 && card(`By ${heading.toLowerCase()}`, null, table(layout, rows, 8));
   };
-  return columns(
-    h('div.region', spread('Version', cause.byVersion, valueName), spread('Device class', cause.byDeviceClass, deviceClassName)),
+  return h(
+    'div.classes',
+    spread('Version', cause.byVersion, valueName),
+    spread('Device class', cause.byDeviceClass, deviceClassName),
     spread('Screen', cause.byScreen, screenName),
   );
 }

@@ -1,16 +1,15 @@
 // One heap dump: its progress, then its analysis.
 import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
-import { bytes, fullTime, words } from '../core/format.js';
+import { bytes, fullTime } from '../core/format.js';
 import { isAdmin } from '../core/me.js';
-import { inPageWords, valueName } from '../core/wording.js';
+import { inPageWords, triggerName, valueName } from '../core/wording.js';
 import { analysis } from '../parts/analysis.js';
-import { card, disclosure, facts } from '../parts/blocks.js';
+import { card, facts } from '../parts/blocks.js';
 import { causeOfDump } from '../parts/causes.js';
-import { actionForm } from '../parts/forms.js';
+import { confirmed } from '../parts/confirmation.js';
 import { loaded, troubleNotice } from '../parts/states.js';
 
-const TRIGGERS = { oom: 'An OOM', limiter: 'The memory limiter', pressure: 'A nearly full heap', manual: 'By hand' };
 const WAITING = { queued: 'Waiting for its turn', analysing: 'Analysing' };
 
 export const dump = {
@@ -61,8 +60,9 @@ const about = (view, dump) =>
     facts(
       ['Received', fullTime(dump.receivedAt)],
       ['File', bytes(dump.uploadedBytes)],
-      ['Trigger', dump.trigger && (TRIGGERS[dump.trigger] ?? words(dump.trigger))],
+      ['Trigger', dump.trigger && triggerName(dump.trigger)],
       ['Version', valueName(dump.appVersion)],
+      ['Build', dump.build],
       ['Device class', valueName(dump.deviceClass)],
       ['API level', dump.apiLevel],
       ['Session', dump.sessionId && h('a', { href: view.link('sessions', { id: dump.sessionId }) }, dump.sessionId)],
@@ -77,13 +77,14 @@ const about = (view, dump) =>
   );
 
 function deletion(view, dump) {
-  const remove = async () => {
-    await send('DELETE', view.path('heap-dumps', dump.id));
+  const onclick = async () => {
+    const wording = {
+      question: 'Delete this dump?',
+      consequence: 'Its analysis and the leaks that it reported go with it, for good.',
+      yes: 'Delete the dump',
+    };
+    await confirmed(view, wording, () => send('DELETE', view.path('heap-dumps', dump.id)));
     location.assign(view.link('heap-dumps'));
   };
-  return disclosure(
-    'Delete this dump',
-    h('p.muted', 'Its analysis and the leaks that it reported go with it, for good.'),
-    actionForm(remove, h('button', 'Delete')),
-  );
+  return h('p', h('button', { onclick }, 'Delete this dump…'));
 }

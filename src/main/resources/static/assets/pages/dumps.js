@@ -1,8 +1,9 @@
 // What fills the heap on each device class, and the dumps that tell.
 import { fill, h } from '../core/dom.js';
+import { outOf } from '../core/evidence.js';
 import { bytes, count, percent, plural, time, words } from '../core/format.js';
 import { highest } from '../core/lists.js';
-import { deviceClassName, inPageWords, valueName } from '../core/wording.js';
+import { deviceClassName, inPageWords, triggerName, valueName } from '../core/wording.js';
 import { bar, ofLimit } from '../parts/bars.js';
 import { badge, card, column, numeric, table, tableRows, tiles, wide } from '../parts/blocks.js';
 import { FLEET_FILTERS } from '../parts/filters.js';
@@ -20,6 +21,11 @@ export const dumps = {
   content: (view) => loaded(view, () => fleet(view)),
 };
 
+const status = (dump) => [
+  badge(words(dump.status), TONES[dump.status]),
+  dump.error && h('small.wraps', inPageWords(dump.error)),
+];
+
 async function fleet(view) {
   const [list, composition] = await Promise.all([view.report('heap-dumps'), view.report('heap-composition')]);
   if (!list.dumps.length && !composition.groups.length) {
@@ -34,7 +40,8 @@ async function fleet(view) {
     column('Received', (dump) =>
       h('a', { href: view.link('heap-dumps', { id: dump.id }), 'data-dump': dump.id }, time(dump.receivedAt)),
     ),
-    wide('Status', (dump) => [badge(words(dump.status), TONES[dump.status]), dump.error && h('small', inPageWords(dump.error))]),
+    column('Status', status),
+    column('Trigger', (dump) => triggerName(dump.trigger)),
     column('Version', (dump) => valueName(dump.appVersion)),
     column('Class', (dump) => valueName(dump.deviceClass)),
     numeric('File', (dump) => bytes(dump.uploadedBytes)),
@@ -80,10 +87,10 @@ function classCard(view, group) {
         h('a', { href: view.link('heap-dumps', { id: holder.dumpId }) }, holderNames(holder)),
         h('small', holder.className),
       ]),
-      column('Retains', (holder) => bar(holder.retainedBytes / top, bytes(holder.retainedBytes))),
+      column('Retains, where found', (holder) => bar(holder.retainedBytes / top, bytes(holder.retainedBytes))),
       numeric('Native', (holder) => bytes(holder.nativeBytes)),
       numeric('Of the limit', (holder) => percent(holder.shareOfLimit)),
-      numeric('Dumps', (holder) => count(holder.dumps)),
+      numeric('Dumps', (holder) => outOf(holder.dumps, group.dumps)),
     ];
     return rows.length > 0 && table(layout, rows, 5);
   };
@@ -102,8 +109,10 @@ function classCard(view, group) {
   );
 }
 
-const bitmapNote = (group) =>
-  `${percent(group.reachableBitmapShare)} of the reachable heap. With garbage: ${bytes(group.bitmapNativeBytes)} native, ${bytes(group.duplicateBitmapBytes)} duplicated`;
+function bitmapNote({ reachableBitmapShare: share, bitmapBytes, bitmapNativeBytes, duplicateBitmapBytes }) {
+  const withGarbage = `. With garbage: ${bytes(bitmapNativeBytes)} native, ${bytes(duplicateBitmapBytes)} duplicated`;
+  return `${percent(share)} of the reachable heap${bitmapBytes > 0 ? withGarbage : ''}`;
+}
 
 /** It is loaded when it is first opened, since a fleet has many classes. */
 function mergedTree(view, { deviceClass }) {

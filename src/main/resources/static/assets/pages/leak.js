@@ -30,8 +30,8 @@ function detail(view, leak) {
     leak.sessions === 0 && leak.inLogs ? logFigures(view, leak) : fleetFigures(view, leak),
     h(
       'div.split',
-      trace(view, leak),
-      h('div.region', triageCards(view, 'leaks', leak), reach(leak), historyCard(leak)),
+      h('div.region', trace(view, leak), reach(leak)),
+      h('div.region', triageCards(view, 'leaks', leak), historyCard(leak)),
     ),
   ];
 }

@@ -79,7 +79,7 @@ function unmappedCard(builds, choose) {
   const layout = [
     wide('Version', (row) => [name(row), h('div.muted.small', `Last report ${time(row.lastAt)}`)]),
     numeric('Reports', (row) => count(row.reports)),
-    choose && numeric('Mapping', (row) => h('button.quiet', { onclick: () => choose(row) }, 'Add')),
+    choose && numeric('Action', (row) => h('button.quiet', { onclick: () => choose(row) }, 'Add')),
   ];
   return card(
     'Builds without a mapping',
@@ -103,7 +103,7 @@ function storedCard(view, stored, reload) {
   const layout = [
     wide('Version', (row) => [name(row), h('div.muted.small', `Uploaded ${time(row.uploadedAt)}`)]),
     numeric('Classes', (row) => count(row.classes)),
-    isAdmin(view.app) && numeric('Delete', remove),
+    isAdmin(view.app) && numeric('Action', remove),
   ];
   return card(
     'Stored mappings',

@@ -81,7 +81,7 @@ function story(view, run, dumps) {
       card(
         'Out of memory',
         null,
-        ooms.map((oom) => oomReport(oom, since(oom.at))),
+        ooms.map((oom) => oomReport(oom, since(oom.at), run.origin === 'logcat')),
       ),
     run.leaks.length > 0 && card('Leaks', null, leakTable(view, run.leaks, since)),
     run.exits.length > 0 && card('Exit', 'As Android recorded it.', exitTable(run.exits, since)),

@@ -3,10 +3,15 @@ import { h } from '../core/dom.js';
 import { MIB } from '../core/format.js';
 import { canMaintain } from '../core/me.js';
 import { Upload, onUploadChange, uploads } from '../core/uploads.js';
+import { TRIGGERS } from '../core/wording.js';
 import { kindOf } from '../parts/file-kind.js';
-import { field, textBox } from '../parts/forms.js';
+import { field, menu, textBox } from '../parts/forms.js';
 import { needsMaintainer } from '../parts/states.js';
 import { uploadList } from '../parts/upload-list.js';
+
+const TRIGGER_CHOICES = [['', 'Not known'], ...Object.entries(TRIGGERS)];
+
+const hint = (text) => h('p.muted.small.whole-row', text);
 
 export const upload = {
   title: 'Upload',
@@ -30,10 +35,10 @@ export const upload = {
       field('App version', textBox({ name: 'appVersion', placeholder: '8.4.1' })),
       field('Build', textBox({ name: 'build', placeholder: '84100' })),
       field('Heap limit in MiB', textBox({ name: 'limit', type: 'number', min: 1, placeholder: '256' })),
-      h(
-        'p.muted.small.whole-row',
-        'Only a mapping needs its version. For other files the version picks the mapping, and the limit gives the device class.',
-      ),
+      hint('Only a mapping needs its version. For other files the version picks the mapping, and the limit gives the class.'),
+      field('Why a dump was taken', menu({ name: 'trigger' }, TRIGGER_CHOICES, view.params.get('trigger'))),
+      field("A dump's session id", textBox({ name: 'sessionId' })),
+      hint('A dump counts among the causes of deaths if an OOM or the limiter triggered it, or its session died of a full heap.'),
       dropZone(picker),
     );
     return [h('section.card', form), uploadList(view, send)];
@@ -56,14 +61,15 @@ function dropZone(picker) {
 async function destination(view, file, values, more) {
   if (!file.size) throw new Error('The file is empty.');
   const kind = await kindOf(file);
-  const [appVersion, build] = [values.appVersion, values.build].map((text) => text.trim() || null);
+  const given = (name) => values[name].trim() || null;
+  const [appVersion, build, trigger, sessionId] = ['appVersion', 'build', 'trigger', 'sessionId'].map(given);
   if (kind === 'mapping') {
     if (!appVersion) throw new Error('This is an R8 mapping. Give its app version above, and try again.');
     return { kind, path: view.path('mappings', appVersion), params: { build, ...more } };
   }
   const params = { appVersion, growthLimitBytes: values.limit ? values.limit * MIB : null };
   return kind === 'dump'
-    ? { kind, path: view.path('heap-dumps'), params: { ...params, build } }
+    ? { kind, path: view.path('heap-dumps'), params: { ...params, build, trigger, sessionId } }
     : { kind, path: view.path('logcat'), params: { ...params, zone: Intl.DateTimeFormat().resolvedOptions().timeZone } };
 }
 

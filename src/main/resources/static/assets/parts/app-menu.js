@@ -1,11 +1,12 @@
 // The menu of apps. It is a list of links, because a closed <select> changes its value at each arrow key.
 import { h } from '../core/dom.js';
+import { isAdmin } from '../core/me.js';
 import { link } from '../core/route.js';
 
 export function appMenu(apps, current) {
   const links = [
     ...apps.map((app) => h('a', { href: link({ app, page: 'overview' }), 'aria-current': app === current && 'true' }, app)),
-    h('a.add', { href: link({ page: 'new' }) }, 'Add an app'),
+    ...(isAdmin() ? [h('a.add', { href: link({ page: 'new' }) }, 'Add an app')] : []),
   ];
   const list = h('div', { hidden: true, onclick: () => setOpen(false) }, links);
   const button = h(

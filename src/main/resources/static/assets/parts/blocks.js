@@ -32,7 +32,8 @@ export const folded = (items, shown, wrap) => [
 /** A class's or a field's name, with its package in the background. */
 export function className(name) {
   const [prefix] = name.match(/^([a-z]\w*\.)*/);
-  return h('code', h('span.muted', prefix), h('wbr'), name.slice(prefix.length));
+  const breakable = prefix.split(/(?<=\.)/).map((part) => [part, h('wbr')]);
+  return h('code', h('span.muted', breakable), name.slice(prefix.length));
 }
 
 export const column = (head, cell) => ({ head, cell, style: '' });

@@ -33,10 +33,10 @@ function causeList(view, answer) {
   const status = column('Status', (cause) => h('div.labels', statusBadge(cause), ticketLink(cause, 'Ticket')));
   const layout = [
     name,
-    numeric('Share', (cause) => [percent(cause.share), h('small', shareRange(cause))]),
+    numeric('Share of graphs', (cause) => [percent(cause.share), h('small', shareRange(cause))]),
     column('95% interval', (cause) => interval({ low: cause.shareLow, value: cause.share, high: cause.shareHigh })),
     numeric('Graphs', (cause) => `${count(cause.dumps)} of ${count(answer.dumps)}`),
-    numeric('Deaths', (cause) =>
+    numeric('Deaths implied', (cause) =>
       cause.deaths == null ? MISSING : [`≈ ${count(cause.deaths)}`, h('small', deathRange(cause))],
     ),
     numeric('Holds', (cause) => bytes(cause.retainedBytes)),
@@ -60,10 +60,10 @@ const noGraphs = (view, { fullHeapOoms }) =>
     fullHeapOoms > 0
       ? [
           `${plural(fullHeapOoms, 'session')} died of a full heap, and none left a graph. Turn on the SDK's heap capture, or `,
-          h('a', { href: view.link('upload') }, 'upload a dump'),
+          h('a', { href: view.link('upload', { trigger: 'oom' }) }, 'upload a dump'),
           ' of such a session.',
         ]
-      : 'No death left a graph in this period with these filters.',
+      : 'No session died of a full heap in this period with these filters.',
   );
 
 /** For a session or a dump that has a `death`. `elsewhere` is the link from the one to the other. */

@@ -5,7 +5,7 @@ import { link, routeOfResource } from '../core/route.js';
 import { disclosure, folded, severityBadge } from './blocks.js';
 import { empty } from './states.js';
 
-const SHOWN = 5;
+const SHOWN = 8;
 /** The page that shows a REST resource, where it is not the page of the same name. */
 const PAGES = {
   'oom-rate': 'ooms',

@@ -56,7 +56,7 @@ function endings({ groups }) {
     column('Reason', (group) => (group.memoryKill ? badge(exitReason(group.reason), 'warn') : exitReason(group.reason))),
     column('State', (group) => words(group.state)),
     numeric('Sessions', (group) => count(group.sessions)),
-    numeric('Share', (group) => percent(group.share)),
+    numeric('Of exits', (group) => percent(group.share)),
   ];
   return table(layout, groups, 8);
 }

@@ -68,32 +68,36 @@ const exitReport = (exit, when) =>
 
 const sessionLink = (view, process, text) => h('a', { href: view.link('sessions', { id: process.sessionId }) }, text);
 
+/** Only what the log tells. One without GC lines does not say that there were no collections. */
+function figures({ gc, oomCount, growthLimitBytes }) {
+  const causes = ranked(gc.byCause)
+    .slice(0, 3)
+    .map(([cause, times]) => `${count(times)} ${cause}`);
+  const [longest] = gc.longestStalls;
+  const ofCollections = [
+    ['Collections', [count(gc.collections), h('small', causes.join(', '))]],
+    ['Stalls over a frame', [count(gc.longStalls), longest && h('small', `longest ${micros(longest.stallMicros)}`)]],
+    ['Stalled in all', micros(gc.totalStallMicros)],
+  ];
+  const rows = [
+    ...(gc.collections > 0 ? ofCollections : []),
+    oomCount > 0 && ['OOMs', count(oomCount)],
+    growthLimitBytes && ['Limit', bytes(growthLimitBytes)],
+  ];
+  return rows.some(Boolean) && tiles(...rows);
+}
+
 function processCard(view, process) {
   const start = Date.parse(process.firstAt);
   const { gc, ooms, leaks, exit } = process;
   const curve = process.heapAfterGc.map(({ at, usedBytes }) => ({ at, usedAfterBytes: usedBytes }));
-  const causes = ranked(gc.byCause)
-    .slice(0, 3)
-    .map(([cause, times]) => `${count(times)} ${cause}`);
   return card(
     title(process),
     [
       process.dated ? `From ${fullTime(process.firstAt)}. ` : 'The log has no dates. ',
       sessionLink(view, process, 'Open as a session'),
     ],
-    tiles(
-      ['Collections', [count(gc.collections), h('small', causes.join(', '))]],
-      [
-        'Stalls over a frame',
-        [
-          count(gc.longStalls),
-          gc.longestStalls.length > 0 && h('small', `longest ${micros(gc.longestStalls[0].stallMicros)}`),
-        ],
-      ],
-      ['Stalled in all', micros(gc.totalStallMicros)],
-      ['OOMs', count(process.oomCount)],
-      ['Limit', bytes(process.growthLimitBytes)],
-    ),
+    figures(process),
     curve.length > 0 &&
       heapChart(view, {
         start,
@@ -104,7 +108,7 @@ function processCard(view, process) {
         kills: FOR_MEMORY.includes(exit?.reason) ? [{ at: exit.at, label: 'Killed for memory' }] : [],
         stallLabel: 'The longest stalls',
       }),
-    ooms.map((oom) => oomReport(oom, elapsed(oom.at - start))),
+    ooms.map((oom) => oomReport(oom, elapsed(oom.at - start), true)),
     exit && exitReport(exit, elapsed(exit.at - start)),
     leaks.length > 0 &&
       table(

@@ -3,7 +3,11 @@ import { h } from '../core/dom.js';
 import { bytes, words } from '../core/format.js';
 import { badge, disclosure } from './blocks.js';
 
-export function oomReport(oom, when) {
+/** A log may end before the crash, or be a bare stack, so it can't tell that an error was caught. */
+const outcome = (oom, isFromLog) =>
+  oom.fatal ? badge('Fatal', 'bad') : badge(isFromLog ? 'No crash in the log' : 'Caught', 'warn');
+
+export function oomReport(oom, when, isFromLog) {
   const details = [
     `at ${when}`,
     oom.screen && `on ${oom.screen}`,
@@ -13,7 +17,7 @@ export function oomReport(oom, when) {
     'div.oom',
     h(
       'p.labels',
-      oom.fatal ? badge('Fatal', 'bad') : badge('Caught', 'warn'),
+      outcome(oom, isFromLog),
       h('strong', words(oom.kind)),
       h('span.muted', details.filter(Boolean).join(', ')),
     ),

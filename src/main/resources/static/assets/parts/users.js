@@ -10,7 +10,7 @@ export function userFacts(view, group) {
   const deaths = group.oomSessions + group.killedSessions;
   return [
     group.installDeathRate != null && [
-      'Installs that died',
+      group.killedSessions > 0 ? 'Installs that died, kills included' : 'Installs that died',
       [shareOf(diedInstalls, installs), !isThin(diedInstalls, installs) && h('small', outOf(diedInstalls, installs))],
     ],
     group.worstInstallId != null && [

@@ -1,7 +1,7 @@
 // Where an app's notifications go, and how the last ones have fared.
 import { send } from '../core/api.js';
 import { fill, h } from '../core/dom.js';
-import { plural, time } from '../core/format.js';
+import { time } from '../core/format.js';
 import { badge, card, column, disclosure, table, wide } from './blocks.js';
 import { actionForm, field, menu, snippet, textBox } from './forms.js';
 import { none, reloadable, removeButton } from './managed-list.js';
@@ -74,7 +74,7 @@ function deliveries({ deliveries: all }) {
   ];
   return [
     h('p', { role: 'status' }, `The last message, ${time(last.createdAt)}: `, outcome(last)),
-    disclosure(`The last ${plural(all.length, 'message')}`, table(layout, all)),
+    all.length > 1 && disclosure(`The last ${all.length} messages`, table(layout, all)),
   ];
 }
 

@@ -6,9 +6,30 @@ import dev.headroom.causes.PlantedHeaps;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CausePageTest extends InBrowser {
+    @Test
+    void theUploadThatAnEmptyListSuggestsGivesItACause(@TempDir Path folder) throws IOException {
+        TestApp app = server.newApp();
+        app.store(new TestBatch("dead").oom());
+        server.rollUp();
+        Path dump = Files.write(folder.resolve("heap"), new PlantedHeaps().heap(PlantedHeaps.EVENTS, 400));
+        open(app, "ooms");
+
+        browser.follow("upload a dump");
+        browser.find("[name=sessionId]").sendKeys("dead");
+        browser.leave(() -> browser.find("[type=file]").sendKeys(dump.toString()));
+        assertThat(browser.text()).contains("Cause of death", "Its session").containsPattern("Trigger\\s+An OOM");
+
+        browser.follow("OOMs");
+        assertThat(browser.texts("tbody tr").get(0)).contains("Log.events", "1 of 1");
+    }
+
     @Test
     void aCauseLeadsToItsSessionAndGraphAndBack() {
         TestApp app = server.newApp();

@@ -56,8 +56,8 @@ class DumpPagesTest extends InBrowser {
         browser.follow("Compare with another dump");
         assertThat(browser.text()).contains("+293 KiB");
         browser.follow("the baseline");
-        browser.run("document.querySelector('form').closest('details').open = true");
-        browser.leave(() -> browser.press("Delete"));
+        browser.press("Delete this dump…");
+        browser.leave(() -> browser.press("Delete the dump"));
         assertThat(browser.text()).contains("Means over 1 dump.");
     }
 

@@ -100,6 +100,13 @@ class SignInTest extends InBrowser {
 
         open(app, "upload");
         assertThat(browser.has("input[type=file]")).isTrue();
+        assertThat(browser.texts("nav a")).contains("Upload").doesNotContain("Set-up");
+        assertThat(browser.has(".apps .add")).isFalse();
+
+        browser.follow("Settings");
+        assertThat(browser.texts(".subtabs a")).containsExactly("Mappings", "Discarded data");
+        assertThat(browser.text()).contains("Upload a mapping");
+
         open(app, "setup");
         assertThat(browser.text()).contains("takes an admin");
     }

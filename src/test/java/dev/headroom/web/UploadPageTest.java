@@ -62,6 +62,15 @@ class UploadPageTest extends InBrowser {
     }
 
     @Test
+    void aBareStackIsNotSaidToBeCaughtOrFreeOfCollections() throws IOException {
+        choose(Files.writeString(
+                folder.resolve("stack"), "java.lang.OutOfMemoryError: Java heap space\n\tat a.B.c(B.java:1)\n"));
+        browser.awaitText("Read stack");
+
+        assertThat(browser.text()).contains("No crash in the log").doesNotContain("Caught", "Collections");
+    }
+
+    @Test
     void aDumpOfAnyNameIsAnalysedAndJoinsItsClass() {
         Path file = folder.resolve("heap");
         try (var dump = new AndroidDump(file, 34)) {
