@@ -99,7 +99,7 @@ class AccessTest {
 
     @Test
     void theOperatorSetsAnAppsRateLimit() {
-        api.admin("PUT", app.path("rate-limit"), Map.of("batchesPerSecond", 1)).ok();
+        app.put("rate-limit", Map.of("batchesPerSecond", 1));
         Api.Response refused = Stream.generate(() -> app.post(new TestBatch()))
                 .limit(50)
                 .filter(response -> response.status() != 200)

@@ -92,7 +92,7 @@ class AppTokensTest {
         api.send("GET", app.path("oom-rate"), token, null).ok();
 
         api.admin("DELETE", "/api/v1/apps/" + app.id(), null).ok();
-        api.admin("POST", "/api/v1/apps", Map.of("id", app.id())).ok();
+        api.newApp(app.id());
 
         api.send("GET", app.path("oom-rate"), token, null).problem(401);
     }

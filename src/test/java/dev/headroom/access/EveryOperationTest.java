@@ -105,9 +105,7 @@ class EveryOperationTest {
                                 "maintainer-of-all=maintainer",
                                 "admin-of-all=admin"));
         api = server.api();
-        Stream.of(APP, OTHER)
-                .forEach(id ->
-                        api.admin("POST", "/api/v1/apps", Map.of("id", id)).ok());
+        Stream.of(APP, OTHER).forEach(id -> api.newApp(id));
     }
 
     @AfterAll

@@ -54,8 +54,7 @@ class AuditLogTest {
         app.store(new TestBatch().set("device.installId", "private-install").leak(Bug.CART_SINGLETON.trace(1)));
         server.rollUp();
         String leak = app.get("leaks").at("/leaks/0/signature").asString();
-        api.admin("PUT", app.path("leaks/" + leak + "/status"), Map.of("status", "ignored", "note", "private-note"))
-                .ok();
+        app.put("leaks/" + leak + "/status", Map.of("status", "ignored", "note", "private-note"));
         api.admin("DELETE", app.path("installs/private-install"), null).ok();
 
         String signing;
@@ -82,7 +81,7 @@ class AuditLogTest {
     @Test
     void itOutlivesAnAppButANewOneOfTheSameIdStartsAfresh() {
         api.admin("DELETE", "/api/v1/apps/" + app.id(), null).ok();
-        api.admin("POST", "/api/v1/apps", Map.of("id", app.id())).ok();
+        api.newApp(app.id());
 
         assertThat(app.get("audit-log").get("entries")).hasSize(1);
         assertThat(api.get("/api/v1/audit-log").ok().get("entries"))
@@ -92,7 +91,7 @@ class AuditLogTest {
 
     @Test
     void itComesInPagesAndExpiresWithTheRollups() {
-        api.admin("PUT", app.path("rate-limit"), Map.of("batchesPerSecond", 5)).ok();
+        app.put("rate-limit", Map.of("batchesPerSecond", 5));
         JsonNode first = app.get("audit-log?limit=1");
         JsonNode second =
                 app.get("audit-log?limit=1&cursor=" + first.get("next").asString());

@@ -170,9 +170,7 @@ class CausesTest {
         analyses.upload(app, FROM_256M + "&trigger=oom", heaps.heap(EVENTS, 400));
         assertThat(fields()).containsExactly(EVENTS, "a.b.c");
 
-        app.api()
-                .admin("PUT", app.path("mappings/2.0"), "com.example.Log -> a.b:\n    java.util.List events -> c\n")
-                .ok();
+        app.put("mappings/2.0", "com.example.Log -> a.b:\n    java.util.List events -> c\n");
 
         await().until(() -> {
             analyses.followSessionsAndMappings();
@@ -230,9 +228,7 @@ class CausesTest {
     }
 
     private void decide(String signature, Map<String, String> change) {
-        app.api()
-                .admin("PUT", app.path("oom-causes/" + signature + "/status"), change)
-                .ok();
+        app.put("oom-causes/" + signature + "/status", change);
     }
 
     private List<String> fields() {

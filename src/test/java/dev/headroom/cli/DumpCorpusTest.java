@@ -1,10 +1,10 @@
 package dev.headroom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
+import dev.headroom.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,9 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 class DumpCorpusTest {
     @TestFactory
     Stream<DynamicTest> givesTheExpectedLeaks() throws IOException {
-        String corpus = System.getProperty("headroom.test.corpus", "");
-        assumeTrue(!corpus.isEmpty(), "headroom.test.corpus is not set");
-        Path folder = Path.of(corpus, "heap-dumps");
+        Path folder = Corpus.folder().resolve("heap-dumps");
         return Files.readAllLines(folder.resolve("expected.jsonl")).stream()
                 .map(JsonMapper.shared()::readTree)
                 .map(row -> DynamicTest.dynamicTest(row.get("file").asString(), () -> {

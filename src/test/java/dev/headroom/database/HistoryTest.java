@@ -17,12 +17,10 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.JsonNode;
 
@@ -95,11 +93,7 @@ class HistoryTest {
     @Test
     void theFirstStartAfterAnUpgradeTrustsNeitherClockNorSettings() {
         TestDatabase database = TestDatabase.createUndistributed();
-        Flyway.configure()
-                .dataSource(new DriverManagerDataSource(database.url()))
-                .target("6")
-                .load()
-                .migrate();
+        database.migrateAs010Did();
         LocalDate lastRun = LocalDate.now(ZoneOffset.UTC).minusYears(2);
         LocalDate firstDay = lastRun.minusDays(40);
         LocalDate firstMonth = lastRun.minusMonths(15).withDayOfMonth(1);

@@ -1,6 +1,7 @@
 package dev.headroom.discards;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
@@ -47,11 +48,9 @@ class DiscardsTest {
 
     @Test
     void aRateLimitIsToldApartFromOtherRefusals() {
-        app.api()
-                .admin("PUT", app.path("rate-limit"), Map.of("batchesPerSecond", 1))
-                .ok();
+        app.put("rate-limit", Map.of("batchesPerSecond", 1));
 
-        while (app.post(new TestBatch()).status() != 429) {}
+        await().until(() -> app.post(new TestBatch()).status() == 429);
 
         assertThat(discards().findValuesAsString("kind")).containsExactly("rate_limited");
     }

@@ -96,12 +96,7 @@ class DumpCompositionTest {
         String id = analysed("2.0", 256, leakThrough("a.b", "c"));
         assertThat(holders()).containsExactlyInAnyOrder("com.example.Tracker.last", "a.b.c");
 
-        app.api()
-                .admin(
-                        "PUT",
-                        app.path("mappings/2.0"),
-                        "com.example.Tracker -> a.b:\n    android.app.Activity last -> c\n")
-                .ok();
+        app.put("mappings/2.0", "com.example.Tracker -> a.b:\n    android.app.Activity last -> c\n");
 
         JsonNode dump = app.get("heap-dumps/" + id);
         assertThat(dump.at("/leaks/0/trace").asString()).contains("static Tracker.last");
@@ -134,7 +129,7 @@ class DumpCompositionTest {
     }
 
     private void putMapping(String versionAndBuild, String text) {
-        app.api().admin("PUT", app.path("mappings/" + versionAndBuild), text).ok();
+        app.put("mappings/" + versionAndBuild, text);
     }
 
     @Test

@@ -35,7 +35,7 @@ class DumpCorrectionTest {
 
     @Test
     void theVersionThatComesWithASecondUploadBringsItsMappingToTheAnalysis() {
-        app.api().admin("PUT", app.path("mappings/2.0"), MAPPING).ok();
+        app.put("mappings/2.0", MAPPING);
         byte[] file = TestDumps.of(34, DumpCorrectionTest::obfuscatedApp);
         String id = byAdmin("", file).get("id").asString();
         JsonNode blind = done(app, id);
@@ -71,7 +71,7 @@ class DumpCorrectionTest {
         byte[] file = TestDumps.of(34, DumpCorrectionTest::obfuscatedApp);
         String id = upload(app, FROM_256M + "&sessionId=real", file);
         done(app, id);
-        app.api().admin("PUT", app.path("mappings/1.0"), MAPPING).ok();
+        app.put("mappings/1.0", MAPPING);
 
         upload(app, FROM_256M, file);
 

@@ -5,7 +5,7 @@ import static dev.headroom.dumps.TestDumps.QUEUE_MIB;
 import static dev.headroom.dumps.TestDumps.count;
 import static dev.headroom.dumps.TestDumps.post;
 import static dev.headroom.dumps.TestDumps.upload;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.headroom.testing.RawRequests.statusOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +13,7 @@ import static org.awaitility.Awaitility.await;
 import dev.headroom.apps.Apps;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.Programs;
+import dev.headroom.testing.RawRequests;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
@@ -20,24 +21,23 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
@@ -46,14 +46,9 @@ class UploadTest {
 
     private final TestServer server = TestDumps.withoutWorkers();
     private final TestApp app = server.newApp();
-    private final List<Socket> sockets = new ArrayList<>();
 
-    @AfterEach
-    void hangUp() throws IOException {
-        for (Socket socket : sockets) {
-            socket.close();
-        }
-    }
+    @RegisterExtension
+    private final RawRequests requests = new RawRequests(server.api());
 
     @Test
     void anAcceptedDumpIsInTheDatabaseByteForByte() throws IOException {
@@ -147,10 +142,7 @@ class UploadTest {
     @Test
     void eachDoorTakesItsOwnCredentialAndEachAppItsOwnDumps() {
         Api api = app.api();
-        String reader = api.admin("POST", "/api/v1/read-tokens", Map.of("name", "dumps"))
-                .ok()
-                .get("secret")
-                .asString();
+        String reader = api.newReadToken();
         String id = upload(app, FROM_256M, noise(10));
 
         api.send("POST", "/api/v1/heap-dumps?" + FROM_256M, null, "x").problem(401);
@@ -231,8 +223,10 @@ class UploadTest {
         assertThat(post(app, FROM_256M, new byte[8 * MIB]).problem(429)).contains("headroom.dumps.queue-limit");
         upload(server.newApp(), FROM_256M, new byte[8 * MIB]);
 
-        hangUp();
-        await().until(() -> count(server, "heap_dumps where status = 'UPLOADING'") == 0);
+        requests.hangUp();
+        await("it goes before its body would time out")
+                .atMost(Duration.ofSeconds(10))
+                .until(() -> count(server, "heap_dumps where status = 'UPLOADING'") == 0);
         upload(app, FROM_256M, new byte[8 * MIB]);
     }
 
@@ -249,8 +243,8 @@ class UploadTest {
         assertThat(post(app, FROM_256M, noise(10)).problem(503)).contains("at once");
         upload(server.newApp(), FROM_256M, noise(10));
 
-        sockets.get(0).getOutputStream().write(new byte[1000]);
-        assertThat(statusOf(sockets.get(0))).isEqualTo(202);
+        requests.get(0).getOutputStream().write(new byte[1000]);
+        assertThat(statusOf(requests.get(0))).isEqualTo(202);
         upload(app, FROM_256M, noise(10));
     }
 
@@ -273,19 +267,9 @@ class UploadTest {
 
     /** Sends only the start of an upload. */
     private Socket begin(long declaredBytes, int sentBytes) throws IOException {
-        var socket = new Socket(
-                InetAddress.getLoopbackAddress(), URI.create(app.api().url()).getPort());
-        sockets.add(socket);
-        socket.setSoTimeout(30_000);
-        String head = "POST /api/v1/heap-dumps?" + FROM_256M + " HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
-                + app.key() + "\r\nContent-Length: " + declaredBytes + "\r\n\r\n";
-        socket.getOutputStream().write(head.getBytes(UTF_8));
+        Socket socket = requests.begin("POST", "/api/v1/heap-dumps?" + FROM_256M, app.key(), declaredBytes);
         socket.getOutputStream().write(new byte[sentBytes]);
         return socket;
-    }
-
-    private static int statusOf(Socket socket) throws IOException {
-        return Integer.parseInt(new String(socket.getInputStream().readNBytes(12), UTF_8).substring(9));
     }
 
     private static byte[] noise(int size) {

@@ -174,14 +174,10 @@ class ErasureTest {
                 .forEach(i -> pastACap.event("gcEvents", "cause", "c" + i, "pauseMicros", 1));
         app.store(pastACap);
         server.rollUp();
-        app.api()
-                .admin("PUT", app.path("mappings/2.0"), "com.example.Cart -> a.a:\n")
-                .ok();
-        app.api().admin("PUT", app.path("sdk-settings"), Map.of()).ok();
+        app.put("mappings/2.0", "com.example.Cart -> a.a:\n");
+        app.put("sdk-settings", Map.of());
         String cause = app.get("oom-causes").at("/causes/0/signature").asString();
-        app.api()
-                .admin("PUT", app.path("oom-causes/" + cause + "/status"), Map.of("status", "ignored"))
-                .ok();
+        app.put("oom-causes/" + cause + "/status", Map.of("status", "ignored"));
         app.post("{").problem(400);
         server.bean(Discards.class).save();
         tellOfARegression(app);
@@ -224,14 +220,7 @@ class ErasureTest {
         app.store(new TestBatch("old").oom());
         deleteApp(app).ok();
 
-        var again = new TestApp(
-                app.api(),
-                app.id(),
-                app.api()
-                        .admin("POST", "/api/v1/apps", Map.of("id", app.id()))
-                        .ok()
-                        .get("ingestKey")
-                        .asString());
+        TestApp again = app.api().newApp(app.id());
         again.store(new TestBatch("old"));
         sweepAfter(Duration.ofHours(25));
 
@@ -284,10 +273,7 @@ class ErasureTest {
     @Test
     void onlyTheAdminDeletesAndOnlyWithoutFilters() {
         Api api = server.api();
-        String reader = api.admin("POST", "/api/v1/read-tokens", null)
-                .ok()
-                .get("secret")
-                .asString();
+        String reader = api.newReadToken();
         for (String path : List.of("/api/v1/apps/" + neighbour.id(), neighbour.path("installs/stays"))) {
             api.send("DELETE", path, null, null).problem(401);
             api.send("DELETE", path, reader, null).problem(403);
@@ -319,9 +305,7 @@ class ErasureTest {
 
     private static void tellOfARegression(TestApp app) {
         String leak = app.get("leaks").at("/leaks/0/signature").asString();
-        app.api()
-                .admin("PUT", app.path("leaks/" + leak + "/status"), Map.of("status", "resolved", "fixedIn", "1.0"))
-                .ok();
+        app.put("leaks/" + leak + "/status", Map.of("status", "resolved", "fixedIn", "1.0"));
         try (var receiver = new Receiver()) {
             receiver.addTo(app, "json");
             receiver.await(1);

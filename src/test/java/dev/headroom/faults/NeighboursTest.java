@@ -9,15 +9,14 @@ import dev.headroom.apps.Apps;
 import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.RawRequests;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -31,9 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Whatever one app or reader does, a quiet app beside it posts and reads on. */
 class NeighboursTest {
@@ -44,7 +43,9 @@ class NeighboursTest {
     private final TestApp busy = server.newApp();
     private final TestApp quiet = server.newApp();
     private final String sleep = "select pg_sleep(100) -- " + busy.id();
-    private final List<Socket> sockets = new ArrayList<>();
+
+    @RegisterExtension
+    private final RawRequests requests = new RawRequests(server.api());
 
     @BeforeAll
     static void start() {
@@ -54,13 +55,6 @@ class NeighboursTest {
     @AfterAll
     static void stop() {
         server.close();
-    }
-
-    @AfterEach
-    void hangUp() throws IOException {
-        for (Socket socket : sockets) {
-            socket.close();
-        }
     }
 
     @Test
@@ -94,18 +88,15 @@ class NeighboursTest {
         }
         await().atMost(PATIENCE).until(() -> sleepers() == 3);
         // Each of these would sleep too, were there room left to wait.
-        await().atMost(PATIENCE).until(() -> answersAtOnce(ask(busy.path(sql(sleep))), "HTTP/1.1 429"));
+        await().atMost(PATIENCE).until(() -> answersAtOnce(ask(busy.path(sql(sleep))), 429));
 
         quietAppGoesOn();
         assertThat(api.readiness()).isEqualTo(200);
-        String otherReader = api.admin("POST", "/api/v1/read-tokens", null)
-                .ok()
-                .get("secret")
-                .asString();
+        String otherReader = api.newReadToken();
         api.send("GET", busy.path("oom-rate"), otherReader, null).ok();
         assertThat(sleepers()).isEqualTo(3);
 
-        hangUp();
+        requests.hangUp();
         await().atMost(PATIENCE).until(() -> api.get(busy.path("oom-rate")).status() == 200 && sleepers() == 0);
     }
 
@@ -179,20 +170,13 @@ class NeighboursTest {
     }
 
     private Socket ask(String path) throws IOException {
-        var socket = new Socket(
-                InetAddress.getLoopbackAddress(), URI.create(api.url()).getPort());
-        sockets.add(socket);
-        socket.getOutputStream()
-                .write("GET %s HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer %s\r\n\r\n"
-                        .formatted(path, Api.ADMIN_TOKEN)
-                        .getBytes(UTF_8));
-        return socket;
+        return requests.begin("GET", path, Api.ADMIN_TOKEN, 0);
     }
 
-    private static boolean answersAtOnce(Socket socket, String start) throws IOException {
+    private static boolean answersAtOnce(Socket socket, int status) throws IOException {
         socket.setSoTimeout(500);
         try {
-            return new String(socket.getInputStream().readNBytes(start.length()), UTF_8).equals(start);
+            return RawRequests.statusOf(socket) == status;
         } catch (SocketTimeoutException e) {
             return false;
         }

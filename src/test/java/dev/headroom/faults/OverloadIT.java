@@ -8,17 +8,15 @@ import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.http.Body;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.JarServer;
+import dev.headroom.testing.RawRequests;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -27,9 +25,9 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One jar with a 512 MiB heap, which exits if it ever runs out. */
@@ -37,7 +35,9 @@ class OverloadIT {
     private static JarServer server;
 
     private final TestApp app = server.api().newApp();
-    private final List<Socket> sockets = new ArrayList<>();
+
+    @RegisterExtension
+    private final RawRequests requests = new RawRequests(server.api());
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
@@ -52,13 +52,6 @@ class OverloadIT {
         server.close();
     }
 
-    @AfterEach
-    void hangUp() throws IOException {
-        for (Socket socket : sockets) {
-            socket.close();
-        }
-    }
-
     @Test
     void slowSendersHoldNoThread() throws IOException {
         try (var traffic = new Traffic(app, Clock.systemUTC())) {
@@ -66,7 +59,7 @@ class OverloadIT {
                 stall(app.key(), 2000, 10);
                 stall("revoked", 2000, 10);
             }
-            for (Socket refused : List.of(sockets.get(1), sockets.get(799))) {
+            for (Socket refused : List.of(requests.get(1), requests.get(799))) {
                 assertThat(wholeAnswer(refused)).startsWith("HTTP/1.1 401");
             }
             traffic.awaitProgress();
@@ -80,13 +73,15 @@ class OverloadIT {
         for (int i = 0; i < 40; i++) {
             stall(app.key(), Body.MAX_BYTES, 3 << 20);
         }
-        assertThat(wholeAnswer(sockets.get(39))).startsWith("HTTP/1.1 503").contains("Retry-After");
+        assertThat(wholeAnswer(requests.get(39))).startsWith("HTTP/1.1 503").contains("Retry-After");
         app.store(new TestBatch());
         String large = " ".repeat(3 << 20) + new String(Api.bytes(new TestBatch()), UTF_8);
         server.api().newApp().post(large).ok();
 
-        hangUp();
-        await("the memory comes back").until(() -> app.post(large).status() == 200);
+        requests.hangUp();
+        await("the memory comes back before the bodies would time out")
+                .atMost(Duration.ofSeconds(10))
+                .until(() -> app.post(large).status() == 200);
     }
 
     @Test
@@ -96,7 +91,7 @@ class OverloadIT {
             stall(app.key(), 60_000, 10);
         }
 
-        assertThat(wholeAnswer(sockets.get(799))).startsWith("HTTP/1.1 503");
+        assertThat(wholeAnswer(requests.get(799))).startsWith("HTTP/1.1 503");
         quiet.store(new TestBatch().snapshotMib(1));
     }
 
@@ -134,7 +129,7 @@ class OverloadIT {
 
     @Test
     void aRefusedChunkedBodyLeavesTheConnectionUsable() throws IOException {
-        Socket socket = send("""
+        Socket socket = requests.send("""
                 POST /api/v1/batches HTTP/1.1
                 Host: localhost
                 Transfer-Encoding: chunked
@@ -207,15 +202,8 @@ class OverloadIT {
 
     /** Sends the start of a request, and no more. */
     private Socket stall(String key, long declared, int sent) throws IOException {
-        return send("POST /api/v1/batches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + key
-                + "\r\nContent-Length: " + declared + "\r\n\r\n" + " ".repeat(sent));
-    }
-
-    private Socket send(String text) throws IOException {
-        var socket = new Socket(
-                InetAddress.getLoopbackAddress(), URI.create(app.api().url()).getPort());
-        sockets.add(socket);
-        socket.getOutputStream().write(text.getBytes(UTF_8));
+        Socket socket = requests.begin("POST", "/api/v1/batches", key, declared);
+        socket.getOutputStream().write(" ".repeat(sent).getBytes(UTF_8));
         return socket;
     }
 

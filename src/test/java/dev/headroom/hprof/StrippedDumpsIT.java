@@ -6,10 +6,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.cli.TestAnalyses;
 import dev.headroom.heap.DumpAnalysis;
+import dev.headroom.testing.Corpus;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -165,8 +165,6 @@ class StrippedDumpsIT {
     }
 
     private static Path corpus(String file) {
-        String corpus = System.getProperty("headroom.test.corpus", "");
-        assumeTrue(!corpus.isEmpty(), "headroom.test.corpus is not set");
-        return Path.of(corpus, file);
+        return Corpus.folder().resolve(file);
     }
 }

@@ -5,11 +5,11 @@ import static dev.headroom.hprof.AndroidDump.ACTIVITY;
 import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.cli.TestAnalyses;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
+import dev.headroom.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,12 +108,10 @@ class TrimmedDumpsTest {
     /** These files are the tools' own output, from the folder that {@code headroom.test.corpus} names. */
     @Test
     void ofTheRealToolsAgreeWithTheirOriginal() throws IOException {
-        String corpus = System.getProperty("headroom.test.corpus", "");
-        assumeTrue(!corpus.isEmpty(), "headroom.test.corpus is not set");
-        DumpAnalysis whole = analyze(Path.of(corpus, "heap-dumps", "leak_service_binder.hprof.gz"));
+        DumpAnalysis whole = analyze(Corpus.folder().resolve("heap-dumps/leak_service_binder.hprof.gz"));
 
-        DumpAnalysis tailor = analyze(Path.of(corpus, "heap-graphs", "leak_service_binder.tailor"));
-        DumpAnalysis koom = analyze(Path.of(corpus, "heap-graphs", "leak_service_binder.koom.hprof.gz"));
+        DumpAnalysis tailor = analyze(Corpus.folder().resolve("heap-graphs/leak_service_binder.tailor"));
+        DumpAnalysis koom = analyze(Corpus.folder().resolve("heap-graphs/leak_service_binder.koom.hprof.gz"));
 
         assertThat(tailor.leaks()).isEqualTo(whole.leaks());
         assertThat(tailor.classes()).isEqualTo(whole.classes());

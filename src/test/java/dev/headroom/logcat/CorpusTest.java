@@ -2,7 +2,6 @@ package dev.headroom.logcat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.art.GcLines;
 import dev.headroom.art.OomMessages;
@@ -17,6 +16,7 @@ import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.telemetry.Oom;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.telemetry.ProcessState;
+import dev.headroom.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,9 +39,7 @@ class CorpusTest {
 
     @BeforeEach
     void findCorpus() {
-        String folder = System.getProperty("headroom.test.corpus", "");
-        assumeTrue(!folder.isEmpty(), "headroom.test.corpus is not set");
-        corpus = Path.of(folder);
+        corpus = Corpus.folder();
     }
 
     @TestFactory

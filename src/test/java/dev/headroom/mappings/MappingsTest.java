@@ -1,7 +1,6 @@
 package dev.headroom.mappings;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,13 +9,13 @@ import dev.headroom.apps.Apps;
 import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.releases.Build;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.RawRequests;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -100,9 +99,7 @@ class MappingsTest {
         assertThat(builds.findValuesAsString("reports")).containsExactly("2", "1");
         assertThat(builds.at("/1/build").asString()).isEqualTo("7");
 
-        app.api()
-                .admin("PUT", app.path("mappings/1.0?build=7"), FIRST.mapping())
-                .ok();
+        app.put("mappings/1.0?build=7", FIRST.mapping());
         assertThat(app.get("unmapped-builds").get("builds")).hasSize(1);
         FIRST.upload(app).ok();
         assertThat(app.get("unmapped-builds").get("builds")).isEmpty();
@@ -319,14 +316,8 @@ class MappingsTest {
         assertThat(new ObfuscatedBuild("v".repeat(129), "p").upload(app).problem(400))
                 .contains("128");
 
-        URI url = URI.create(app.api().url());
-        try (var socket = new Socket(url.getHost(), url.getPort())) {
-            socket.setSoTimeout(10_000);
-            String head =
-                    "PUT %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 2000000000\r\n\r\n";
-            socket.getOutputStream().write(head.formatted(path, Api.ADMIN_TOKEN).getBytes(UTF_8));
-            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
-                    .endsWith("413");
+        try (Socket socket = new RawRequests(app.api()).begin("PUT", path, Api.ADMIN_TOKEN, 2_000_000_000)) {
+            assertThat(RawRequests.statusOf(socket)).isEqualTo(413);
         }
         assertThat(app.get("mappings").get("mappings")).isEmpty();
     }
@@ -336,9 +327,7 @@ class MappingsTest {
     }
 
     private void mark(String signature, String status) {
-        app.api()
-                .admin("PUT", app.path("leaks/" + signature + "/status"), Map.of("status", status))
-                .ok();
+        app.put("leaks/" + signature + "/status", Map.of("status", status));
     }
 
     private App registered() {

@@ -37,9 +37,7 @@ class NewCauseEventsTest {
             assertThat(message.get("link").asString())
                     .endsWith("/oom-causes/" + cause().get("signature").asString());
 
-            app.api()
-                    .admin("PUT", app.path("mappings/2.0"), "com.example.Log -> a.b:\n    java.util.List events -> c\n")
-                    .ok();
+            app.put("mappings/2.0", "com.example.Log -> a.b:\n    java.util.List events -> c\n");
             await().until(() -> {
                 analyses.followSessionsAndMappings();
                 return cause().get("heldBy").asString().equals(PlantedHeaps.EVENTS);

@@ -2,15 +2,12 @@ package dev.headroom.notifications;
 
 import static dev.headroom.testing.TestBatch.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.standardwebhooks.exceptions.WebhookVerificationException;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.incidents.StruckApp;
-import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
@@ -53,59 +50,8 @@ class NotificationsTest {
 
     @AfterEach
     void deleteWebhooks() {
-        app.get("webhooks").get("webhooks").forEach(webhook -> app.api().admin("DELETE", path(webhook), null));
+        Receiver.deleteAllOf(app);
         receiver.close();
-    }
-
-    @Test
-    void aSampleIsSignedAndItsAddressStaysSecret() throws Exception {
-        JsonNode webhook = receiver.addTo(app, "json");
-
-        String id = test(webhook).get("id").asString();
-
-        Receiver.Request request = receiver.await(1).get(0);
-        var verifier = new com.standardwebhooks.Webhook(webhook.get("secret").asString());
-        verifier.verify(request.body(), request.headers());
-        assertThatThrownBy(() -> verifier.verify(request.body() + " ", request.headers()))
-                .isInstanceOf(WebhookVerificationException.class);
-        assertThat(request.json().get("id").asString()).isEqualTo(id);
-        assertThat(request.json().get("app").asString()).isEqualTo(app.id());
-        assertThat(request.json().get("link").asString()).isEqualTo(page("overview"));
-        assertThat(webhook.toString()).doesNotContain("verysecret");
-        assertThat(app.get("webhooks").toString()).doesNotContain("secret");
-    }
-
-    @Test
-    void linksLeadToWhereTheAdminsBrowserWas() {
-        JsonNode webhook = app.api()
-                .send(
-                        "POST",
-                        app.path("webhooks"),
-                        Api.ADMIN_TOKEN,
-                        Map.of("url", receiver.url(), "format", "slack"),
-                        "Origin",
-                        "https://headroom.example")
-                .ok();
-
-        test(webhook);
-
-        assertThat(receiver.await(1).get(0).json().get("text").asString())
-                .contains("https://headroom.example/#/apps/" + app.id());
-    }
-
-    @Test
-    void badInputAndAnotherAppsWebhookAreRefused() {
-        Api api = app.api();
-        assertThat(api.admin("POST", app.path("webhooks"), Map.of("format", "json"))
-                        .problem(400))
-                .contains("url");
-        assertThat(api.admin("POST", app.path("webhooks"), Map.of("url", receiver.url(), "format", "xml"))
-                        .problem(400))
-                .contains("json or slack");
-        String elsewhere = first.newApp()
-                .path("webhooks/" + receiver.addTo(app, "json").get("id").asString());
-        api.admin("POST", elsewhere + "/test", null).problem(404);
-        api.admin("DELETE", elsewhere, null).problem(404);
     }
 
     @Test
@@ -113,10 +59,10 @@ class NotificationsTest {
         try (var silent = new Receiver().answering(Receiver.SILENCE)) {
             JsonNode stuck = silent.addTo(app, "json");
             JsonNode webhook = receiver.answering(500).addTo(app, "json");
-            IntStream.range(0, 10).forEach(i -> test(stuck));
+            IntStream.range(0, 10).forEach(i -> Receiver.sendSample(app, stuck));
             silent.await(1);
 
-            test(webhook);
+            Receiver.sendSample(app, webhook);
             await().until(() -> deliveries(1).at("/0/attempts").asInt() > 0);
             assertThat(deliveries(1).at("/0/error").asString()).isEqualTo("The receiver answered 500.");
             receiver.answering(202);
@@ -191,9 +137,7 @@ class NotificationsTest {
                 .singleElement()
                 .extracting(message -> message.get("type").asString())
                 .isEqualTo("new_leak");
-        app.api()
-                .admin("PUT", app.path("mappings/2.0"), "com.example.Cache -> p.a:\n")
-                .ok();
+        app.put("mappings/2.0", "com.example.Cache -> p.a:\n");
 
         assertThat(told()).hasSize(1);
         assertThat(app.get("leaks").get("leaks")).hasSize(3);
@@ -321,14 +265,6 @@ class NotificationsTest {
         return app.get("webhooks").at("/webhooks/" + webhook + "/deliveries");
     }
 
-    private JsonNode test(JsonNode webhook) {
-        return app.api().admin("POST", path(webhook) + "/test", null).ok();
-    }
-
-    private String path(JsonNode webhook) {
-        return app.path("webhooks/" + webhook.get("id").asString());
-    }
-
     private String page(String address) {
         return app.api().url() + "/#/apps/" + app.id() + "/" + address;
     }
@@ -336,9 +272,7 @@ class NotificationsTest {
     private List<String> resolveAll() {
         first.rollUp();
         List<String> signatures = app.get("leaks").get("leaks").findValuesAsString("signature");
-        signatures.forEach(signature -> app.api()
-                .admin("PUT", app.path("leaks/" + signature + "/status"), Map.of("status", "resolved"))
-                .ok());
+        signatures.forEach(signature -> app.put("leaks/" + signature + "/status", Map.of("status", "resolved")));
         return signatures;
     }
 

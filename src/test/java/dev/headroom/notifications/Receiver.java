@@ -88,6 +88,19 @@ public final class Receiver implements AutoCloseable {
         return answer.json();
     }
 
+    static JsonNode sendSample(TestApp app, JsonNode webhook) {
+        return app.api().admin("POST", pathOf(app, webhook) + "/test", null).ok();
+    }
+
+    /** A server goes on looking for news of an app for as long as that has a webhook. */
+    static void deleteAllOf(TestApp app) {
+        app.get("webhooks").get("webhooks").forEach(webhook -> app.api().admin("DELETE", pathOf(app, webhook), null));
+    }
+
+    private static String pathOf(TestApp app, JsonNode webhook) {
+        return app.path("webhooks/" + webhook.get("id").asString());
+    }
+
     public List<Request> await(int count) {
         Awaitility.await()
                 .pollInterval(Duration.ofMillis(20))

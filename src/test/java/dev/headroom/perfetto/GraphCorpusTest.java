@@ -2,7 +2,6 @@ package dev.headroom.perfetto;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.cli.TestAnalyses;
 import dev.headroom.heap.DepthFirstOrder;
@@ -14,6 +13,7 @@ import dev.headroom.heap.NativeSizes;
 import dev.headroom.heap.RetainedSizes;
 import dev.headroom.perfetto.GraphWriter.Form;
 import dev.headroom.shark.IgnoredReferences;
+import dev.headroom.testing.Corpus;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -36,13 +35,8 @@ import org.junit.jupiter.api.TestFactory;
 class GraphCorpusTest {
     private static final String NULL = "[NULL]";
 
-    private final Path corpus = Path.of(System.getProperty("headroom.test.corpus", ""));
+    private final Path corpus = Corpus.folder();
     private final Path graphs = corpus.resolve("heap-graphs/perfetto");
-
-    @BeforeEach
-    void needsTheCorpus() {
-        assumeTrue(!corpus.toString().isEmpty(), "headroom.test.corpus is not set");
-    }
 
     @TestFactory
     Stream<DynamicTest> matchesPerfettosTables() throws IOException {

@@ -115,7 +115,7 @@ class SteeringTest {
     }
 
     private void set(Map<String, ?> settings) {
-        app.api().admin("PUT", app.path("sdk-settings"), settings).ok();
+        app.put("sdk-settings", settings);
     }
 
     private JsonNode told(TestBatch batch) {

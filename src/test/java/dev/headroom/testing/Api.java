@@ -47,7 +47,10 @@ public record Api(String url, String adminToken) {
 
     /** Registers an app of its own for a test. */
     public TestApp newApp() {
-        String id = "test.app" + UUID.randomUUID();
+        return newApp("test.app" + UUID.randomUUID());
+    }
+
+    public TestApp newApp(String id) {
         return new TestApp(
                 this,
                 id,
@@ -55,6 +58,11 @@ public record Api(String url, String adminToken) {
                         .ok()
                         .get("ingestKey")
                         .asString());
+    }
+
+    /** The secret of a new token that reads every app. */
+    public String newReadToken() {
+        return admin("POST", "/api/v1/read-tokens", null).ok().get("secret").asString();
     }
 
     /** What {@code /actuator/prometheus} shows for a series, labels included. */

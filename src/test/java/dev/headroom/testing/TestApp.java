@@ -34,6 +34,11 @@ public record TestApp(Api api, String id, String key) {
         return api.get(path(resource)).ok();
     }
 
+    /** Makes a change that must be accepted, as an admin. */
+    public JsonNode put(String resource, Object body) {
+        return api.admin("PUT", path(resource), body).ok();
+    }
+
     public JsonNode groups(String report) {
         return get(report).get("groups");
     }

@@ -29,10 +29,7 @@ public record TestDatabase(String url, String schema) {
     public static TestDatabase create() {
         TestDatabase database = createUndistributed();
         if (database.hasCitus()) {
-            Flyway.configure()
-                    .dataSource(new DriverManagerDataSource(database.url))
-                    .load()
-                    .migrate();
+            database.migrateTo("latest");
             database.distribute();
         }
         return database;
@@ -73,6 +70,11 @@ public record TestDatabase(String url, String schema) {
         return JdbcClient.create(new DriverManagerDataSource(url));
     }
 
+    /** Gives an empty schema the tables of release 0.1.0. */
+    public void migrateAs010Did() {
+        migrateTo("6");
+    }
+
     public boolean hasCitus() {
         return jdbc().sql("select exists (select from pg_extension where extname = 'citus')")
                 .query(Boolean.class)
@@ -86,6 +88,14 @@ public record TestDatabase(String url, String schema) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void migrateTo(String version) {
+        Flyway.configure()
+                .dataSource(new DriverManagerDataSource(url))
+                .target(version)
+                .load()
+                .migrate();
     }
 
     private static String startServer() {

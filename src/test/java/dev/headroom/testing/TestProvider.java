@@ -8,7 +8,6 @@ import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.proc.SecurityContext;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.function.Consumer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
@@ -54,9 +53,7 @@ public final class TestProvider implements AutoCloseable {
     /** It has its address at once, and answers there once it is started. */
     public TestProvider(String headroomUrl) throws IOException {
         this.headroomUrl = headroomUrl;
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = Programs.freePort();
     }
 
     public void start() {

@@ -12,9 +12,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
-import org.flywaydb.core.Flyway;
 import org.postgresql.PGConnection;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -46,11 +44,7 @@ record FormatOne(
 
     /** Makes an empty schema into the one that 0.1.0 left. */
     void restoreInto(TestDatabase database) throws SQLException, IOException {
-        Flyway.configure()
-                .dataSource(new DriverManagerDataSource(database.url()))
-                .target("6")
-                .load()
-                .migrate();
+        database.migrateAs010Did();
         try (Connection connection = DriverManager.getConnection(database.url());
                 Statement statement = connection.createStatement()) {
             for (String partition : partitions) {

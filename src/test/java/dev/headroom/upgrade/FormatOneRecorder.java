@@ -88,8 +88,7 @@ public final class FormatOneRecorder {
         TestDumps.done(app, done);
         putMapping("1.0");
         String resolved = app.get("leaks").at("/leaks/0/signature").asString();
-        api.admin("PUT", app.path("leaks/" + resolved + "/status"), Map.of("status", "ignored"))
-                .ok();
+        app.put("leaks/" + resolved + "/status", Map.of("status", "ignored"));
         awaitEmptyQueues();
 
         // With these tables locked, what follows stays in the three queues while the tables are copied.
@@ -201,11 +200,7 @@ public final class FormatOneRecorder {
     }
 
     private void putMapping(String version) {
-        api.admin(
-                        "PUT",
-                        app.path("mappings/" + version),
-                        "com.example.Loader -> a.a:\n    1:1:void load():42:42 -> b\n")
-                .ok();
+        app.put("mappings/" + version, "com.example.Loader -> a.a:\n    1:1:void load():42:42 -> b\n");
     }
 
     private void awaitEmptyQueues() {

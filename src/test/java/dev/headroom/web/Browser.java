@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.headroom.testing.Api;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,6 +76,15 @@ public final class Browser {
             SHARED.put(kind, new Browser(kind));
         }
         return SHARED.get(kind);
+    }
+
+    /** The shared one, with the admin token of a server other than the shared one. */
+    static Browser signedInTo(Api api) throws IOException {
+        Browser browser = shared();
+        browser.emulate(1280, "light");
+        browser.open(api.url());
+        browser.run("sessionStorage.setItem('headroom.token', arguments[0])", api.adminToken());
+        return browser;
     }
 
     /** Goes to an address, and waits until its page has replaced the one before and has loaded. */

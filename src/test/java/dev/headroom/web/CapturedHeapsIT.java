@@ -3,7 +3,6 @@ package dev.headroom.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.testing.Api;
 import dev.headroom.testing.ExampleInstall;
 import dev.headroom.testing.JarServer;
 import dev.headroom.testing.TestApp;
@@ -70,10 +69,7 @@ class CapturedHeapsIT {
                         app.get("sessions/" + session).at("/death/cause/heldBy").asString())
                 .isEqualTo(field));
 
-        Browser browser = Browser.shared();
-        browser.emulate(1280, "light");
-        browser.open(app.api().url());
-        browser.run("sessionStorage.setItem('headroom.token', arguments[0])", Api.ADMIN_TOKEN);
+        Browser browser = Browser.signedInTo(app.api());
         browser.open(InBrowser.address(app, "ooms"));
         List<String> rows = browser.texts("tbody tr");
         assertThat(rows.get(0)).contains("Themes.SUBSCRIBERS", "holds Gallery", "3 of 4", "75%");
@@ -84,12 +80,10 @@ class CapturedHeapsIT {
     @Test
     void anSdkThatAnAdminTurnedOffComesBackWithoutARelease() throws Exception {
         var install = new ExampleInstall(folder.resolve("switched"), 32);
-        app.api()
-                .admin("PUT", app.path("sdk-settings"), Map.of("enabled", false))
-                .ok();
+        app.put("sdk-settings", Map.of("enabled", false));
         assertThat(install.run(app, 0, "healthy", QUICKLY)).contains("turned the SDK off");
 
-        app.api().admin("PUT", app.path("sdk-settings"), Map.of()).ok();
+        app.put("sdk-settings", Map.of());
         // The file's time is when the SDK last asked.
         Files.setLastModifiedTime(
                 install.spool().resolve("instructions"),

@@ -22,7 +22,6 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -56,7 +55,7 @@ class CompanySignInTest {
         replicas.forEach(balancer::add);
         api = new Api(balancer.url(), Api.ADMIN_TOKEN);
         for (String app : List.of(SHOP, "com.example.news", "com.example.secret")) {
-            api.admin("POST", "/api/v1/apps", Map.of("id", app)).ok();
+            api.newApp(app);
         }
         endingWhileDown = new Visitor().follow(balancer.url() + "/sign-in/start");
         provider.start();

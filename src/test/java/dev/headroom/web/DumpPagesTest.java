@@ -20,17 +20,13 @@ class DumpPagesTest extends InBrowser {
     @Test
     void comparesAndMergesTheDumpsOfTwoObfuscatedBuilds() {
         TestApp app = server.newApp();
-        app.api()
-                .admin("PUT", app.path("mappings/2.0"), ScreenHeaps.OTHER_BUILD.mapping())
-                .ok();
+        app.put("mappings/2.0", ScreenHeaps.OTHER_BUILD.mapping());
         String old = analysed(app, "1.0", ScreenHeaps.ONE_BUILD, 10);
         String later = analysed(app, "2.0", ScreenHeaps.OTHER_BUILD, 40);
         String versions = "heap-comparison?baseline=1.0&candidate=2.0";
         assertThat(app.get(versions).at("/notes/0").asString()).contains("1.0 look obfuscated");
 
-        app.api()
-                .admin("PUT", app.path("mappings/1.0"), ScreenHeaps.ONE_BUILD.mapping())
-                .ok();
+        app.put("mappings/1.0", ScreenHeaps.ONE_BUILD.mapping());
         browser.await("the late mapping", () -> app.get(versions).get("notes").isEmpty());
 
         JsonNode growth = app.get(versions).get("growth");

@@ -45,9 +45,7 @@ class LeakPageTest extends InBrowser {
         long now = System.currentTimeMillis();
         app.store(new TestBatch().startedAt(now - 60_000).leak(Shop.trace("in the first")));
         String leak = "leaks/" + app.get("leaks").at("/leaks/0/signature").asString();
-        app.api()
-                .admin("PUT", app.path(leak + "/status"), Map.of("status", "resolved"))
-                .ok();
+        app.put(leak + "/status", Map.of("status", "resolved"));
         app.store(new TestBatch().startedAt(now - 1000).version("2.0").leak(Shop.trace("in the second")));
 
         open(app, leak + "?appVersion=1.0");

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
 import java.io.IOException;
-import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -109,7 +108,7 @@ class NavigationTest extends InBrowser {
     @Test
     void aPhoneShowsTheAppsWholeNameAndArrowKeysOnlyWalkItsMenu() {
         String name = "com.example.retail.shop." + UUID.randomUUID();
-        server.api().admin("POST", "/api/v1/apps", Map.of("id", name));
+        server.api().newApp(name);
         browser.emulate(360, "light");
         browser.open(server.api().url() + "/#/apps/" + name + "/upload");
         String address = browser.address();

@@ -137,10 +137,7 @@ class PhoneDayIT {
 
     @Test
     void thePagesHaveTheSameFigures() throws IOException {
-        Browser browser = Browser.shared();
-        browser.emulate(1280, "light");
-        browser.open(app.api().url());
-        browser.run("sessionStorage.setItem('headroom.token', arguments[0])", Api.ADMIN_TOKEN);
+        Browser browser = Browser.signedInTo(app.api());
 
         browser.open(InBrowser.address(app, "overview"));
         assertThat(browser.texts(".class"))

@@ -131,11 +131,7 @@ class SettingsPagesTest extends InBrowser {
     void discardsAreShownAsTextAlsoToAViewerWhoCanManageNothing() {
         app.post(new TestBatch().set("<b>colour", "red").snapshotMib(9000)).ok();
         server.bean(Discards.class).save();
-        useToken(app.api()
-                .admin("POST", app.path("tokens"), Map.of("role", "viewer"))
-                .ok()
-                .get("secret")
-                .asString());
+        useToken(app.newToken("viewer"));
         open(app, "settings");
         assertThat(browser.text()).contains("takes an admin").doesNotContain("Revoke");
 

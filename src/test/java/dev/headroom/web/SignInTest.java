@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
-import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.io.IOException;
@@ -141,20 +140,5 @@ class SignInTest extends InBrowser {
 
         browser.awaitText("Stay signed in");
         assertThat(browser.text()).doesNotContain("CartActivity");
-    }
-
-    @Test
-    void setUpMakesAKeyThatWorks() {
-        var app = server.newApp();
-        open(app, "setup");
-        browser.press("Make an ingest key");
-        browser.awaitText("Copy it now");
-        String key = browser.texts("pre").get(0);
-
-        assertThat(server.api()
-                        .send("POST", "/api/v1/batches", key, new TestBatch())
-                        .status())
-                .isEqualTo(200);
-        assertThat(app.get("sessions").get("sessions")).hasSize(1);
     }
 }

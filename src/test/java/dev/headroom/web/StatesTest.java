@@ -1,5 +1,6 @@
 package dev.headroom.web;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.testing.TestApp;
@@ -13,23 +14,15 @@ class StatesTest extends InBrowser {
     @Test
     void everyReportOfAnAppWithoutDataSaysSo() {
         TestApp app = server.newApp();
-        Map.of(
-                        "overview",
-                        "No sessions here",
-                        "ooms",
-                        "No OutOfMemoryError",
-                        "screens",
-                        "No visits",
-                        "gc",
-                        "No collections",
-                        "leaks",
-                        "No leaks here",
-                        "releases",
-                        "Nothing to compare yet",
-                        "sessions",
-                        "No sessions here",
-                        "heap-dumps",
-                        "No heap dumps here")
+        Map.ofEntries(
+                        entry("overview", "No sessions here"),
+                        entry("ooms", "No OutOfMemoryError"),
+                        entry("screens", "No visits"),
+                        entry("gc", "No collections"),
+                        entry("leaks", "No leaks here"),
+                        entry("releases", "Nothing to compare yet"),
+                        entry("sessions", "No sessions here"),
+                        entry("heap-dumps", "No heap dumps here"))
                 .forEach((page, message) -> {
                     open(app, page);
                     assertThat(browser.texts(".state:not(.failed) strong")).contains(message);
