@@ -2,16 +2,11 @@ package dev.headroom.ingest.logcat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.Apps;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
-import dev.headroom.testing.TestApp;
-import dev.headroom.testing.TestServer;
 import java.io.IOException;
-import java.net.Socket;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +14,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -29,54 +23,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.core.io.ClassPathResource;
-import org.springframework.test.util.ReflectionTestUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-class LogcatTest {
-    /** Written for this test. The shop's name and limit show only in its last lines. */
-    private static final String LOG = """
-            --------- beginning of main
-            03-22 14:09:10.000  4711  4720 I shop    : Background concurrent copying GC freed 3000(270KB) AllocSpace objects, 0(0B) LOS objects, 30% free, 14MB/20MB, paused 80us total 117ms
-            03-22 14:09:11.000   812   812 D dalvikvm: GC_FOR_ALLOC freed 512K, 9% free 9100K/9991K, paused 31ms, total 31ms
-            03-22 14:09:11.500  4711  4711 I Feed    : Showing 24 items
-            03-22 14:09:12.000  4711  4730 D LeakCanary: ┬───
-            03-22 14:09:12.000  4711  4730 D LeakCanary: │ GC Root: System class
-            03-22 14:09:12.000  4711  4730 D LeakCanary: │
-            03-22 14:09:12.000  4711  4730 D LeakCanary: ├─ com.example.shop.Carts class
-            03-22 14:09:12.000  4711  4730 D LeakCanary: │    Leaking: NO (a class is never leaking)
-            03-22 14:09:12.000  4711  4730 D LeakCanary: │    ↓ static Carts.screen
-            03-22 14:09:12.000  4711  4730 D LeakCanary: │                   ~~~~~~
-            03-22 14:09:12.000  4711  4730 D LeakCanary: ╰→ com.example.shop.CartActivity instance
-            03-22 14:09:12.000  4711  4730 D LeakCanary:      Leaking: YES (Activity#mDestroyed is true)
-            03-22 14:09:13.000  4711  4711 I shop    : Alloc concurrent copying GC freed 10(1KB) AllocSpace objects, 0(0B) LOS objects, 0% free, 255MB/256MB, paused 90us total 52ms
-            03-22 14:09:14.000  4711  4711 E AndroidRuntime: FATAL EXCEPTION: main
-            03-22 14:09:14.000  4711  4711 E AndroidRuntime: Process: com.example.shop, PID: 4711
-            03-22 14:09:14.000  4711  4711 E AndroidRuntime: java.lang.OutOfMemoryError: Failed to allocate a 4096 byte allocation with 1024 free bytes and 1024B until OOM, target footprint 268435456, growth limit 268435456
-            03-22 14:09:14.000  4711  4711 E AndroidRuntime: \tat com.example.shop.Feed.load(Feed.java:12)
-            """;
-
-    private static final String CLAMP = "I/art(%d): Clamp target GC heap from 200MB to 192MB\n";
-
-    private final TestServer server = TestServer.shared();
-    private final TestApp app = server.newApp();
-
-    @Test
-    void anExportWithATimeOutOfRangeIsABadRequest() {
-        String export = """
-                {"logcatMessages": [{"header": {"pid": 1, "tid": 1, "tag": "dalvikvm", "timestamp": {"seconds": %d, "nanos": %d}},
-                 "message": "GC_FOR_ALLOC freed 512K, 9%% free 9100K/9991K, paused 31ms, total 31ms"}]}""";
-
-        assertThat(upload("", export.formatted(9_000_000_000_000_000L, 0)).problem(400))
-                .contains("export has a time");
-        assertThat(upload("", export.formatted(1, Long.MIN_VALUE)).problem(400)).contains("export has a time");
-        assertThat(upload("", export.formatted(253_402_300_799L, 0)).ok().get("processes"))
-                .hasSize(1);
-    }
-
+/** What an uploaded log is answered with, and stored as. */
+class LogcatTest extends LogcatFixture {
     @Test
     void summarisesEachProcess() {
         JsonNode answer = upload("?year=2019", LOG).ok();
@@ -282,65 +234,6 @@ class LogcatTest {
     }
 
     @Test
-    void aRefusedLogLeavesNothing() {
-        byte[] packed = Api.gzip(LOG.repeat(500));
-        String crowd = IntStream.rangeClosed(0, LogcatContents.MAX_PROCESSES)
-                .mapToObj(pid -> CLAMP.formatted(pid + 1))
-                .collect(Collectors.joining());
-
-        assertThat(upload("", Arrays.copyOf(packed, packed.length - 20)).problem(400))
-                .contains("cut off");
-        assertThat(upload("", LOG + crowd).problem(413)).contains("2000 processes");
-        assertThat(upload("", "I/Feed(1): Showing 24 items\n").problem(400)).contains("GC freed", "LeakCanary");
-        assertThat(upload("", "").problem(400)).contains("GC freed");
-        assertThat(storedSessions()).isEmpty();
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "growthLimitBytes=256, 1 MiB",
-        "growthLimitBytes=256M, bytes",
-        "year=19, 1970",
-        "zone=Mars, Europe/Berlin",
-        "limit=1, Unknown"
-    })
-    void namesABadParameter(String query, String cause) {
-        assertThat(upload("?" + query, LOG).problem(400)).contains(cause);
-    }
-
-    @Test
-    void takesTheAdminToken() {
-        assertThat(app.api().send("POST", app.path("logcat"), app.key(), LOG).status())
-                .isEqualTo(403);
-        assertThat(app.api().send("POST", app.path("logcat"), null, LOG).status())
-                .isEqualTo(401);
-    }
-
-    @Test
-    void readsOnlySoManyAtOnceAndLeavesRoomForAnotherApp() throws IOException {
-        URI url = URI.create(app.api().url());
-        String head =
-                "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: 999999\r\n\r\n"
-                        .formatted(app.path("logcat"), Api.ADMIN_TOKEN);
-        List<?> uploads = (List<?>) ReflectionTestUtils.getField(
-                ReflectionTestUtils.getField(server.bean(LogcatResource.class), "uploads"), "taken");
-        try (var one = new Socket(url.getHost(), url.getPort());
-                var two = new Socket(url.getHost(), url.getPort())) {
-            one.getOutputStream().write((head + LOG).getBytes(UTF_8));
-            two.getOutputStream().write((head + LOG).getBytes(UTF_8));
-            await().until(() -> uploads.size() == 2);
-
-            Api.Response third = upload("", LOG);
-            assertThat(third.problem(429)).contains("2 of one app");
-            assertThat(third.headers().firstValue("Retry-After")).isPresent();
-            app.api().admin("POST", server.newApp().path("logcat"), LOG).ok();
-        }
-        // Both uploads broke off, after events were read.
-        await().until(uploads::isEmpty);
-        assertThat(storedSessions()).isEmpty();
-    }
-
-    @Test
     void countsInNoFleetFigure() {
         Instant now = Instant.now();
         String window = "?from=0&to=" + now.plus(Duration.ofDays(1)).toEpochMilli();
@@ -375,24 +268,9 @@ class LogcatTest {
         return answer;
     }
 
-    private Api.Response upload(String query, Object file) {
-        return app.api()
-                .send(
-                        "POST",
-                        app.path("logcat" + query),
-                        Api.ADMIN_TOKEN,
-                        file,
-                        "Content-Type",
-                        "application/x-www-form-urlencoded");
-    }
-
     private JsonNode session(JsonNode answer, int process) {
         return app.get("sessions/"
                 + answer.get("processes").get(process).get("sessionId").asString());
-    }
-
-    private JsonNode storedSessions() {
-        return app.get("sessions?from=0").get("sessions");
     }
 
     private static JsonNode json(String text) {
