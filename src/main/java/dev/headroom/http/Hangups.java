@@ -30,14 +30,14 @@ final class Hangups extends ValveBase {
     /** Any one thread may ask the result, until the answer begins. */
     static BooleanSupplier of(ServletRequest request) {
         var connection = (org.apache.coyote.Request) requireNonNull(request.getAttribute(CONNECTION));
-        // Tomcat counts the stream's end as a byte, each time it is asked. Real bytes are either the request's body,
-        // or those of the next request, which it counts only the first time.
-        return () -> connection.isFinished() && hasInput(connection) && hasInput(connection);
+        // Tomcat counts the stream's end as one byte, each time it is asked. Real bytes are either the request's body,
+        // or those of the next request, which are more than one.
+        return () -> connection.isFinished() && hasOneByte(connection) && hasOneByte(connection);
     }
 
     /** Tries a read that does not block. */
-    private static boolean hasInput(org.apache.coyote.Request connection) {
+    private static boolean hasOneByte(org.apache.coyote.Request connection) {
         connection.action(ActionCode.AVAILABLE, true);
-        return connection.getAvailable() > 0;
+        return connection.getAvailable() == 1;
     }
 }

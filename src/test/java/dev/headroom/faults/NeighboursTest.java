@@ -33,6 +33,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever one app or reader does, a quiet app beside it posts and reads on. */
 class NeighboursTest {
@@ -84,7 +86,7 @@ class NeighboursTest {
     @Test
     void slowReportsTakeHalfThePlacesAndEndWhenTheirClientsHangUp() throws IOException {
         for (int i = 0; i < 43; i++) {
-            ask(busy.path(sql(sleep)));
+            ask(busy.path(sql(sleep)), i % 2 == 0 ? "Accept: */*" : "Content-Length: 0");
         }
         await().atMost(PATIENCE).until(() -> sleepers() == 3);
         // Each of these would sleep too, were there room left to wait.
@@ -100,9 +102,11 @@ class NeighboursTest {
         await().atMost(PATIENCE).until(() -> api.get(busy.path("oom-rate")).status() == 200 && sleepers() == 0);
     }
 
-    @Test
-    void aClientThatSendsItsNextRequestEarlyHasNotHungUp() throws Exception {
-        Socket socket = ask(busy.path(sql("select pg_sleep(1) -- " + busy.id())));
+    /** Tomcat counts waiting bytes in another way where a GET declares its empty body, as the JDK's client does. */
+    @ParameterizedTest
+    @ValueSource(strings = {"Accept: */*", "Content-Length: 0"})
+    void aClientThatSendsItsNextRequestEarlyHasNotHungUp(String header) throws Exception {
+        Socket socket = ask(busy.path(sql("select pg_sleep(1) -- " + busy.id())), header);
         Thread.sleep(300);
         socket.getOutputStream()
                 .write("GET /actuator/health/liveness HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n"
@@ -170,7 +174,12 @@ class NeighboursTest {
     }
 
     private Socket ask(String path) throws IOException {
-        return requests.begin("GET", path, Api.ADMIN_TOKEN, 0);
+        return ask(path, "Accept: */*");
+    }
+
+    private Socket ask(String path, String header) throws IOException {
+        return requests.send("GET %s HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer %s\r\n%s\r\n\r\n"
+                .formatted(path, Api.ADMIN_TOKEN, header));
     }
 
     private static boolean answersAtOnce(Socket socket, int status) throws IOException {
