@@ -83,7 +83,6 @@ components:
       oneOf: [{type: integer, format: int64}, {type: string, format: date-time}]
     Amount: {type: integer, format: int64, minimum: 0}
     Name: {type: string, maxLength: 128}
-    AttributeValue: {type: string, maxLength: 64}
     Batch:
       type: object
       required: [batchId, app, session]
@@ -119,8 +118,9 @@ components:
               type: object
               description: The app's own labels. A later batch may add keys, and a key keeps its first value
               maxProperties: 16
-              propertyNames: {pattern: '^[A-Za-z0-9_.-]{1,40}$'}
-              additionalProperties: {$ref: '#/components/schemas/AttributeValue'}
+              patternProperties:
+                '^[A-Za-z0-9_.-]{1,40}$': {type: string, maxLength: 64}
+              additionalProperties: false
         heapSnapshots:
           oneOf:
             - type: array
