@@ -1,6 +1,5 @@
 package dev.headroom.reports;
 
-import net.jqwik.api.Example;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
