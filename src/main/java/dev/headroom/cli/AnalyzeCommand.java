@@ -8,7 +8,6 @@ import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.ObfuscatedNames;
 import dev.headroom.mapping.Mapping;
-import dev.headroom.shark.IgnoredReferences;
 import dev.headroom.text.ByteSizes;
 import dev.headroom.text.UnreadableTextException;
 import java.io.FileDescriptor;
@@ -51,11 +50,10 @@ public final class AnalyzeCommand {
 
     /** As {@link #runInProcess}, in a JVM that a user has started, and so without the options that suit the command. */
     public static int runFromShell(List<String> arguments) {
-        var tuning = new Meanwhile<>(() -> OptimisingCompiler.turnOffForSmallDump(arguments));
-        int exitCode = runInProcess(arguments);
-        // It has a temporary file to delete.
-        tuning.result();
-        return exitCode;
+        try (var meanwhile = new Meanwhile()) {
+            var unused = meanwhile.start(() -> OptimisingCompiler.turnOffForSmallDump(arguments));
+            return runInProcess(arguments);
+        }
     }
 
     /** Takes the arguments after the command's name, and returns the exit code. */
@@ -100,8 +98,6 @@ public final class AnalyzeCommand {
 
     private int analyze(AnalyzeOptions options, @Nullable Mapping mapping, @Nullable Mapping baselineMapping)
             throws IOException {
-        // On a small dump, loading Shark takes as long as finding the objects. Another core can do it meanwhile.
-        var unused = new Meanwhile<>(IgnoredReferences::new);
         DumpAnalysis analysis = new DumpAnalyzer(mapping, options.growthLimitBytes(), step -> progress(step + "..."))
                 .choosingGraph(options.graph())
                 .analyze(options.file());

@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of an analysis in the order that needs least memory, and on a second core those that can wait. */
@@ -70,35 +71,43 @@ final class DumpAnalyzer {
     }
 
     private DumpAnalysis analyze(DumpFile file) {
+        try (var meanwhile = new Meanwhile()) {
+            return analyze(file, meanwhile);
+        }
+    }
+
+    private DumpAnalysis analyze(DumpFile file, Meanwhile meanwhile) {
+        // On a small dump, loading Shark takes as long as finding the objects.
+        var loadingShark = meanwhile.start(IgnoredReferences::new);
         progress.accept("Finding objects");
         Heap heap = read(file);
         AndroidBuild build = heap.build();
         var natives = new NativeSizes(heap);
-        var counting = new Meanwhile<>(() -> new Census(heap));
-        var ignored = new IgnoredReferences();
+        var counting = meanwhile.start(() -> new Census(heap));
+        IgnoredReferences ignored = loadingShark.get();
         progress.accept("Following references");
         // The JVM collects each of these large structures after its last use, so none is used later than it must be.
         ReferenceGraph graph = GraphBuilder.build(heap, ignored);
-        var paths = new Meanwhile<>(() -> new ShortestPaths(graph));
+        var paths = meanwhile.start(() -> new ShortestPaths(graph));
         var order = new DepthFirstOrder(graph);
-        var leakSearch = new Meanwhile<FoundLeaks>(() -> heap instanceof PerfettoHeap perfetto
+        Supplier<FoundLeaks> leakSearch = meanwhile.start(() -> heap instanceof PerfettoHeap perfetto
                 ? new GraphLeaks(perfetto, order)
                 : new LeakSearch((HprofHeap) heap, ignored, order));
         progress.accept("Computing retained sizes");
         int[] dominators = Dominators.of(order);
         var retained = new RetainedSizes(heap, order, dominators, natives);
-        var names = new PathNames(heap, paths.result(), retained);
+        var names = new PathNames(heap, paths.get(), retained);
         var tree = new DominatorTree(heap, order, dominators, retained);
-        var classTree = new Meanwhile<>(() -> ClassTrees.of(tree));
+        var classTree = meanwhile.start(() -> ClassTrees.of(tree));
         var retainers = Retainers.find(tree, names);
         var caches = LruCaches.find(heap, retained, names, growthLimitBytes);
         progress.accept("Tracing leaks");
         List<String> notes = new ArrayList<>(file.notes());
         notes.addAll(heap.notes());
-        FoundLeaks found = leakSearch.result();
+        FoundLeaks found = leakSearch.get();
         var leaks = found.withSizes(retained);
         notes.addAll(found.notes());
-        Census census = counting.result();
+        Census census = counting.get();
         return new DumpAnalysis(
                 build == null ? null : build.apiLevel(),
                 growthLimitBytes,
@@ -108,7 +117,7 @@ final class DumpAnalyzer {
                 leaks,
                 retainers,
                 retained.reachableHeapBytes() - Retainer.heapBytes(retainers),
-                classTree.result(),
+                classTree.get(),
                 Census.reachableParts(heap, retained, natives),
                 census.classes(),
                 census.spaces(),
