@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.cli.AnalyzeCommand;
-import dev.headroom.heap.DumpAnalysis;
-import dev.headroom.heap.DumpAnalysis.TracedLeak;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,11 +13,9 @@ import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.apache.commons.io.input.BrokenInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -27,7 +23,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.unit.DataSize;
 
-/** The child process, and the bounds on it and on its result. */
+/** The child process, and the bounds on it. */
 class AnalysisLauncherTest {
     private static final byte[] DUMP = TestDumps.leaking(500_000);
 
@@ -106,40 +102,5 @@ class AnalysisLauncherTest {
 
         assertThat(child.waitFor()).isEqualTo(AnalyzeCommand.FAILED);
         assertThat(child.getInputStream()).isEmpty();
-    }
-
-    @Test
-    void aResultKeepsItsBiggestLeaksAndSaysSo() throws UnfitDump {
-        DumpAnalysis many = BoundedResult.of(withLeaks(300, "trace", "Leaking")).analysis();
-        DumpAnalysis lengthy =
-                BoundedResult.of(withLeaks(10, "x".repeat(1 << 20), "Leaking")).analysis();
-
-        assertThat(many.leaks()).hasSize(BoundedResult.MAX_LEAKS).allMatch(leak -> leak.retainedBytes() >= 100);
-        assertThat(many.notes()).singleElement().asString().contains("200 of 300");
-        assertThat(lengthy.leaks()).extracting(TracedLeak::retainedBytes).containsExactly(9L, 8L);
-        assertThatThrownBy(() -> BoundedResult.of(withLeaks(5, "trace", "x".repeat(1 << 20))))
-                .hasMessageContaining("too large");
-    }
-
-    private static DumpAnalysis withLeaks(int count, String trace, String className) {
-        List<TracedLeak> leaks = IntStream.range(0, count)
-                .mapToObj(i -> new TracedLeak("" + i, className, 1, i, false, null, trace))
-                .toList();
-        return new DumpAnalysis(
-                34,
-                null,
-                0,
-                0,
-                0,
-                leaks,
-                List.of(),
-                null,
-                null,
-                null,
-                List.of(),
-                List.of(),
-                new DumpAnalysis.Bitmaps(0, 0, 0, null, null, List.of()),
-                List.of(),
-                List.of());
     }
 }

@@ -23,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The whole product: JVMs with the SDK that stay healthy or really run out of memory, and the packaged service, which is
- * killed while it analyses a dump. It comes back from the jar's extracted layers, as in the container image.
+ * The whole product: JVMs with the SDK that stay healthy or really run out of memory, and the packaged service, which
+ * is killed while it analyses a dump. It comes back from the jar's extracted layers, as in the container image.
  */
 class RealAppsIT {
     /** One folder on one device. */
