@@ -1,7 +1,7 @@
 package dev.headroom.dumps;
 
 import dev.headroom.database.Rows;
-import dev.headroom.ooms.SessionOoms;
+import dev.headroom.ooms.FatalOoms;
 import dev.headroom.store.Sessions;
 import dev.headroom.store.StoredSession;
 import java.time.Clock;
@@ -48,7 +48,7 @@ public class LateSessions {
     private final DumpRepository rows;
     private final DumpResults results;
     private final Sessions sessions;
-    private final SessionOoms ooms;
+    private final FatalOoms ooms;
     private final Clock clock;
 
     LateSessions(
@@ -57,7 +57,7 @@ public class LateSessions {
             DumpRepository rows,
             DumpResults results,
             Sessions sessions,
-            SessionOoms ooms,
+            FatalOoms ooms,
             Clock clock) {
         this.jdbc = jdbc;
         this.transaction = transaction;

@@ -5,7 +5,7 @@ import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.http.Refusal;
 import dev.headroom.ingest.Funnel;
 import dev.headroom.leaks.LeakReportWriter;
-import dev.headroom.ooms.SessionOoms;
+import dev.headroom.ooms.FatalOoms;
 import dev.headroom.releases.Build;
 import dev.headroom.store.Arrival;
 import dev.headroom.store.SessionEraser;
@@ -32,7 +32,7 @@ class LeakFiling {
     private final SessionEraser eraser;
     private final LeakReportWriter reports;
     private final Clock clock;
-    private final SessionOoms ooms;
+    private final FatalOoms ooms;
 
     LeakFiling(
             Sessions sessions,
@@ -40,7 +40,7 @@ class LeakFiling {
             SessionEraser eraser,
             LeakReportWriter reports,
             Clock clock,
-            SessionOoms ooms) {
+            FatalOoms ooms) {
         this.eraser = eraser;
         this.reports = reports;
         this.sessions = sessions;

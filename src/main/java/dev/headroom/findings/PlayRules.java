@@ -1,7 +1,6 @@
 package dev.headroom.findings;
 
 import dev.headroom.findings.Finding.Severity;
-import dev.headroom.query.Group;
 import dev.headroom.query.Query;
 import dev.headroom.reports.PlayLimits;
 import dev.headroom.reports.PlayLimits.Standing;
@@ -10,7 +9,6 @@ import dev.headroom.reports.Words;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.telemetry.ProcessState;
-import java.util.Comparator;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -29,11 +27,7 @@ class PlayRules implements RuleSet {
         if (fleet.sessions() < FleetSlice.MIN_SESSIONS || !Rollups.has(Measure.ANON, query)) {
             return List.of();
         }
-        List<Standing> close = limits.standings(query.groupedBy()).stream()
-                .map(Group::figures)
-                .filter(standing -> standing.status() == Status.OVER || standing.status() == Status.NEAR)
-                .sorted(Comparator.comparingDouble(Standing::shareOfLimit).reversed())
-                .toList();
+        List<Standing> close = limits.nearOrOver(query);
         if (close.isEmpty()) {
             return List.of();
         }

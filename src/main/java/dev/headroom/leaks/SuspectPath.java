@@ -38,7 +38,7 @@ record SuspectPath(LeakTrace trace, List<Step> steps, List<String> after) {
 
     private static boolean isContainer(Step step) {
         return !step.isStatic()
-                && !step.reference().equals("<Java Local>")
+                && !step.reference().equals(LeakTrace.LOCAL)
                 && Containers.passesLeaksOn(step.className());
     }
 

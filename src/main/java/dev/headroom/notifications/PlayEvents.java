@@ -1,7 +1,6 @@
 package dev.headroom.notifications;
 
 import dev.headroom.apps.App;
-import dev.headroom.query.Group;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
 import dev.headroom.reports.PlayLimits;
@@ -9,7 +8,6 @@ import dev.headroom.reports.PlayLimits.Standing;
 import dev.headroom.reports.PlayLimits.Status;
 import dev.headroom.reports.Words;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Component;
@@ -30,10 +28,7 @@ class PlayEvents implements EventSource {
 
     @Override
     public List<Event> find(App app, Instant now, Set<String> told) {
-        return limits.standings(Query.of(app, Window.last(PlayLimits.WINDOW, now))).stream()
-                .map(Group::figures)
-                .filter(standing -> standing.status() == Status.NEAR || standing.status() == Status.OVER)
-                .sorted(Comparator.comparingDouble(Standing::shareOfLimit).reversed())
+        return limits.nearOrOver(Query.of(app, Window.last(PlayLimits.WINDOW, now))).stream()
                 .map(PlayEvents::event)
                 .toList();
     }

@@ -7,6 +7,7 @@ import dev.headroom.recaps.Recaps;
 import dev.headroom.rollup.AdmittedValues;
 import dev.headroom.rollup.Cap;
 import dev.headroom.rollup.Rollups;
+import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.OomKind;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -92,6 +93,12 @@ public class FatalOoms {
                         row.getString("screen"),
                         row.getLong("ooms")))
                 .list();
+    }
+
+    public @Nullable String screenOfDeath(StoredSession session) {
+        return session.outcome().oomKind() == null
+                ? null
+                : screens(List.of(session.key())).get(session.key());
     }
 
     /** By the session's key. A session whose OOM names no screen is left out. */

@@ -58,18 +58,6 @@ public class SessionOoms {
         return ooms;
     }
 
-    /** Where its first fatal OOM was thrown. */
-    public @Nullable String screenOfDeath(StoredSession session) {
-        if (session.outcome().oomKind() == null) {
-            return null;
-        }
-        return jdbc.sql("select screen from ooms where session_key = ? and fatal order by at limit 1")
-                .param(session.key())
-                .query(String.class)
-                .optional()
-                .orElse(null);
-    }
-
     private static Oom oom(ResultSet row) throws SQLException {
         return new Oom(
                 Rows.millis(row, "at"),

@@ -9,6 +9,7 @@ import dev.headroom.rollup.Rollups;
 import dev.headroom.telemetry.PlayTier;
 import dev.headroom.telemetry.ProcessState;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -67,6 +68,15 @@ public class PlayLimits {
     /** By the table that the settings give the app. */
     public List<Group<Standing>> standings(Query query) {
         return standings(query, settings.tableOf(query.app()));
+    }
+
+    /** The tiers and states that are near or over their limit, worst first. */
+    public List<Standing> nearOrOver(Query query) {
+        return standings(query.groupedBy()).stream()
+                .map(Group::figures)
+                .filter(standing -> standing.status() == Status.NEAR || standing.status() == Status.OVER)
+                .sorted(Comparator.comparingDouble(Standing::shareOfLimit).reversed())
+                .toList();
     }
 
     /** Each group is split by tier and state. Here {@code ramTier} is Play's. */
