@@ -16,7 +16,10 @@ import org.springframework.stereotype.Component;
 /** Which of the provider's groups give which roles. A group that the settings don't name gives none. */
 @Component
 final class GroupRoles {
-    /** As in {@code sre=admin} or {@code shop-team=maintainer:com.example.shop}. A group's own name may hold an equals sign. */
+    /**
+     * As in {@code sre=admin} or {@code shop-team=maintainer:com.example.shop}. A group's own name may hold an equals
+     * sign.
+     */
     private static final Pattern RULE = Pattern.compile("(?<group>.+)=(?<role>\\w+)(?::(?<app>[\\w.-]+))?");
 
     private final String claim;
@@ -50,7 +53,10 @@ final class GroupRoles {
                 .toList();
     }
 
-    /** Some providers name a claim by a URL, with dots in it. Others nest them, as in Keycloak's {@code realm_access.roles}. */
+    /**
+     * Some providers name a claim by a URL, with dots in it. Others nest them, as in Keycloak's
+     * {@code realm_access.roles}.
+     */
     private @Nullable Object nestedClaim(Map<String, Object> claims) {
         Object value = claims;
         for (String name : claim.split("\\.", -1)) {

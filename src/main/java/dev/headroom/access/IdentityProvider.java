@@ -93,7 +93,9 @@ class IdentityProvider {
                         requireNonNull(asked.getAttribute(PkceParameterNames.CODE_VERIFIER))));
     }
 
-    /** Trades the code that a browser brought back for the person, whose claims are the ID token's and the user info's. */
+    /**
+     * Trades the code that a browser brought back for the person, whose claims are the ID token's and the user info's.
+     */
     OidcUser redeem(Attempt attempt, String code, String state) {
         ClientRegistration client = call(registration::obtain);
         String redirectUri = requireNonNull(client.getRedirectUri());

@@ -65,7 +65,9 @@ class SignIns {
         cookies.write(Cookies.Purpose.SIGN_IN, secret, settings.lifetime(), response);
     }
 
-    /** The person whose cookie a request carries, if it has one. Refuses it if that is no longer good, or is misused. */
+    /**
+     * The person whose cookie a request carries, if it has one. Refuses it if that is no longer good, or is misused.
+     */
     Optional<Caller> identify(HttpServletRequest request) {
         return hashIn(request).map(hash -> {
             refuseForgery(request);
@@ -97,7 +99,8 @@ class SignIns {
 
     /**
      * A browser adds the cookie whichever page makes the request. SameSite stops other sites, but not another host of
-     * the company's domain. A browser names the page's origin in every request but a read, and no script can alter that.
+     * the company's domain. A browser names the page's origin in every request but a read, and no script can alter
+     * that.
      */
     private void refuseForgery(HttpServletRequest request) {
         String own = publicUrl.origin().orElseThrow();

@@ -21,7 +21,10 @@ record Link(int index, Step step, boolean own, String target, boolean toMany) {
     private static final Pattern REGISTRATION =
             Pattern.compile("(?:(?<!View)Holder|Wrapper|Record|Entry|Node|Registration|Subscription|Transport)$");
 
-    /** Such an object belongs to one screen or service, so the fault is with whoever keeps it, and not with what it keeps. */
+    /**
+     * Such an object belongs to one screen or service, so the fault is with whoever keeps it, and not with what it
+     * keeps.
+     */
     static boolean isPartOfScreen(String className) {
         return PART_OF_A_SCREEN.matcher(className).find();
     }
@@ -75,7 +78,9 @@ record Link(int index, Step step, boolean own, String target, boolean toMany) {
                 || kind.matcher(requireNonNullElse(step.supertype(), "")).find();
     }
 
-    /** Whether the pattern is found in {@code Class.field}, for the holder's class or the one that declares the field. */
+    /**
+     * Whether the pattern is found in {@code Class.field}, for the holder's class or the one that declares the field.
+     */
     boolean is(Pattern reference) {
         return reference.matcher(name()).find()
                 || reference.matcher(className() + "." + field()).find();

@@ -33,7 +33,9 @@ final class Plumbing {
             HandlerThread Handler AsyncTask Binder Drawable ViewDataBinding BaseObservable ContinuationImpl
             BaseContinuationImpl CallableReference""");
 
-    /** Early versions of LeakCanary print an inherited field as the subclass's, so these are known by their own names. */
+    /**
+     * Early versions of LeakCanary print an inherited field as the subclass's, so these are known by their own names.
+     */
     private static final Set<String> FRAMEWORK_FIELDS = words("""
             mLoadedApk mBase mActivityLifecycleCallbacks mComponentCallbacks mFragments mLifecycleRegistry
             mViewModelStore mChildFragmentManager mObservable mAttachInfo mListenerInfo mKeyedTags mBagOfTags

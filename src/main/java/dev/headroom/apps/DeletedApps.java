@@ -46,7 +46,10 @@ public class DeletedApps {
         this.clock = clock;
     }
 
-    /** Revokes the app's keys and tokens, and frees its id. A new app of that id gets another number, and so none of the data. */
+    /**
+     * Revokes the app's keys and tokens, and frees its id. A new app of that id gets another number, and so none of the
+     * data.
+     */
     public void add(App app) {
         transaction.executeWithoutResult(status -> {
             // The lock keeps a new key from slipping in between the next two statements.

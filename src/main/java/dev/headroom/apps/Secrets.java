@@ -4,7 +4,9 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** The secrets that Headroom hands out. Each is 192 random bits, too many to guess, so a plain hash is safe to store. */
+/**
+ * The secrets that Headroom hands out. Each is 192 random bits, too many to guess, so a plain hash is safe to store.
+ */
 public final class Secrets {
     private static final SecureRandom RANDOM = new SecureRandom();
 

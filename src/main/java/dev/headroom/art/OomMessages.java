@@ -11,7 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from an {@code OutOfMemoryError}'s message, or else from its stack, what ran out and how much was asked for. */
+/**
+ * Tells from an {@code OutOfMemoryError}'s message, or else from its stack, what ran out and how much was asked for.
+ */
 public final class OomMessages {
     private static final long LARGE_WITHOUT_LIMIT = 16 * DeviceClass.MIB;
 

@@ -152,7 +152,9 @@ public final class OomStacks {
         }
     }
 
-    /** Crashlytics heads each further thread with an empty line and its bare name. A thread dump has lines about locks. */
+    /**
+     * Crashlytics heads each further thread with an empty line and its bare name. A thread dump has lines about locks.
+     */
     private static boolean startsOtherStack(String line, boolean afterGap) {
         return (afterGap && !line.strip().startsWith("- "))
                 || OTHER_STACK.matcher(line).find();

@@ -21,7 +21,9 @@ public record PrintedFrame(String before, String className, String method, Strin
     /** No log prefix is longer. Text that is, is a message or an earlier frame. */
     private static final int MAX_PREFIX = 300;
 
-    /** A Java name. Compilers add dashes, constructors have angle brackets, and a restored frame may list alternatives. */
+    /**
+     * A Java name. Compilers add dashes, constructors have angle brackets, and a restored frame may list alternatives.
+     */
     private static final String NAME = "[\\p{L}\\p{N}_$.<>|-]{1,1000}+";
 
     /** A hidden class, such as a desktop JVM's lambda, has a slash and an address within its name. */

@@ -21,7 +21,8 @@ import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /**
- * Logs every call that is no read, whichever controller takes it. Telemetry, which comes with an ingest key, is no change.
+ * Logs every call that is no read, whichever controller takes it. Telemetry, which comes with an ingest key, is no
+ * change.
  *
  * <p>The entry is written before the call runs. So if the log can't be written, nothing changes, and a replica that
  * dies midway leaves an entry without a status. A call that is refused changed nothing, and its entry is withdrawn.

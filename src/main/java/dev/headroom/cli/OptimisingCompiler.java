@@ -9,9 +9,9 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 
 /**
- * HotSpot's second compiler. The analysis of a small dump is a row of short loops, each over before that compiler's code
- * for it is ready. Until then they run with profiling, and the compiler takes a core, which together almost double the
- * CPU time. A jar cannot bring JVM options, so this does what {@code jcmd Compiler.directives_add} would.
+ * HotSpot's second compiler. The analysis of a small dump is a row of short loops, each over before that compiler's
+ * code for it is ready. Until then they run with profiling, and the compiler takes a core, which together almost double
+ * the CPU time. A jar cannot bring JVM options, so this does what {@code jcmd Compiler.directives_add} would.
  */
 public final class OptimisingCompiler {
     /** For a file of this size and more it does pay. */
@@ -19,7 +19,9 @@ public final class OptimisingCompiler {
 
     private OptimisingCompiler() {}
 
-    /** Takes the arguments of {@code analyze}, and returns whether the compiler is now off. Only speed depends on that. */
+    /**
+     * Takes the arguments of {@code analyze}, and returns whether the compiler is now off. Only speed depends on that.
+     */
     static boolean turnOffForSmallDump(List<String> arguments) {
         try {
             if (Files.size(AnalyzeOptions.parse(arguments).file()) >= LARGE_DUMP_BYTES) {

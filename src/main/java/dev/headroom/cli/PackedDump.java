@@ -19,9 +19,10 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a dump out of gzip, zip and the zlib stream that Tailor writes. Android's memory limiter zips its graph together with other files, under names that
- * are not documented, so the dump in a zip is found by its content too. A sender may gzip that zip, or zip a gzipped
- * dump. A few megabytes of either can inflate to terabytes, so every layer is held to one limit.
+ * Takes a dump out of gzip, zip and the zlib stream that Tailor writes. Android's memory limiter zips its graph
+ * together with other files, under names that are not documented, so the dump in a zip is found by its content too. A
+ * sender may gzip that zip, or zip a gzipped dump. A few megabytes of either can inflate to terabytes, so every layer
+ * is held to one limit.
  */
 public final class PackedDump<T> {
     private static final int MAX_ENTRIES = 1000;

@@ -6,7 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Statements that go to PostgreSQL together. Waking the server, and being woken, costs as much as a small statement. */
+/**
+ * Statements that go to PostgreSQL together. Waking the server, and being woken, costs as much as a small statement.
+ */
 public final class Writes {
     private final List<String> statements = new ArrayList<>();
     private final List<@Nullable Object> parameters = new ArrayList<>();

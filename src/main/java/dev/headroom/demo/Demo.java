@@ -89,7 +89,9 @@ class Demo {
         }
     }
 
-    /** Goes on from the last simulated session, so a restart fills the gap and repeats nothing. Returns their graphs. */
+    /**
+     * Goes on from the last simulated session, so a restart fills the gap and repeats nothing. Returns their graphs.
+     */
     private List<SentGraph> postUntilNow(App simulated, SimulatedFleet fleet) {
         Instant now = clock.instant();
         long last = sessions.lastHeardOf(simulated, SimulatedFleet.ID_PREFIX).orElse(0L);

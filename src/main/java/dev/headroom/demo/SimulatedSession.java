@@ -10,8 +10,8 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One made-up session, a snapshot for each minute that it runs. Its heap has a floor that creeps or, with a leak, climbs; it dies where the
- * floor meets the limit. So the small device classes suffer most, as real ones do.
+ * One made-up session, a snapshot for each minute that it runs. Its heap has a floor that creeps or, with a leak,
+ * climbs; it dies where the floor meets the limit. So the small device classes suffer most, as real ones do.
  */
 final class SimulatedSession {
     private static final long MINUTE = 60_000;

@@ -155,7 +155,9 @@ public class Deaths {
         return counted.totals();
     }
 
-    /** A row's {@code xmin} names the transaction that last wrote it, so this differs after any write by any replica. */
+    /**
+     * A row's {@code xmin} names the transaction that last wrote it, so this differs after any write by any replica.
+     */
     private String revision(App app) {
         return jdbc.sql("""
                         select concat(count(*), ' ', sum(s.xmin::text::bigint), ' ', sum(u.xmin::text::bigint))

@@ -5,8 +5,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What fills the heap in a group of dumps. Sizes and shares are means over the dumps that can tell. A share of the limit
- * leaves native memory out, as the runtime does, and is null where no dump's limit is known.
+ * What fills the heap in a group of dumps. Sizes and shares are means over the dumps that can tell. A share of the
+ * limit leaves native memory out, as the runtime does, and is null where no dump's limit is known.
  *
  * @param cacheBytes what all LruCaches retain, native memory included
  * @param largeObjectShare the large-object space's part of all objects. Null for a desktop JVM

@@ -21,7 +21,10 @@ import org.hibernate.annotations.ColumnTransformer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A dump's job. Its lease and its working time run on the database's clock, so only {@link DumpRepository}'s SQL touches those columns. */
+/**
+ * A dump's job. Its lease and its working time run on the database's clock, so only {@link DumpRepository}'s SQL
+ * touches those columns.
+ */
 @Entity
 @Table(name = "heap_dumps")
 class DumpRow {

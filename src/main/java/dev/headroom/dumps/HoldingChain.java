@@ -24,7 +24,9 @@ public record HoldingChain(List<Step> steps) {
         return new HoldingChain(steps.subList(Math.max(0, start), steps.size()));
     }
 
-    /** The last field in the app's source. What an inner class or a lambda captured is none, since no code can clear it. */
+    /**
+     * The last field in the app's source. What an inner class or a lambda captured is none, since no code can clear it.
+     */
     public Optional<Step> appsField(AppCode app) {
         return last(step -> CodeNames.isDeclaredField(step.reference()) && app.owns(step.owner()));
     }

@@ -76,8 +76,8 @@ final class LeaksOnPaths {
     }
 
     /**
-     * A chain that has the leaking object behind it. All that an app posts waits in the same queue of the platform's, so
-     * a chain without a field of the app's goes on by the leak's references.
+     * A chain that has the leaking object behind it. All that an app posts waits in the same queue of the platform's,
+     * so a chain without a field of the app's goes on by the leak's references.
      */
     private static Optional<HoldingChain> ledOn(HoldingChain chain, LeakTrace trace) {
         int place = placeIn(trace, chain);

@@ -56,8 +56,8 @@ class ScreenRules implements RuleSet {
     }
 
     /**
-     * The screen on which the heap runs out is often only the last straw, and a floor that rises may rise on one screen.
-     * So those findings name the first screen that keeps much heap, and it is listed before them.
+     * The screen on which the heap runs out is often only the last straw, and a floor that rises may rise on one
+     * screen. So those findings name the first screen that keeps much heap, and it is listed before them.
      */
     static List<Finding> pointToCulprit(List<Finding> ranked) {
         Finding keeper = ranked.stream()

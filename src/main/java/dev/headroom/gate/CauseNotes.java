@@ -25,7 +25,9 @@ class CauseNotes {
         this.causes = causes;
     }
 
-    /** The candidate's worst causes, and then the baseline's worst if the candidate lacks it, as it does after a fix. */
+    /**
+     * The candidate's worst causes, and then the baseline's worst if the candidate lacks it, as it does after a fix.
+     */
     List<String> of(Query baseline, Query candidate) {
         List<Death> after = deaths.within(candidate);
         if (after.isEmpty()) {

@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /**
- * Reads what the gate judges. Sessions and deaths are counted by the rollups, which outlast the sessions' rows. The rows
- * add what only they know: which deaths and peaks are those of one install.
+ * Reads what the gate judges. Sessions and deaths are counted by the rollups, which outlast the sessions' rows. The
+ * rows add what only they know: which deaths and peaks are those of one install.
  */
 @Component
 class ComparisonReader {

@@ -5,7 +5,8 @@ package dev.headroom.gate;
  *
  * @param sessions without the repeats
  * @param deaths at most one for each install and day
- * @param repeats an install's further deaths that day. They are no sessions either, or a crash loop would lower the rate
+ * @param repeats an install's further deaths that day. They are no sessions either, or a crash loop would lower the
+ *     rate
  */
 record DeathCounts(long sessions, long deaths, long repeats) {
     static final DeathCounts NONE = new DeathCounts(0, 0, 0);

@@ -22,7 +22,9 @@ record PairedCounts(DeathCounts baseline, DeathCounts candidate) {
         return baseline.sessions() > 0 && candidate.sessions() > 0;
     }
 
-    /** How much its sessions can tell about a ratio, whose variance is the sum of the two sides': the smaller decides. */
+    /**
+     * How much its sessions can tell about a ratio, whose variance is the sum of the two sides': the smaller decides.
+     */
     double weight() {
         return hasBoth() ? 1 / (1.0 / baseline.sessions() + 1.0 / candidate.sessions()) : 0;
     }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If that ratio is r, then dividing the candidate's peaks by r gives both sides the same percentile. So each group's
  * peaks are ranked together in that way, and its highest tenth is marked. Being marked is an event whose rate is equal
- * on both sides exactly if r is right, which {@link RateRatio} tests. Nothing is assumed of the peaks' distribution, and
- * a group of a few sessions still tells what it can.
+ * on both sides exactly if r is right, which {@link RateRatio} tests. Nothing is assumed of the peaks' distribution,
+ * and a group of a few sessions still tells what it can.
  */
 final class PeakRatio extends Ratio {
     static final double TOP_SHARE = 0.1;
@@ -156,7 +156,9 @@ final class PeakRatio extends Ratio {
         private final double squaresUnmarked;
         private double marks;
 
-        /** Of how far each install's marks are from a tenth of its sessions. Few are marked, so it follows each mark. */
+        /**
+         * Of how far each install's marks are from a tenth of its sessions. Few are marked, so it follows each mark.
+         */
         private double squares;
 
         Marks(Side side, int installs) {
@@ -188,10 +190,10 @@ final class PeakRatio extends Ratio {
         }
 
         /**
-         * An install that peaks high once tends to do so again, so its sessions are not independent witnesses. This sums
-         * the squares of how far each install's marks are from a tenth of its sessions, and divides by the same sum over
-         * single sessions. Measuring from a tenth, and not from the side's own share, is what keeps a few unusual
-         * installs from looking like agreement among many.
+         * An install that peaks high once tends to do so again, so its sessions are not independent witnesses. This
+         * sums the squares of how far each install's marks are from a tenth of its sessions, and divides by the same
+         * sum over single sessions. Measuring from a tenth, and not from the side's own share, is what keeps a few
+         * unusual installs from looking like agreement among many.
          */
         double dispersion() {
             double bySession = marks * (1 - TOP_SHARE) * (1 - TOP_SHARE) + (sessions - marks) * TOP_SHARE * TOP_SHARE;

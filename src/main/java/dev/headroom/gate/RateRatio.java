@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * How many times as often something happens in the candidate's sessions as in the baseline's, over groups of sessions
  * that each have a rate of their own.
  *
- * <p>Given that an event happened in some group, the chance that it was the candidate's depends only on the ratio and on
- * the group's two session counts. So the groups' own rates drop out, and the likelihood is that of a series of coin
+ * <p>Given that an event happened in some group, the chance that it was the candidate's depends only on the ratio and
+ * on the group's two session counts. So the groups' own rates drop out, and the likelihood is that of a series of coin
  * tosses. It needs no normal approximation, and holds for a handful of events or for none on one side.
  */
 final class RateRatio extends Ratio {

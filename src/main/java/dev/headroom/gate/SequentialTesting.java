@@ -6,9 +6,10 @@ import java.util.function.DoubleUnaryOperator;
  * Statistical tests that may be repeated as often as one likes while data comes in.
  *
  * <p>An ordinary test errs one time in twenty at each look, so hourly looks would nearly always end in an error. Each
- * of these asks how many times likelier the data is under some alternatives than under the hypothesis, averaged over the
- * alternatives with fixed weights. While the hypothesis holds, that average is like the purse of a gambler at a fair
- * game who started with 1. By Ville's inequality, the chance that it <em>ever</em> reaches 20 is at most one in twenty.
+ * of these asks how many times likelier the data is under some alternatives than under the hypothesis, averaged over
+ * the alternatives with fixed weights. While the hypothesis holds, that average is like the purse of a gambler at a
+ * fair game who started with 1. By Ville's inequality, the chance that it <em>ever</em> reaches 20 is at most one in
+ * twenty.
  *
  * <p>Any weights keep that promise. They only decide which effects are found soonest: the alternatives are a ladder of
  * distances from the hypothesis, each twice the last, with about half the weight on the one that the caller aims at.

@@ -44,7 +44,9 @@ public class Grouper implements SmartLifecycle {
         this.turn = turn;
     }
 
-    /** Waits a moment for what the app has just sent, so that whoever posts a report and then reads finds it grouped. */
+    /**
+     * Waits a moment for what the app has just sent, so that whoever posts a report and then reads finds it grouped.
+     */
     public void awaitFresh(int app) {
         List<Long> fresh = queue.newest(app, FRESH_ENTRIES).stream()
                 .map(GroupingQueue.Entry::id)

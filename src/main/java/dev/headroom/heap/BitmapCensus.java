@@ -15,7 +15,10 @@ import java.util.Set;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up bitmaps' pixels: an array on the Java heap before Android 8, a native allocation since. Native pixels can be compared only where the dump has a compressed copy of them. */
+/**
+ * Adds up bitmaps' pixels: an array on the Java heap before Android 8, a native allocation since. Native pixels can be
+ * compared only where the dump has a compressed copy of them.
+ */
 public final class BitmapCensus {
     private static final int LISTED_SIZES = 10;
 

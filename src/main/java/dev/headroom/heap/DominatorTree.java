@@ -26,8 +26,8 @@ public final class DominatorTree {
     private final int[] nodesByPlace;
 
     /**
-     * By node, the index of its class, or that index inverted where it is the class itself. The heap knows this too, but
-     * has its objects in another order, so that nearly each question to it would wait for memory.
+     * By node, the index of its class, or that index inverted where it is the class itself. The heap knows this too,
+     * but has its objects in another order, so that nearly each question to it would wait for memory.
      */
     private final int[] typeCodes;
 

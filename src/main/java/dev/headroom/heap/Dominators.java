@@ -26,7 +26,9 @@ public final class Dominators {
     /** Until a rank's dominator is known, its entry links it to the next rank that waits in the same bucket. */
     private final int[] dominator;
 
-    /** The first rank in each bucket. A rank's bucket is emptied before its {@link #best} is set, so one array is both. */
+    /**
+     * The first rank in each bucket. A rank's bucket is emptied before its {@link #best} is set, so one array is both.
+     */
     private final int[] buckets;
 
     private final IntArrayList way = new IntArrayList();

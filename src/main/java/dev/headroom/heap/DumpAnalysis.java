@@ -67,7 +67,9 @@ public record DumpAnalysis(
             this(leakCanarySignature, leakingClass, count, retainedBytes, library, pattern, trace, null, null);
         }
 
-        /** The trace as it would be read had LeakCanary posted it. A dump can have names that no reader of traces takes. */
+        /**
+         * The trace as it would be read had LeakCanary posted it. A dump can have names that no reader of traces takes.
+         */
         public Optional<LeakTrace> readTrace() {
             try {
                 return LeakCanaryText.parse(trace).stream().findFirst();
@@ -112,7 +114,9 @@ public record DumpAnalysis(
 
     public record ClassTotal(String className, int count, long bytes) {}
 
-    /** One of {@code image}, {@code zygote}, {@code app-main} and {@code app-large-objects}, or a JVM's {@code heap}. */
+    /**
+     * One of {@code image}, {@code zygote}, {@code app-main} and {@code app-large-objects}, or a JVM's {@code heap}.
+     */
     public record Space(String name, int objects, long bytes) {}
 
     /**

@@ -100,7 +100,10 @@ public interface Heap {
     /** The start of a string, to compare with a known one. It must never reach a result. */
     String text(int string);
 
-    /** The elements of a primitive array, to compare with another's, if the dump has them. They must never reach a result. */
+    /**
+     * The elements of a primitive array, to compare with another's, if the dump has them. They must never reach a
+     * result.
+     */
     ByteBuffer content(int array);
 
     /** An array that holds a compressed copy of a bitmap's native pixels, or {@link #NONE}. */

@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/** Shares out the heap among groups of objects, so that each object goes to at most one: the nearest that retains it. */
+/**
+ * Shares out the heap among groups of objects, so that each object goes to at most one: the nearest that retains it.
+ */
 final class HeapShares {
     private static final short NOBODY = 0;
 

@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the fields that hold a set of objects.
  *
- * <p>A reference from inside a collection counts for the field that holds the collection. A field of many small objects,
- * such as each listener's {@code this$0}, only passes the blame on: nobody can clear it, and the mistake is in whatever
- * keeps those listeners. So the search climbs from such owners to their holders, until a field belongs to one object.
+ * <p>A reference from inside a collection counts for the field that holds the collection. A field of many small
+ * objects, such as each listener's {@code this$0}, only passes the blame on: nobody can clear it, and the mistake is in
+ * whatever keeps those listeners. So the search climbs from such owners to their holders, until a field belongs to one
+ * object.
  */
 final class HoldingFields {
     private static final int MAX_LEVELS = 8;
@@ -63,7 +64,9 @@ final class HoldingFields {
     private final PathNames paths;
     private final Map<FieldKey, Integer> fieldNumbers = new HashMap<>();
 
-    /** For a node inside a collection or a chain, the outermost node of that. Each is found once, however long it is. */
+    /**
+     * For a node inside a collection or a chain, the outermost node of that. Each is found once, however long it is.
+     */
     private final int[] outermost;
 
     private final IntArrayList way = new IntArrayList();

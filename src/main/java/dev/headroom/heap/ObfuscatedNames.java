@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Notices that R8 or ProGuard has renamed a dump's classes, which hides from an analysis those that it knows by name. */
+/**
+ * Notices that R8 or ProGuard has renamed a dump's classes, which hides from an analysis those that it knows by name.
+ */
 public final class ObfuscatedNames {
     private static final String MISSED = " Leaked Fragments and LruCaches of AndroidX are missed where R8 has renamed"
             + " them, and retainers do not match those of other builds.";

@@ -61,7 +61,9 @@ public record Retainer(
         holdings = holdings == null ? List.of() : holdings;
     }
 
-    /** A set of objects is known by its holders. One object, or several with one path, are known by {@code shortest}. */
+    /**
+     * A set of objects is known by its holders. One object, or several with one path, are known by {@code shortest}.
+     */
     static Retainer of(
             String className,
             int count,

@@ -50,7 +50,9 @@ final class SharedSets {
     private final List<HeldSet> found = new ArrayList<>();
     private final IntArrayList nearestFields = new IntArrayList();
 
-    /** By the index of one of the app's classes, its instances. Dozens may be examined, so one pass finds those of all. */
+    /**
+     * By the index of one of the app's classes, its instances. Dozens may be examined, so one pass finds those of all.
+     */
     private final IntObjectHashMap<IntArrayList> appInstances = new IntObjectHashMap<>();
 
     private SharedSets(DominatorTree tree, HoldingFields fields, long bigBytes) {

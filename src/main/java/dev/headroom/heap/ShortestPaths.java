@@ -7,8 +7,8 @@ import java.util.List;
 /**
  * A shortest way from a root to each object, as the object before it on that way.
  *
- * <p>The search is breadth-first, in rounds. A local variable may be gone a moment later, so a field that holds the same
- * object is the better explanation even if its path is longer. Like Shark, the search therefore puts off such
+ * <p>The search is breadth-first, in rounds. A local variable may be gone a moment later, so a field that holds the
+ * same object is the better explanation even if its path is longer. Like Shark, the search therefore puts off such
  * last-resort references until all that can be reached without them has been, and turns to the spare roots last.
  */
 public final class ShortestPaths {

@@ -1,4 +1,7 @@
-/** A heap's graph and what is found in it: retained sizes, retainers, paths and censuses. It knows no format. Plain Java. */
+/**
+ * A heap's graph and what is found in it: retained sizes, retainers, paths and censuses. It knows no format. Plain
+ * Java.
+ */
 @NullMarked
 package dev.headroom.heap;
 

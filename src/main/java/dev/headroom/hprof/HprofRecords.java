@@ -100,7 +100,9 @@ final class HprofRecords {
         return this;
     }
 
-    /** A class's, field's or space's name as one printable word, which is how a trace's reader tells it from other text. */
+    /**
+     * A class's, field's or space's name as one printable word, which is how a trace's reader tells it from other text.
+     */
     String name(long stringId) {
         int start = strings.get(stringId);
         if (start == 0) {

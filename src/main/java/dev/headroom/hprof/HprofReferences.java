@@ -6,7 +6,9 @@ import dev.headroom.heap.ReferenceRules;
 import dev.headroom.hprof.HprofClass.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an object's references straight from the file. The rules are asked once for each class, not for each object. */
+/**
+ * Reads an object's references straight from the file. The rules are asked once for each class, not for each object.
+ */
 final class HprofReferences implements Heap.ReferenceReader {
     private final HprofHeap heap;
     private final ReferenceRules rules;

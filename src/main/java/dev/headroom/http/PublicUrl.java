@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Component;
 
-/** Where people open Headroom. Behind a proxy only the operator knows that, so it is the setting {@code headroom.public-url}. */
+/**
+ * Where people open Headroom. Behind a proxy only the operator knows that, so it is the setting
+ * {@code headroom.public-url}.
+ */
 @Component
 public final class PublicUrl {
     private static final Pattern ORIGIN =
@@ -24,7 +27,9 @@ public final class PublicUrl {
         origin = setting.isBlank() ? null : originOf(setting);
     }
 
-    /** Spelled as a browser spells it in its {@code Origin} header: in lower case, without a default port or a slash. */
+    /**
+     * Spelled as a browser spells it in its {@code Origin} header: in lower case, without a default port or a slash.
+     */
     public Optional<String> origin() {
         return Optional.ofNullable(origin);
     }

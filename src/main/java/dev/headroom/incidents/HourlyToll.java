@@ -5,7 +5,9 @@ final class HourlyToll {
     /** Rates drift from day to day with nothing wrong, so a rise is measured from this much above its history. */
     private static final double USUAL_DRIFT = 1.1;
 
-    /** Rises are sought above these multiples of the mean: long and mild ones at the first, short and steep at the last. */
+    /**
+     * Rises are sought above these multiples of the mean: long and mild ones at the first, short and steep at the last.
+     */
     private static final double[] LEVELS = {1, 1.6, 3, 8};
 
     /** Running sums: the element at an hour holds all the hours before it. */
@@ -41,9 +43,9 @@ final class HourlyToll {
     /**
      * The stretch that stands out most from the hours before it.
      *
-     * <p>Trying every pair of hours for every slice would take too long. But the best stretch is always the one that sums
-     * highest above some level, and for a given level one pass finds that. So a few levels are tried, and then the level
-     * that best separates the winner from its history.
+     * <p>Trying every pair of hours for every slice would take too long. But the best stretch is always the one that
+     * sums highest above some level, and for a given level one pass finds that. So a few levels are tried, and then the
+     * level that best separates the winner from its history.
      *
      * @param history whose earlier hours to compare with: this one's, unless its slice is new
      */
@@ -71,8 +73,8 @@ final class HourlyToll {
 
     /**
      * The share of the evidence that is left because the survivors are a sample. Among thousands of small slices, some
-     * have by chance hardly any survivor in it, and look deadly. So the deaths are weighed against the survivors that were
-     * really read, as two counts, and that is compared with taking the expected deaths as exact.
+     * have by chance hardly any survivor in it, and look deadly. So the deaths are weighed against the survivors that
+     * were really read, as two counts, and that is compared with taking the expected deaths as exact.
      *
      * @param level the usual ratio of deaths to expected ones
      */

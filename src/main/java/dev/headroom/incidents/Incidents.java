@@ -22,7 +22,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Component;
 
-/** The {@code incidents} report. It needs nothing but the stored sessions, so it works on a history posted a moment ago. */
+/**
+ * The {@code incidents} report. It needs nothing but the stored sessions, so it works on a history posted a moment ago.
+ */
 @Component
 public class Incidents {
     /** Read before the window, and before its last week. A short window must still find what began days ago. */

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The values that an app hardly had on the table's first day, such as a version that is rolling out. One of those has no
- * history of its own to be judged by: if it dies often from its first hour, that is the news.
+ * The values that an app hardly had on the table's first day, such as a version that is rolling out. One of those has
+ * no history of its own to be judged by: if it dies often from its first hour, that is the news.
  */
 final class Newcomers {
     private static final int DAY = 24;

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ConcurrentLruCache;
 
 /**
- * Repeats a search's answer while its sessions are as good as unchanged. The pages, the findings and every scrape ask the
- * same question, and counting the deaths costs a small part of searching them.
+ * Repeats a search's answer while its sessions are as good as unchanged. The pages, the findings and every scrape ask
+ * the same question, and counting the deaths costs a small part of searching them.
  */
 final class RecentSearches {
     private static final int QUERIES = 1000;

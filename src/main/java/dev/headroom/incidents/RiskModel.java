@@ -9,8 +9,9 @@ import java.util.stream.IntStream;
  * The deaths to expect of each row, from its values and its hour of the day. Expectations then follow the traffic: more
  * small phones, or an evening's longer sessions, bring more deaths with nothing wrong.
  *
- * <p>A session's risk is the fleet's rate times a factor for each of its values. The dimensions are fitted in turn, each
- * to what the others leave unexplained. Newcomers keep the factor 1, so that a bad release never becomes its own excuse.
+ * <p>A session's risk is the fleet's rate times a factor for each of its values. The dimensions are fitted in turn,
+ * each to what the others leave unexplained. Newcomers keep the factor 1, so that a bad release never becomes its own
+ * excuse.
  */
 final class RiskModel {
     private static final int PASSES = 2;

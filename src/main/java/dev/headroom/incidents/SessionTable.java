@@ -13,8 +13,9 @@ import java.util.stream.IntStream;
  */
 final class SessionTable {
     /**
-     * Up to this many times the usual number, an install's deaths count in full. Beyond it the install is in a crash loop,
-     * and its deaths together weigh ever less, down to one: it is one piece of evidence, however often it restarts.
+     * Up to this many times the usual number, an install's deaths count in full. Beyond it the install is in a crash
+     * loop, and its deaths together weigh ever less, down to one: it is one piece of evidence, however often it
+     * restarts.
      */
     private static final int LOOP_FROM = 5;
 
@@ -121,8 +122,8 @@ final class SessionTable {
     }
 
     /**
-     * Whether a session was in the foreground is known only from its snapshots, and a death can take those with it. Where
-     * most sessions of one value died, that value follows from dying, and would explain any rise away.
+     * Whether a session was in the foreground is known only from its snapshots, and a death can take those with it.
+     * Where most sessions of one value died, that value follows from dying, and would explain any rise away.
      */
     private boolean isSymptom(Column column) {
         if (!column.dimension().equals(Dimension.FOREGROUND) || deadRows == hour.length) {

@@ -16,8 +16,8 @@ record Toll(double deaths, double expected) {
     }
 
     /**
-     * The evidence that its ratio is above that of an earlier toll. Without a change, each death would fall on either side
-     * in proportion to the expected ones. A short history therefore proves little, as it should.
+     * The evidence that its ratio is above that of an earlier toll. Without a change, each death would fall on either
+     * side in proportion to the expected ones. A short history therefore proves little, as it should.
      */
     double evidenceOfRiseOver(Toll before) {
         if (before.expected <= 0 || ratio() <= before.ratio()) {

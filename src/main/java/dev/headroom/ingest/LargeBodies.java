@@ -19,7 +19,8 @@ import org.springframework.stereotype.Component;
  *
  * <p>Reading 4 MiB of stacks or traces takes a core for a tenth of a second. On the web server's threads, an app could
  * have as many of those running as it has connections, and the operating system would share the cores among them and
- * everybody else's small posts alike. A body that waits here keeps its share of the memory for bodies, which bounds the line.
+ * everybody else's small posts alike. A body that waits here keeps its share of the memory for bodies, which bounds the
+ * line.
  */
 @Component
 class LargeBodies {

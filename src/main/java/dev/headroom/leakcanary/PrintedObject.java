@@ -31,7 +31,10 @@ public record PrintedObject(
     private static final Pattern NAME_PIECE = Pattern.compile("[^\\s:↓~]++(?: instance| class| array| thread)?");
     private static final Pattern KEYWORD = Pattern.compile("(static|array|thread) ");
 
-    /** The reference to the next object. Its {@code name} is a field, a bracketed index or key, or {@link LeakTrace#LOCAL}. */
+    /**
+     * The reference to the next object. Its {@code name} is a field, a bracketed index or key, or
+     * {@link LeakTrace#LOCAL}.
+     */
     public record Reference(boolean isStatic, String owner, String name, boolean underlined) {
         public boolean isField() {
             return !name.startsWith("[") && !name.equals(LOCAL);

@@ -18,7 +18,9 @@ class GroupSuccession {
              from leak_groups gone
             where heir.app_number = :app and heir.signature = :heir and gone.app_number = :app and gone.signature = :gone""";
 
-    /** A fresh report may have opened the heir before the older ones moved, so what counts is that nobody has marked it. */
+    /**
+     * A fresh report may have opened the heir before the older ones moved, so what counts is that nobody has marked it.
+     */
     private static final String PASS_STATUS = """
             update leak_groups heir
             set status = gone.status, status_at = gone.status_at, fixed_in = gone.fixed_in,

@@ -149,7 +149,9 @@ public class LeakCaps implements AppTable.Owner {
                   and num_nonnulls(status_at, note, ticket) = 0""").params(values).update();
     }
 
-    /** Deletes the groups and versions that nothing has reported, and nobody has marked, for as long as leaks are kept. */
+    /**
+     * Deletes the groups and versions that nothing has reported, and nobody has marked, for as long as leaks are kept.
+     */
     @Scheduled(initialDelay = 7, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
     public void expire() {
         for (int app : jdbc.sql("select distinct app_number from leak_groups")

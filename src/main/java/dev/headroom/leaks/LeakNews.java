@@ -10,7 +10,10 @@ import java.util.Objects;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** The groups that are news to an app's team, with the most sessions first. It reads no traces, so it is cheap to ask often. */
+/**
+ * The groups that are news to an app's team, with the most sessions first. It reads no traces, so it is cheap to ask
+ * often.
+ */
 @Component
 public class LeakNews {
     private final JdbcClient jdbc;

@@ -7,7 +7,9 @@ import org.apache.commons.codec.digest.DigestUtils;
 public final class LeakSignature {
     private LeakSignature() {}
 
-    /** 16 hex digits that stay the same from build to build. Restore the trace's names first, where there is a mapping. */
+    /**
+     * 16 hex digits that stay the same from build to build. Restore the trace's names first, where there is a mapping.
+     */
     public static String of(LeakTrace trace) {
         return DigestUtils.sha256Hex(SuspectPath.of(trace).key()).substring(0, 16);
     }

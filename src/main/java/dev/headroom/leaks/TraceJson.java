@@ -4,7 +4,9 @@ import dev.headroom.telemetry.LeakTrace;
 import dev.headroom.texts.SharedText;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A trace as it is stored. The JSON has the names of {@link LeakTrace}'s components, so renaming one takes a migration. */
+/**
+ * A trace as it is stored. The JSON has the names of {@link LeakTrace}'s components, so renaming one takes a migration.
+ */
 final class TraceJson {
     private TraceJson() {}
 

@@ -2,7 +2,9 @@ package dev.headroom.logcat;
 
 import java.util.List;
 
-/** The lines with which a process ends in native code. An error that JNI code left pending does so, with no Java crash. */
+/**
+ * The lines with which a process ends in native code. An error that JNI code left pending does so, with no Java crash.
+ */
 final class Aborts {
     private static final String ERROR = "java.lang.OutOfMemoryError";
 

@@ -129,7 +129,9 @@ final class LogClock {
         return zoned ? end + 6 : end;
     }
 
-    /** A tombstone's "Timestamp:", or an app's own logger, repeats the line's day and minute with the year before them. */
+    /**
+     * A tombstone's "Timestamp:", or an app's own logger, repeats the line's day and minute with the year before them.
+     */
     private void findYearInMessage(String line, int from, int message) {
         int day = line.indexOf(line.substring(from, from + "00-00".length()), message);
         if (day >= 0 && line.regionMatches(day + "00-00 ".length(), line, from + "00-00 ".length(), "00:00".length())) {

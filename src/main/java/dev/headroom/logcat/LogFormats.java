@@ -10,7 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The ways in which logcat and the tools around it name a line's writer, after its time. One instance reads one log. */
+/**
+ * The ways in which logcat and the tools around it name a line's writer, after its time. One instance reads one log.
+ */
 final class LogFormats {
     private static final String LEVEL = "(?:[VDIWEFA]|VERBOSE|DEBUG|INFO|WARN|ERROR|ASSERT)";
     private static final String PID = "(?<pid>\\d{1,7}+)";

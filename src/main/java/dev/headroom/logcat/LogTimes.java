@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What logcat's times leave out.
  *
- * @param year for lines without one; if null, what the log tells elsewhere, or else the latest that is not in the future
+ * @param year for lines without one; if null, what the log tells elsewhere, or else the latest that is not in the
+ *     future
  * @param zone the device's, for times without one
  * @param now a log without dates is put on the day before
  */

@@ -52,7 +52,9 @@ final class LogYears {
         return guessed && !known;
     }
 
-    /** Takes a date in full that the log gives for its present, and returns by how many years the guess is too early. */
+    /**
+     * Takes a date in full that the log gives for its present, and returns by how many years the guess is too early.
+     */
     int confirm(LocalDate date) {
         LocalDate guess = isPlausible(date.getYear()) ? nearPrevious(MonthDay.from(date)) : null;
         known |= guess != null;

@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** All that one obfuscated method name of a class can stand for. Overloads share a name, and their lines tell them apart. */
+/**
+ * All that one obfuscated method name of a class can stand for. Overloads share a name, and their lines tell them
+ * apart.
+ */
 final class MappedMethod {
     /**
      * Ranges seldom overlap: ProGuard keeps the source's lines, so a lambda's lie within those of its method. Looking

@@ -8,7 +8,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
-/** Gives stored traces and stacks the names of one mapping. Without a mapping they stay as they are. A mapping stays whole for an hour after it is replaced or deleted. */
+/**
+ * Gives stored traces and stacks the names of one mapping. Without a mapping they stay as they are. A mapping stays
+ * whole for an hour after it is replaced or deleted.
+ */
 public final class Restorer {
     /** The id of no mapping. Later uploads have higher ids. */
     public static final long NO_MAPPING = 0;

@@ -5,7 +5,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one message to one webhook has fared. With neither {@code deliveredAt} nor {@code nextAttemptAt}, it was given up.
+ * How one message to one webhook has fared. With neither {@code deliveredAt} nor {@code nextAttemptAt}, it was given
+ * up.
  *
  * @param id the message's
  * @param attempts those that have ended

@@ -21,7 +21,9 @@ class Outbox {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
 
-    /** About a day's, at those pauses. Counting them, and not the time, keeps a message through Headroom's own outage. */
+    /**
+     * About a day's, at those pauses. Counting them, and not the time, keeps a message through Headroom's own outage.
+     */
     private static final int MAX_ATTEMPTS = 100;
 
     /** After this, an attempt that has not ended died with its replica. */

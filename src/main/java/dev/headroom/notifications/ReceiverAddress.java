@@ -19,8 +19,8 @@ record ReceiverAddress(URI uri) {
     private static final int MAX_PORT = 65535;
 
     /**
-     * As in {@code https://chat_relay:8443/hook}. {@link URI} finds no host where a name has an underscore, as containers'
-     * do. Escapes, zones and other scripts' digits are left out, since they can disguise an address.
+     * As in {@code https://chat_relay:8443/hook}. {@link URI} finds no host where a name has an underscore, as
+     * containers' do. Escapes, zones and other scripts' digits are left out, since they can disguise an address.
      */
     private static final Pattern URL = Pattern.compile(
             "(?<origin>(?i:https?)://(?<host>[\\w.-]+|\\[[\\p{XDigit}:.]+])(:(?<port>\\d{1,5}))?)(?<rest>[/?].*)?");

@@ -8,7 +8,9 @@ import java.util.UUID;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 
-/** Signs messages as the Standard Webhooks specification says, so that a receiver can verify them with its libraries. */
+/**
+ * Signs messages as the Standard Webhooks specification says, so that a receiver can verify them with its libraries.
+ */
 record SigningSecret(String text) {
     private static final String PREFIX = "whsec_";
     private static final SecureRandom RANDOM = new SecureRandom();

@@ -16,8 +16,8 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * The statements on rows behind one answer of the {@code ooms} report. Each first sums by session or by size, which Citus's
- * workers can do where the rows are stored.
+ * The statements on rows behind one answer of the {@code ooms} report. Each first sums by session or by size, which
+ * Citus's workers can do where the rows are stored.
  */
 final class OomQueries implements OomCounts {
     record SampleRow(

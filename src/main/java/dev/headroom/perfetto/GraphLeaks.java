@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds the Activities, Services and Fragments that have ended and are still held. Reports are grouped by their path and
- * the verdicts along it, so both are chosen as LeakCanary would choose them.
+ * Finds the Activities, Services and Fragments that have ended and are still held. Reports are grouped by their path
+ * and the verdicts along it, so both are chosen as LeakCanary would choose them.
  */
 public final class GraphLeaks implements FoundLeaks {
     /** For a trace that does not name its device: the first Android that gives apps their graphs. */

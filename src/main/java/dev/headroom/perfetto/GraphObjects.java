@@ -17,8 +17,8 @@ import java.util.Map;
  * A graph's objects by their number, and their references. Those of an object are the places from its {@link #start} up
  * to its {@link #end}. Null references are left out.
  *
- * <p>An analysis jumps from object to object, and waits for memory at each. So what it reads together lies side by side:
- * an object's start and end, and a reference's field and target.
+ * <p>An analysis jumps from object to object, and waits for memory at each. So what it reads together lies side by
+ * side: an object's start and end, and a reference's field and target.
  */
 final class GraphObjects {
     final ObjectNumbers numbers;

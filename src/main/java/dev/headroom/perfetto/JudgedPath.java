@@ -95,7 +95,9 @@ final class JudgedPath {
                 .toLeakTrace();
     }
 
-    /** LeakCanary starts the path to a local variable at its thread. Most threads, those of pools too, have this class. */
+    /**
+     * LeakCanary starts the path to a local variable at its thread. Most threads, those of pools too, have this class.
+     */
     private PrintedObject someThread() {
         boolean suspect = lastAlive < 0;
         Verdict verdict = suspect ? Verdict.UNKNOWN : verdictAt(-1);

@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Tells whether an Activity, a Service or a Fragment has ended. A graph has no flag like {@code mDestroyed}, but Android
- * lists the components that it runs, and a Fragment's state is a reference to a constant.
+ * Tells whether an Activity, a Service or a Fragment has ended. A graph has no flag like {@code mDestroyed}, but
+ * Android lists the components that it runs, and a Fragment's state is a reference to a constant.
  */
 final class Lifecycles {
     static final String ACTIVITY = "android.app.Activity";

@@ -30,8 +30,8 @@ public record AlikeSessions(
     private static final String PEAKS = ", s.growth_limit_bytes, s.peak_bytes, s.anon_peak_bytes";
 
     /**
-     * Passes on the sessions that started in a query's window, a series in the order of its times. Few sessions have the
-     * same peaks, so those cost a row each, and are read only on request. It streams within a transaction.
+     * Passes on the sessions that started in a query's window, a series in the order of its times. Few sessions have
+     * the same peaks, so those cost a row each, and are read only on request. It streams within a transaction.
      */
     public static void forEach(SessionSql sql, boolean withPeaks, Consumer<AlikeSessions> action) {
         String columns = ENDING + (withPeaks ? PEAKS : "");

@@ -22,7 +22,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A request's query string. Each parameter must be asked for, so that a misspelt one is a 400 and not a wrong answer. */
+/**
+ * A request's query string. Each parameter must be asked for, so that a misspelt one is a 400 and not a wrong answer.
+ */
 public final class Parameters {
     public static final Duration DEFAULT_LENGTH = Duration.ofDays(7);
     private static final int MAX_DIMENSIONS = Dimension.FIXED.size() + Attributes.MAX_COUNT;

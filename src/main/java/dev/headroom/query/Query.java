@@ -81,7 +81,10 @@ public record Query(
         return this;
     }
 
-    /** The path that asks one of the app's resources with this window and these filters. More parameters can follow an {@code &}. */
+    /**
+     * The path that asks one of the app's resources with this window and these filters. More parameters can follow an
+     * {@code &}.
+     */
     public String link(String resource) {
         var link = new StringBuilder(
                 "/api/v1/apps/%s/%s?from=%s&to=%s".formatted(app.id(), resource, window.from(), window.to()));

@@ -16,7 +16,9 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 public record RepeatedDeaths(long firsts, long repeats, long installDays, long anonymous) {
     public static final RepeatedDeaths NONE = new RepeatedDeaths(0, 0, 0, 0);
 
-    /** The sessions that died of an OOM, for a query by day. An install starts afresh in each value of {@code within}. */
+    /**
+     * The sessions that died of an OOM, for a query by day. An install starts afresh in each value of {@code within}.
+     */
     public static Map<GroupKey, RepeatedDeaths> ofOoms(SessionSql sql, Dimension within) {
         return read(sql, within, "s.oom_kind is not null");
     }

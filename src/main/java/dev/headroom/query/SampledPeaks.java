@@ -17,7 +17,9 @@ public record SampledPeaks(
         @Nullable Long heapBytes,
         @Nullable Long anonBytes) {
 
-    /** Passes on some of the sessions that have a peak: for each value of a dimension, the share that is given for it. */
+    /**
+     * Passes on some of the sessions that have a peak: for each value of a dimension, the share that is given for it.
+     */
     public static void forEach(
             SessionSql sql, Dimension dimension, Map<String, Double> shares, Consumer<SampledPeaks> action) {
         String sampled = KeySample.byValue(sql, dimension.sql(), shares);

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One search for sessions. */
 public final class SessionSearch {
-    /** When a session was last known to run: at its fatal OOM, however late that was reported, or else at its last batch. */
+    /**
+     * When a session was last known to run: at its fatal OOM, however late that was reported, or else at its last
+     * batch.
+     */
     private static final String LAST_ACTIVE = "coalesce(s.oom_at, s.last_received_at)";
 
     /** Which of a session's times comes first in a list. Only the start has an index. */
@@ -55,8 +58,8 @@ public final class SessionSearch {
             List<Condition> reported) {}
 
     /**
-     * A condition from the owner of another table, on a row of sessions called {@code s}. Beside its own named values it
-     * may use {@code :app}, {@code :from} and {@code :to}.
+     * A condition from the owner of another table, on a row of sessions called {@code s}. Beside its own named values
+     * it may use {@code :app}, {@code :from} and {@code :to}.
      */
     public record Condition(String sql, Map<String, Object> values) {}
 

@@ -119,7 +119,10 @@ public final class SessionSql {
                 : query.groupBy().stream().map(this::value).collect(Collectors.joining(" || e'\\t' || "));
     }
 
-    /** The start of a time's hour or day in UTC. {@code date_trunc} would look up the zone and its calendar for each row. */
+    /**
+     * The start of a time's hour or day in UTC. {@code date_trunc} would look up the zone and its calendar for each
+     * row.
+     */
     static String startOf(ChronoUnit unit, String time) {
         return "date_bin('%d hours', %s, timestamptz '1970-01-01 00:00Z')"
                 .formatted(unit.getDuration().toHours(), time);
@@ -132,7 +135,9 @@ public final class SessionSql {
         return new GroupKey(query.interval() == null ? null : Rows.instant(row, "group_at"), query.groupBy(), values);
     }
 
-    /** A statement with the parameters of the fragments made so far, and {@code :app}, {@code :from} and {@code :to}. */
+    /**
+     * A statement with the parameters of the fragments made so far, and {@code :app}, {@code :from} and {@code :to}.
+     */
     public JdbcClient.StatementSpec statement(String sql) {
         return jdbc.sql(sql).params(parameters);
     }

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 /**
  * Cells by group, and then by topic: a text of the subject's choosing, such as a leak's signature.
  *
- * <p>Anybody can post any number of versions, screens and traces. So the cells are limited, and a report that would need
- * more leaves the counting to the database, which can spill to disk.
+ * <p>Anybody can post any number of versions, screens and traces. So the cells are limited, and a report that would
+ * need more leaves the counting to the database, which can spill to disk.
  */
 final class Cells<G, C> {
     private static final int MOST = 50_000;

@@ -6,11 +6,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exact count of sessions that adds up over cells. Most sessions have one report, which can be in only one cell, so a
- * number does for them. The others are listed by the first half of their key, which is a hash.
+ * An exact count of sessions that adds up over cells. Most sessions have one report, which can be in only one cell, so
+ * a number does for them. The others are listed by the first half of their key, which is a hash.
  *
- * <p>A session's second report thus changes the cell of its first. That is why new rows mark their session, and not just
- * their hour.
+ * <p>A session's second report thus changes the cell of its first. That is why new rows mark their session, and not
+ * just their hour.
  */
 public final class DistinctSessions implements RecapCell {
     private long withOneReport;

@@ -47,8 +47,8 @@ public class RecapMarks {
     private static final int SESSIONS_AT_ONCE = 5000;
 
     /**
-     * Citus commits on its coordinator, where the marks are, a moment before it does on the workers, where the rows are.
-     * A transaction keeps the lock on its own id until it has done both.
+     * Citus commits on its coordinator, where the marks are, a moment before it does on the workers, where the rows
+     * are. A transaction keeps the lock on its own id until it has done both.
      */
     private static final String WRITER_HAS_ENDED =
             "xmin <> all(array(select transactionid from pg_locks where transactionid is not null))";

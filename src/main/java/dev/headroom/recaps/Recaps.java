@@ -30,8 +30,8 @@ public class Recaps {
     }
 
     /**
-     * The cells in a query's window that pass its filters, by group and topic. Empty where the caller must read the rows:
-     * for a series, for a dimension that cohorts lack, during a backlog, and where the cells are too many.
+     * The cells in a query's window that pass its filters, by group and topic. Empty where the caller must read the
+     * rows: for a series, for a dimension that cohorts lack, during a backlog, and where the cells are too many.
      */
     public <G, C extends RecapCell> Optional<Map<G, Map<String, C>>> sum(
             RecapSubject<C> subject, Query query, CohortGroups<G> groups, Predicate<String> wantedTopics) {

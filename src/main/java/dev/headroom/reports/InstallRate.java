@@ -22,8 +22,8 @@ public record InstallRate(
         WithoutRepeats withoutRepeats) {
 
     /**
-     * The dead are counted from rows, which can be seconds ahead of the rollups, and the installs are an estimate. So each
-     * count is held to those that it is part of.
+     * The dead are counted from rows, which can be seconds ahead of the rollups, and the installs are an estimate. So
+     * each count is held to those that it is part of.
      */
     static InstallRate of(OomRate sessions, @Nullable Long counted, Installs.Dead dead, boolean hasAllRows) {
         long deaths = sessions.oomSessions() + sessions.killedSessions();

@@ -13,7 +13,9 @@ import org.springframework.stereotype.Component;
 /** The {@code heap-utilization} and {@code native-memory} reports. */
 @Component
 public class MemoryReports {
-    /** Over all snapshots, and over each session's highest. Either is missing where it lacks a dimension of the query. */
+    /**
+     * Over all snapshots, and over each session's highest. Either is missing where it lacks a dimension of the query.
+     */
     public record HeapUtilization(
             @Nullable Long snapshots,
             @JsonUnwrapped Utilization utilization,

@@ -48,7 +48,8 @@ class SessionsResource {
      * One page of sessions.
      *
      * @param total over all pages, and there only for {@code counted=true}, {@code leak} or {@code oomKind}
-     * @param outOf with {@code share}, the window's and filters' sessions that have a peak, if {@code peakOver} is asked too
+     * @param outOf with {@code share}, the window's and filters' sessions that have a peak, if {@code peakOver} is
+     *     asked too
      */
     record SessionList(
             Instant from,

@@ -3,10 +3,11 @@ package dev.headroom.reports;
 import dev.headroom.query.Installs;
 
 /**
- * The OOM rate as the release gate counts it: an install dies at most once a day, and its further dead sessions are left
- * out. One phone in a crash loop can start hundreds, which says little about the fleet.
+ * The OOM rate as the release gate counts it: an install dies at most once a day, and its further dead sessions are
+ * left out. One phone in a crash loop can start hundreds, which says little about the fleet.
  *
- * @param independentOoms the installs behind {@code oomSessions}, where a session without an install id is one by itself
+ * @param independentOoms the installs behind {@code oomSessions}, where a session without an install id is one by
+ *     itself
  * @param rateLow with {@code rateHigh}, Wilson's 95% interval for a sample of only that many deaths, since those of one
  *     install on several days are not independent evidence
  */

@@ -69,9 +69,9 @@ public enum Cap {
     }
 
     /**
-     * The sessions, or for a name the readings, that a value needs to get in after so many others. The price doubles each
-     * time that the cap fills again. So the values grow only with the logarithm of the traffic, and a value is kept out
-     * only by a whole cap of others that each had half its traffic.
+     * The sessions, or for a name the readings, that a value needs to get in after so many others. The price doubles
+     * each time that the cap fills again. So the values grow only with the logarithm of the traffic, and a value is
+     * kept out only by a whole cap of others that each had half its traffic.
      */
     long priceAfter(int admitted) {
         return admitted < values ? 0 : 1L << (admitted / values);

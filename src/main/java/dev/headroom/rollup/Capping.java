@@ -17,8 +17,8 @@ import java.util.function.Consumer;
  *
  * <p>A value that finds its cap full is counted as {@code other}. Were that final, a morning's junk would hide the
  * afternoon's release. So its changes are also kept waiting, and once they show enough traffic the value gets in: they
- * are taken from {@code other} and added under their own name. Every change thus always stands where the values admitted
- * by now would put it, which is also where a session looks for a count that it takes back.
+ * are taken from {@code other} and added under their own name. Every change thus always stands where the values
+ * admitted by now would put it, which is also where a session looks for a count that it takes back.
  */
 final class Capping {
     /**

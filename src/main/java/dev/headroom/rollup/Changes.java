@@ -201,7 +201,10 @@ public final class Changes {
         String in(@Nullable S state);
     }
 
-    /** Finds the cells of a session's readings. They have few states and nearly always one hour, and spelling a cohort costs more than counting a reading. */
+    /**
+     * Finds the cells of a session's readings. They have few states and nearly always one hour, and spelling a cohort
+     * costs more than counting a reading.
+     */
     private final class Run<S> {
         private final StoredSession session;
         private final CohortOf<S> cohort;

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Counts distinct strings, and merges with other sketches without counting any twice.
  *
  * <p>While the strings are few it keeps a short hash of each, which hash4j calls a token. That is exact but for a rare
- * collision, and takes about three bytes a string. From the size at which that saves nothing it is an UltraLogLog, whose
- * standard error is at most 0.43%. Stored data depends on the hash function and the precision.
+ * collision, and takes about three bytes a string. From the size at which that saves nothing it is an UltraLogLog,
+ * whose standard error is at most 0.43%. Stored data depends on the hash function and the precision.
  */
 public final class DistinctSketch {
     private static final int PRECISION = 15;
@@ -94,7 +94,9 @@ public final class DistinctSketch {
         }
     }
 
-    /** Drops the tokens' repeats, by hashing, which is quicker than a sort. If too many are left, they become registers. */
+    /**
+     * Drops the tokens' repeats, by hashing, which is quicker than a sort. If too many are left, they become registers.
+     */
     private void settle() {
         var seen = new IntHashSet(tokens.size());
         tokens.removeAll(token -> !seen.add(token));

@@ -43,7 +43,10 @@ public class InstallCounts {
         }
     }
 
-    /** A group is left out where its installs are not known. {@code hasAllRows} is what {@link Rollups} says of the query. */
+    /**
+     * A group is left out where its installs are not known. {@code hasAllRows} is what {@link Rollups} says of the
+     * query.
+     */
     public Map<GroupKey, Long> byGroup(Query query, boolean hasAllRows) {
         if (Layout.RELEASE.dimensions.containsAll(query.dimensions())) {
             List<Measure> measures = List.of(Measure.SESSIONS, Measure.INSTALLS);

@@ -80,7 +80,10 @@ public class Rollups {
         return sql;
     }
 
-    /** Whether no session of a query's app and window is past raw retention, where only rollups and some deaths are left. */
+    /**
+     * Whether no session of a query's app and window is past raw retention, where only rollups and some deaths are
+     * left.
+     */
     public boolean hasAllRows(Query query) {
         Instant whole = cutoffs.rawStart();
         if (!query.window().from().isBefore(whole)) {

@@ -25,8 +25,8 @@ import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Brings the sessions of storage format 1 into the rollups that format 2 added, in the background. Their rows and events
- * still tell their installs, makers, exits and anonymous peaks.
+ * Brings the sessions of storage format 1 into the rollups that format 2 added, in the background. Their rows and
+ * events still tell their installs, makers, exits and anonymous peaks.
  *
  * <p>Sessions that are near the end of raw retention are left alone. Of their days only the dead will remain, and a
  * maker with only its dead sessions would have an OOM rate of 100%.

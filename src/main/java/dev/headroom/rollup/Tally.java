@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts by histogram bucket and by name. Tallies add up without loss. Unlike in HdrHistogram, a count can be negative,
- * which is how a session takes back its old peak. A tally can also count distinct values, and those alone can't be taken back.
+ * which is how a session takes back its old peak. A tally can also count distinct values, and those alone can't be
+ * taken back.
  */
 public final class Tally {
     /** In the encoding, the sketch of distinct values follows this name. No real name holds a tab. */

@@ -11,7 +11,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
-/** What was counted as {@code other} for each value that a cap turned away, kept so that it can move if the value gets in. */
+/**
+ * What was counted as {@code other} for each value that a cap turned away, kept so that it can move if the value gets
+ * in.
+ */
 @Component
 class WaitingValues {
     /** A value's changes, and the traffic that they show. */

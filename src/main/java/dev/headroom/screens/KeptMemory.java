@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a visit to each screen leaves behind, of one kind of memory.
  *
- * <p>The rise over a single visit says little: it is mostly garbage, it includes what the screen holds only while shown,
- * and memory also grows with time. So all visits are explained together. A visit's level is the session's base, plus what
- * each visit so far has kept, plus what the screen holds while shown, plus growth with time, plus garbage. Each of these
- * is a term of one regression, so a screen is charged only with what stays after it, and what neither its neighbours nor
- * the clock explain.
+ * <p>The rise over a single visit says little: it is mostly garbage, it includes what the screen holds only while
+ * shown, and memory also grows with time. So all visits are explained together. A visit's level is the session's base,
+ * plus what each visit so far has kept, plus what the screen holds while shown, plus growth with time, plus garbage.
+ * Each of these is a term of one regression, so a screen is charged only with what stays after it, and what neither its
+ * neighbours nor the clock explain.
  */
 final class KeptMemory {
     /** The terms of each screen. */

@@ -11,11 +11,11 @@ import org.ejml.interfaces.linsol.LinearSolverDense;
 /**
  * Least squares on sessions whose levels come in stretches, each with a base level and a slope over time of its own.
  *
- * <p>Neither is ever estimated. Taking each stretch's means from its rows removes the base (a fixed effect). Taking most
- * of its trend from them too removes the slope (a random effect), without which a few sessions that leak by the minute
- * would drown all others. The levels of one session are not independent, so the standard errors come from how whole
- * sessions differ (Liang and Zeger's sandwich). Libraries have all this only for dense rows, and a row here has a dozen of
- * some hundred terms.
+ * <p>Neither is ever estimated. Taking each stretch's means from its rows removes the base (a fixed effect). Taking
+ * most of its trend from them too removes the slope (a random effect), without which a few sessions that leak by the
+ * minute would drown all others. The levels of one session are not independent, so the standard errors come from how
+ * whole sessions differ (Liang and Zeger's sandwich). Libraries have all this only for dense rows, and a row here has a
+ * dozen of some hundred terms.
  *
  * <p>Where the data can't tell two terms apart, penalties decide. They weigh no more than one level among thousands, so
  * elsewhere they change nothing.
@@ -28,8 +28,9 @@ final class LevelRegression {
     private static final int MAX_ROUNDS = 8;
 
     /**
-     * How far a stretch's own trend is believed: garbage of about 12 MiB over slopes that differ by 4 MiB a minute, squared.
-     * The trend of a stretch whose times spread much more than this is taken out whole, and that of a short one hardly.
+     * How far a stretch's own trend is believed: garbage of about 12 MiB over slopes that differ by 4 MiB a minute,
+     * squared. The trend of a stretch whose times spread much more than this is taken out whole, and that of a short
+     * one hardly.
      */
     private static final double SLOPE_DOUBT = 9;
 

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * One screen's figures. Counts are scaled up from their sample, and bytes are null where too few sessions show them.
  *
  * @param sessions those that visited it
- * @param keptBytesPerVisit the Java heap that stays after each visit but a session's first, with its 95% interval. It is
- *     zero where no session came back
+ * @param keptBytesPerVisit the Java heap that stays after each visit but a session's first, with its 95% interval. It
+ *     is zero where no session came back
  * @param keptAnonBytesPerVisit the same of anonymous memory, which includes the heap
  * @param firstVisitBytes the Java heap that stays after a session's first visit
  * @param medianPeakBytes with {@code p90PeakBytes}, over the visits' highest readings of the heap

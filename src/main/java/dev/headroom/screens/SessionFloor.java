@@ -72,8 +72,8 @@ final class SessionFloor {
     }
 
     /**
-     * Drops the first quarter of the time that the session ran as start-up, and takes the lowest reading in each third of
-     * the rest. Null where the session is too short or too sparse to tell.
+     * Drops the first quarter of the time that the session ran as start-up, and takes the lowest reading in each third
+     * of the rest. Null where the session is too short or too sparse to tell.
      */
     @Nullable
     Trend trend() {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param afterPause the process was cached or frozen since the level of the visit before
  * @param minutes how long the session had run when the levels were read
  * @param levelReadings how many readings the levels are the lowest of. With none, the levels are null
- * @param heapLevel the lowest reading of the visit's later half: what it had settled at, and as little garbage as was seen
+ * @param heapLevel the lowest reading of the visit's later half: what it had settled at, and as little garbage as was
+ *     seen
  */
 record Visit(
         @Nullable String screen,

@@ -4,8 +4,8 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 
 /**
- * One field of a batch's events, in about as many bits as its values tell apart. The SQL function {@code unpack()} reads
- * the same format, which docs/storage.md gives.
+ * One field of a batch's events, in about as many bits as its values tell apart. The SQL function {@code unpack()}
+ * reads the same format, which docs/storage.md gives.
  *
  * <p>A general compressor finds little in thirty numbers, and SQL could not undo it. But neighbouring readings differ
  * little, many are whole pages, and a field that mostly rests sometimes leaps. So each value becomes a small
@@ -62,7 +62,9 @@ final class PackedColumn {
         }
     }
 
-    /** Where the two differ, a bit before each symbol is set for the wide one. {@code bits} is what all symbols take. */
+    /**
+     * Where the two differ, a bit before each symbol is set for the wide one. {@code bits} is what all symbols take.
+     */
     private record Widths(int narrow, int wide, int bits) {}
 
     private PackedColumn() {}

@@ -88,8 +88,8 @@ public class Sessions {
                     "batch_ids");
 
     /**
-     * Two statements, because the second must see what the locks' last holder committed. A plan that was cached while the
-     * table was empty would go on scanning it as it grows.
+     * Two statements, because the second must see what the locks' last holder committed. A plan that was cached while
+     * the table was empty would go on scanning it as it grows.
      */
     private static final String LOCK_AND_READ = """
             select count(pg_advisory_xact_lock(k)), set_config('enable_seqscan', 'off', true) from unnest(?::bigint[]) k;

@@ -8,9 +8,9 @@ import java.util.concurrent.TimeUnit;
  * Tells the readings that cover running time from those that span a pause.
  *
  * <p>A process that is frozen, or whose device sleeps, takes no readings, while the clocks that it can read go on. So
- * the first reading afterwards may claim hours in which the app did nothing, and would dilute every rate that divides by
- * them. Nobody knows how much of such a reading was running time, so it joins no rate. Its sign is its length: a sampler
- * keeps a steady pace, and a batch's other readings show that pace.
+ * the first reading afterwards may claim hours in which the app did nothing, and would dilute every rate that divides
+ * by them. Nobody knows how much of such a reading was running time, so it joins no rate. Its sign is its length: a
+ * sampler keeps a steady pace, and a batch's other readings show that pace.
  */
 public final class RunningTime {
     /** A late timer or a change of pace is no pause. */

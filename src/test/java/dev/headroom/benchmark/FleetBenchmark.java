@@ -11,7 +11,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Scrapes of many apps, with the database near and 5 ms away. Arguments: the apps (200), and each one's sessions (300). */
+/**
+ * Scrapes of many apps, with the database near and 5 ms away. Arguments: the apps (200), and each one's sessions (300).
+ */
 public final class FleetBenchmark {
     private FleetBenchmark() {}
 

@@ -29,8 +29,8 @@ import java.util.stream.IntStream;
 /**
  * Simulated sessions as phones send them, stored through the ingest funnel as of their own time.
  *
- * <p>A fleet with hundreds of thousands of OOMs a month has too many healthy sessions to store in a benchmark. So far more
- * of these sessions die than of any real app's. Each has a leak analysis, and half of those find a leak.
+ * <p>A fleet with hundreds of thousands of OOMs a month has too many healthy sessions to store in a benchmark. So far
+ * more of these sessions die than of any real app's. Each has a leak analysis, and half of those find a leak.
  */
 final class History {
     private static final double OOM_SHARE = 0.4;

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.testing.Api;
 import java.util.concurrent.CompletableFuture;
 
-/** Full ingest for twenty minutes, or the argument's, with a scrape every five seconds. Prints each tenth of the run. */
+/**
+ * Full ingest for twenty minutes, or the argument's, with a scrape every five seconds. Prints each tenth of the run.
+ */
 public final class SoakBenchmark {
     private SoakBenchmark() {}
 

@@ -13,8 +13,8 @@ record Timing(double p50, double p95) {
     }
 
     /**
-     * In milliseconds, over 100 calls after as many to warm up. Either phase ends after {@code longest}, given one call to
-     * warm up and three to time.
+     * In milliseconds, over 100 calls after as many to warm up. Either phase ends after {@code longest}, given one call
+     * to warm up and three to time.
      */
     static Timing of(Runnable call, Duration longest) {
         sample(call, 1, longest);

@@ -10,7 +10,10 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Relays to PostgreSQL, and while armed cuts connections: some just after a commit, so that its answer is lost, and some anywhere. */
+/**
+ * Relays to PostgreSQL, and while armed cuts connections: some just after a commit, so that its answer is lost, and
+ * some anywhere.
+ */
 final class CuttingProxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Random;
 
 /**
- * A simulated fleet with a cause for every rule. Its counts are odd ones, so that none appears in an answer by chance, and
- * each cause has beside it what could make a link show other numbers.
+ * A simulated fleet with a cause for every rule. Its counts are odd ones, so that none appears in an answer by chance,
+ * and each cause has beside it what could make a link show other numbers.
  */
 public final class AilingFleet {
     private static Fleet shared;

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * A made-up week in which a candidate rolls out, with all that misleads: roomy phones update first, days differ, installs
- * recur and each has its own habits, deaths are reported late, and some installs crash in a loop for days.
+ * A made-up week in which a candidate rolls out, with all that misleads: roomy phones update first, days differ,
+ * installs recur and each has its own habits, deaths are reported late, and some installs crash in a loop for days.
  */
 public final class SimulatedRollout {
     static final int HOURS = 7 * 24;

@@ -17,7 +17,9 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Memory that several fields hold. But for the first, the heaps are simulated, each with an innocent list as a decoy. */
+/**
+ * Memory that several fields hold. But for the first, the heaps are simulated, each with an innocent list as a decoy.
+ */
 class SharedMemoryTest {
     private static final String SCREEN = "com.example.Screen";
     private static final String LISTENERS = "com.example.Bus.listeners";

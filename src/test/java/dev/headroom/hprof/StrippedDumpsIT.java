@@ -27,7 +27,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Dumps as the SDK's jar strips them, beside the whole ones. It fails if the analysis comes to read a blanked value. */
+/**
+ * Dumps as the SDK's jar strips them, beside the whole ones. It fails if the analysis comes to read a blanked value.
+ */
 class StrippedDumpsIT {
     private static final Path SDK = Path.of("sdk/library/target/headroom-sdk.jar");
 

@@ -81,7 +81,9 @@ class ApiDescriptionTest {
         assertThat(called).containsExactlyInAnyOrderElementsOf(operations().toList());
     }
 
-    /** Everything that devices and maintainers send. Returns the ids of two dumps: a healthy one, and one of a death. */
+    /**
+     * Everything that devices and maintainers send. Returns the ids of two dumps: a healthy one, and one of a death.
+     */
     private List<String> send(TestApp app) {
         var heaps = new PlantedHeaps();
         String healthy = call("POST", app.path("heap-dumps?" + TestDumps.FROM_256M), TestDumps.leaking(1000))
@@ -125,7 +127,9 @@ class ApiDescriptionTest {
         return List.of(healthy, dead);
     }
 
-    /** Each of the app's resources that needs no parameter, and the first items of each list that has pages for them. */
+    /**
+     * Each of the app's resources that needs no parameter, and the first items of each list that has pages for them.
+     */
     private void read(TestApp app) {
         String prefix = "GET /api/v1/apps/{app}/";
         List<String> resources = operations()

@@ -5,7 +5,9 @@ import static dev.headroom.testing.TestBatch.MIB;
 import java.util.List;
 import java.util.Random;
 
-/** Prints how often the right screen is named on fresh simulated fleets of 1,500 sessions, as docs/screens.md gives it. */
+/**
+ * Prints how often the right screen is named on fresh simulated fleets of 1,500 sessions, as docs/screens.md gives it.
+ */
 public final class ScreenRates {
     private static final int SESSIONS = 1500;
 

@@ -29,7 +29,9 @@ public final class JarServer implements AutoCloseable {
         this(folder, environment, QUICK_START);
     }
 
-    /** Its data and log go in {@code folder}. It has the tests' admin token, unless {@code environment} says otherwise. */
+    /**
+     * Its data and log go in {@code folder}. It has the tests' admin token, unless {@code environment} says otherwise.
+     */
     public JarServer(Path folder, Map<String, String> environment, List<String> jvmOptions) throws IOException {
         this(folder, environment, List.of(JAVA), jvmOptions, JAR);
     }

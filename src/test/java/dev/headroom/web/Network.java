@@ -1,6 +1,9 @@
 package dev.headroom.web;
 
-/** Makes the open page's calls fail or hang, in any browser. It lasts until {@link #mend}, or until the page is reloaded. */
+/**
+ * Makes the open page's calls fail or hang, in any browser. It lasts until {@link #mend}, or until the page is
+ * reloaded.
+ */
 record Network(Browser browser) {
     private static final String FAULTS = """
             window.network ??= (() => {

@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /**
- * A simulated fleet with one real problem and two decoys. On the model Steady, 10 of 100 installs die. The model Rare has
- * one session, which dies, in a class of its own. And one phone of the model Looper dies 30 times in the next hour. Eight
- * more models have a session that survives.
+ * A simulated fleet with one real problem and two decoys. On the model Steady, 10 of 100 installs die. The model Rare
+ * has one session, which dies, in a class of its own. And one phone of the model Looper dies 30 times in the next hour.
+ * Eight more models have a session that survives.
  */
 class ThinDataTest extends InBrowser {
     private static final long HOUR = Duration.ofHours(1).toMillis();

@@ -23,7 +23,9 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.jr.ob.JSON;
 
-/** Reads the JSON of {@code POST /api/v1/batches} in one pass. A bad event is rejected alone; a bad envelope is a 400. */
+/**
+ * Reads the JSON of {@code POST /api/v1/batches} in one pass. A bad event is rejected alone; a bad envelope is a 400.
+ */
 public final class BatchJson {
     /** Jackson remembers thousands of names between requests, unknown ones too. */
     public static final int MAX_FIELD_NAME = 256;

@@ -5,8 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of a reading, or of an object within one. Rows and {@link Columns} are read through the same shape, so they
- * pass the same checks.
+ * The fields of a reading, or of an object within one. Rows and {@link Columns} are read through the same shape, so
+ * they pass the same checks.
  *
  * @param <D> a draft of the reading, which takes its fields in any order
  */
@@ -34,7 +34,9 @@ final class Shape<D> {
         return fields.get(name);
     }
 
-    /** Enters the current field's object, and returns its shape. Passes over a null, and over a field that is unknown. */
+    /**
+     * Enters the current field's object, and returns its shape. Passes over a null, and over a field that is unknown.
+     */
     @Nullable
     Shape<D> enterObject(JsonFields in) {
         Shape<D> object = objects.get(in.field());

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 record LogcatAnswer(
         long linesUsed, long linesSkipped, List<String> warnings, boolean duplicate, List<ProcessSummary> processes) {
 
-    /** Where {@code dated} is false, the log has no dates, and its times give only order and distance. {@code exit} is there if the system killed it. */
+    /**
+     * Where {@code dated} is false, the log has no dates, and its times give only order and distance. {@code exit} is
+     * there if the system killed it.
+     */
     record ProcessSummary(
             String sessionId,
             @Nullable Integer pid,

@@ -200,7 +200,9 @@ public class AndroidLayerTest {
         });
     }
 
-    /** StrictMode looks at a thread's tag as it opens a socket. The JVM asks for a proxy just before, on that thread. */
+    /**
+     * StrictMode looks at a thread's tag as it opens a socket. The JVM asks for a proxy just before, on that thread.
+     */
     @Test
     public void tagsItsSocketsAndNamesTheBuildOfADump() throws IOException {
         Map<String, Integer> tags = new ConcurrentHashMap<>();

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The running SDK. One thread samples and writes to the spool, a second sends batches from it, and a third strips and
- * uploads heap dumps. So a slow network delays neither a reading nor the pressure listener, and a dump delays no batch. The
- * app's threads only leave requests.
+ * uploads heap dumps. So a slow network delays neither a reading nor the pressure listener, and a dump delays no batch.
+ * The app's threads only leave requests.
  */
 final class Agent {
     static final long FLUSH_BEFORE_END_MILLIS = 2_000;

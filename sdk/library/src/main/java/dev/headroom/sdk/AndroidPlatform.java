@@ -135,7 +135,9 @@ class AndroidPlatform extends Platform {
         return Process.myPid();
     }
 
-    /** The cache is in no backup, wherever the app has put the spool, and Android may clear it if the app never returns. */
+    /**
+     * The cache is in no backup, wherever the app has put the spool, and Android may clear it if the app never returns.
+     */
     @Override
     File unstrippedFolder() {
         return new File(app.getCacheDir(), "headroom-dumps");

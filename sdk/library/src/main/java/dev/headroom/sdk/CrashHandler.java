@@ -8,7 +8,8 @@ import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records an uncaught {@link OutOfMemoryError}, lets the heap be captured, then calls the handler that was there before.
+ * Records an uncaught {@link OutOfMemoryError}, lets the heap be captured, then calls the handler that was there
+ * before.
  *
  * <p>The heap may be full, and other threads may take whatever is freed. So the OOM, its message and a last snapshot
  * reach the open journal without any allocation. Only the stack trace needs memory, and it is left out if even the

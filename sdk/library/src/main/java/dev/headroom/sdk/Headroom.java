@@ -105,9 +105,9 @@ public final class Headroom {
     }
 
     /**
-     * For a user who withdraws consent: stops, and deletes what is unsent, captured heaps and the install id, on a thread of its own.
-     * The app's other processes that are running send nothing more. The SDK must have been started in this process, or
-     * it does not know its folder.
+     * For a user who withdraws consent: stops, and deletes what is unsent, captured heaps and the install id, on a
+     * thread of its own. The app's other processes that are running send nothing more. The SDK must have been started
+     * in this process, or it does not know its folder.
      */
     public static synchronized void stopAndErase() {
         try {

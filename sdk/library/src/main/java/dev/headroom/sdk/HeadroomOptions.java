@@ -101,7 +101,10 @@ public final class HeadroomOptions implements Cloneable {
         return this;
     }
 
-    /** The share of sessions that report, from 0 to 1. The others send nothing of their own, not even an OOM. The server can lower it. */
+    /**
+     * The share of sessions that report, from 0 to 1. The others send nothing of their own, not even an OOM. The server
+     * can lower it.
+     */
     public HeadroomOptions sessionSampleRate(double share) {
         this.sessionSampleRate = share;
         return this;

@@ -13,7 +13,9 @@ final class PlainCapture extends Capture {
     /** A user who only glances at another app is back within this time. */
     static final long IDLE_MILLIS = 60_000;
 
-    /** Below this share of the limit, an OOM is for lack of threads or of one huge array, and no retainer explains it. */
+    /**
+     * Below this share of the limit, an OOM is for lack of threads or of one huge array, and no retainer explains it.
+     */
     private static final double FULL_ENOUGH = 0.5;
 
     /** The crash handler's reserve has been spent by the time of the dump. */

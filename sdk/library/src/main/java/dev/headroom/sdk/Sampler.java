@@ -128,7 +128,9 @@ final class Sampler {
         }
     }
 
-    /** The listener is called in every session and state, and even on a full disk: the app's behaviour depends on it. */
+    /**
+     * The listener is called in every session and state, and even on a full disk: the app's behaviour depends on it.
+     */
     private void checkPressure(long usedBytes) {
         HeadroomOptions.PressureListener listener = session.options.pressureListener;
         if (listener != null && pressure.crossedBy(usedBytes)) {

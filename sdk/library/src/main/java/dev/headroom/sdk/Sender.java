@@ -18,7 +18,9 @@ final class Sender implements Worker.Job {
         /** Runs before the files are sent, and also while none may be. */
         void prepare(Server server) throws IOException;
 
-        /** Returns true once the file is settled, one way or the other, and false if it has to wait. Throws to back off. */
+        /**
+         * Returns true once the file is settled, one way or the other, and false if it has to wait. Throws to back off.
+         */
         boolean send(SpoolFile file, Server server) throws IOException;
     }
 

@@ -14,7 +14,9 @@ final class Sieve {
     private final InputStream in;
     private final @Nullable OutputStream out;
 
-    /** Up to {@code start} it is spent, up to {@code next} it waits to be written, and up to {@code end} it is unread. */
+    /**
+     * Up to {@code start} it is spent, up to {@code next} it waits to be written, and up to {@code end} it is unread.
+     */
     private final byte[] buffer = new byte[1 << 16];
 
     private int start;

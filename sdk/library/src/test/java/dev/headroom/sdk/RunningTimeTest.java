@@ -18,7 +18,8 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Random lives of a process, under an agent without its threads. In place of collections, the runtime's counters here
- * count the milliseconds spent out of the foreground and those spent frozen, so each reading shows what it has mixed in.
+ * count the milliseconds spent out of the foreground and those spent frozen, so each reading shows what it has mixed
+ * in.
  */
 class RunningTimeTest {
     /** A frozen process is cached too. It runs again when its phase is over. */
