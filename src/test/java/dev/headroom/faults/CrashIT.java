@@ -3,6 +3,7 @@ package dev.headroom.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.headroom.testing.Api;
 import dev.headroom.testing.JarServer;
 import dev.headroom.testing.Programs;
 import java.io.IOException;
@@ -59,10 +60,11 @@ class CrashIT {
         try (var server = new JarServer(folder, Map.of("HEADROOM_DATA_DIR", disk.toString()));
                 var traffic = new Traffic(server.api().newApp(), Clock.systemUTC())) {
             traffic.awaitProgress();
+            Api api = server.api();
             Path filler = disk.resolve("filler");
             traffic.awaitUnavailable(() -> Programs.run("", "sh", "-c", "! cat /dev/zero > \"$0\"", filler.toString()));
             assertThat(server.log()).contains("No space left");
-            assertThat(server.api().get("/actuator/health/liveness").status()).isEqualTo(200);
+            assertThat(api.get("/actuator/health/liveness").status()).isEqualTo(200);
             Files.delete(filler);
             traffic.awaitProgress();
             traffic.finishAndCheck();

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** {@code target/headroom.jar} as a process of its own, started from another folder. */
 public final class JarServer implements AutoCloseable {
@@ -63,13 +64,17 @@ public final class JarServer implements AutoCloseable {
 
     /** Waits until it is ready. */
     public Api api() {
-        await().atMost(Duration.ofMinutes(3))
-                .pollInterval(Duration.ofMillis(200))
-                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
-                .failFast(() -> assertThat(process.isAlive()).as(this::log).isTrue())
-                .until(() -> api.send("GET", "/actuator/health/readiness", null, null)
-                                .status()
-                        == 200);
+        try {
+            await().atMost(Duration.ofMinutes(3))
+                    .pollInterval(Duration.ofMillis(200))
+                    .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+                    .failFast(() -> assertThat(process.isAlive()).as(this::log).isTrue())
+                    .until(() -> api.send("GET", "/actuator/health/readiness", null, null)
+                                    .status()
+                            == 200);
+        } catch (ConditionTimeoutException e) {
+            throw new AssertionError("It did not get ready.\n" + log(), e);
+        }
         return api;
     }
 
