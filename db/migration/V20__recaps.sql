@@ -31,6 +31,9 @@ insert into recap_marks (app_number, subject, hour)
 select distinct app_number, 'deaths', date_trunc('hour', started_at, 'UTC') from sessions where oom_kind is not null;
 
 insert into recap_marks (app_number, subject, hour)
+select distinct app_number, 'dead', date_trunc('hour', started_at, 'UTC') from sessions where oom_kind is not null or memory_kill;
+
+insert into recap_marks (app_number, subject, hour)
 select distinct app_number, 'analyses', date_trunc('hour', at, 'UTC') from leak_analyses;
 
 insert into recap_marks (app_number, subject, hour)

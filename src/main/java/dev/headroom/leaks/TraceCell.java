@@ -82,6 +82,11 @@ final class TraceCell implements RecapCell {
     }
 
     @Override
+    public long listedBytes() {
+        return sessions.listedBytes();
+    }
+
+    @Override
     public void writeTo(RecapOutput out) throws IOException {
         out.number(traces);
         out.number(analyses);

@@ -34,6 +34,9 @@ final class DeathCell implements RecapCell {
                     (InCell it) -> it.death().startedAt())
             .thenComparing(it -> it.death().session(), Long::compareUnsigned);
 
+    /** A listed death, and its entry in {@link #countFirstOfEachDay}. */
+    private static final int BYTES_FOR_EACH = 160;
+
     private final List<Death> listed = new ArrayList<>();
     private long counted;
 
@@ -61,6 +64,11 @@ final class DeathCell implements RecapCell {
 
     long counted() {
         return counted;
+    }
+
+    @Override
+    public long listedBytes() {
+        return (long) BYTES_FOR_EACH * listed.size();
     }
 
     @Override

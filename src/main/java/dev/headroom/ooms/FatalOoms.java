@@ -5,7 +5,6 @@ import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
 import dev.headroom.recaps.Recaps;
 import dev.headroom.rollup.AdmittedValues;
-import dev.headroom.rollup.Cap;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.store.StoredSession;
 import dev.headroom.telemetry.OomKind;
@@ -58,12 +57,8 @@ public class FatalOoms {
         return fromRecaps(query).orElseGet(() -> fromRows(rollups.sessionRows(query)));
     }
 
-    /** Past a cap, a value counts as {@code other} on some days and not on others, which only the rows can follow. */
     private Optional<List<Alike>> fromRecaps(Query query) {
-        if (admitted.full(query.app(), query.window()).stream()
-                .map(Cap::toString)
-                .anyMatch(cap -> query.dimensions().stream()
-                        .anyMatch(dimension -> dimension.label().equals(cap)))) {
+        if (admitted.capsADimensionOf(query)) {
             return Optional.empty();
         }
         return recaps.sum(subject, query, cohort -> cohort.groupIn(query), topic -> true)

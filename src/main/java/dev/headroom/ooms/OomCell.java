@@ -99,6 +99,11 @@ final class OomCell implements RecapCell {
     }
 
     @Override
+    public long listedBytes() {
+        return sessions.listedBytes() + fatalSessions.listedBytes();
+    }
+
+    @Override
     public void writeTo(RecapOutput out) throws IOException {
         out.number(reports);
         sessions.writeTo(out);

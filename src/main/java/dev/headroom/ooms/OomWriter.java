@@ -72,6 +72,7 @@ public class OomWriter implements SessionRows {
     private final RecapMarks marks;
     private final OomSubject oomSubject;
     private final DeathSubject deathSubject;
+    private final DeadSubject deadSubject;
 
     OomWriter(
             JdbcClient jdbc,
@@ -79,13 +80,15 @@ public class OomWriter implements SessionRows {
             TextBudget budget,
             RecapMarks marks,
             OomSubject oomSubject,
-            DeathSubject deathSubject) {
+            DeathSubject deathSubject,
+            DeadSubject deadSubject) {
         this.jdbc = jdbc;
         this.texts = texts;
         this.budget = budget;
         this.marks = marks;
         this.oomSubject = oomSubject;
         this.deathSubject = deathSubject;
+        this.deadSubject = deadSubject;
     }
 
     /** The build comes from the stored {@code sessions}, since a session's first batch fixes it. */
@@ -110,6 +113,12 @@ public class OomWriter implements SessionRows {
                         session.appNumber(), deathSubject, session.session().startedAt()));
             }
         }
+        for (StoredSession session : sessions.values()) {
+            if (session.outcome().oomKind() != null || session.outcome().memoryKill()) {
+                changed.add(Mark.ofHour(
+                        session.appNumber(), deadSubject, session.session().startedAt()));
+            }
+        }
         INSERT.addTo(writes, rows);
         GroupingQueue.add(writes, GroupingQueue.Subject.OOMS, blamed);
         RecapMarks.add(writes, changed);
@@ -128,6 +137,7 @@ public class OomWriter implements SessionRows {
         GroupingQueue.lock(app).take(jdbc);
         marks.addHoursOf(app, oomSubject, sessionKeys);
         marks.addHoursOf(app, deathSubject, sessionKeys);
+        marks.addHoursOf(app, deadSubject, sessionKeys);
         Set<UUID> stacks = jdbc.sql(
                         "select distinct stack_digest from ooms where session_key = any(:keys) and stack_digest is not null")
                 .param("keys", sessionKeys)

@@ -22,7 +22,7 @@ public final class SessionSql {
     public static final String INSTALL = "coalesce(s.install_id, s.key::text)";
 
     /** The session had a fatal OOM, or was killed for memory. The index {@code sessions_deaths} has just these. */
-    static final String DIED = "(s.oom_kind is not null or s.memory_kill)";
+    public static final String DIED = "(s.oom_kind is not null or s.memory_kill)";
 
     private static final String NO_DEBUG_BUILD = Session.DEBUG_ENVIRONMENTS.stream()
             .sorted()

@@ -29,6 +29,11 @@ public final class DistinctSessions implements RecapCell {
     }
 
     @Override
+    public long listedBytes() {
+        return listed == null ? 0 : 3L * Long.BYTES * listed.size();
+    }
+
+    @Override
     public void writeTo(RecapOutput out) throws IOException {
         out.number(withOneReport);
         long[] keys = listed == null ? new long[0] : listed.toArray();

@@ -8,4 +8,9 @@ public interface RecapCell {
 
     /** Adds what {@link #writeTo} wrote. */
     void addFrom(RecapInput in) throws IOException;
+
+    /** Roughly the memory that it takes, and its readers will, for the sessions that it lists one by one. */
+    default long listedBytes() {
+        return 0;
+    }
 }

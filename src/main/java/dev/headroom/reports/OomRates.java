@@ -1,5 +1,6 @@
 package dev.headroom.reports;
 
+import dev.headroom.ooms.DeadInstalls;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Installs;
@@ -21,10 +22,12 @@ public class OomRates {
 
     private final Rollups rollups;
     private final InstallCounts installCounts;
+    private final DeadInstalls deadInstalls;
 
-    OomRates(Rollups rollups, InstallCounts installCounts) {
+    OomRates(Rollups rollups, InstallCounts installCounts, DeadInstalls deadInstalls) {
         this.rollups = rollups;
         this.installCounts = installCounts;
+        this.deadInstalls = deadInstalls;
     }
 
     /** From the rollups alone, and so without the figures of installs. */
@@ -39,7 +42,7 @@ public class OomRates {
                 rates.stream().map(group -> group.key().values()).distinct().count();
         Map<GroupKey, Long> installs =
                 groups <= InstallCounts.MAX_GROUPS ? installCounts.byGroup(query, hasAllRows) : Map.of();
-        Map<GroupKey, Installs.Dead> dead = Installs.deadByGroup(rollups.sessionRows(query));
+        Map<GroupKey, Installs.Dead> dead = deadInstalls.byGroup(query);
 
         return rates.stream()
                 .map(group -> new Group<>(

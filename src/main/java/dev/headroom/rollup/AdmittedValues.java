@@ -63,6 +63,14 @@ public class AdmittedValues {
                 Dimension.OTHER));
     }
 
+    /** Past a cap, a value counts as {@code other} on some days and not on others, which recaps can't follow. */
+    public boolean capsADimensionOf(Query query) {
+        return full(query.app(), query.window()).stream()
+                .map(Cap::toString)
+                .anyMatch(cap -> query.dimensions().stream()
+                        .anyMatch(dimension -> dimension.label().equals(cap)));
+    }
+
     /** The entries of one cap on each day of the window. */
     public Map<LocalDate, Set<String>> byDay(App app, Window window, Cap cap) {
         Map<LocalDate, Set<String>> days = new TreeMap<>();

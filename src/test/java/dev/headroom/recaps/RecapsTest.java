@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.apps.Apps;
 import dev.headroom.grouping.Grouper;
+import dev.headroom.rollup.Roller;
 import dev.headroom.store.Expiry;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
@@ -27,7 +28,8 @@ class RecapsTest {
     /** Every session passes this filter, but recaps don't know its dimension. */
     private static final String FROM_ROWS = "&process=main";
 
-    private static final List<String> REPORTS = List.of("ooms?from=0", "oom-shares?from=0", "leaks?from=0");
+    private static final List<String> REPORTS =
+            List.of("ooms?from=0", "oom-shares?from=0", "oom-rate?from=0", "leaks?from=0");
 
     private final TestServer server = TestServer.shared();
     private TestApp app;
@@ -94,7 +96,7 @@ class RecapsTest {
             update("""
                     insert into recap_marks (app_number, subject, hour)
                     select ?, subject, date_trunc('hour', now()) - ago * interval '1 h'
-                    from unnest(array['ooms', 'deaths', 'analyses', 'traces']) subject, generate_series(0, 101) ago""");
+                    from unnest(array['ooms', 'deaths', 'dead', 'analyses', 'traces']) subject, generate_series(0, 101) ago""");
             assertThat(answers()).as("during a backlog").isEqualTo(answers);
         });
         server.rollUp();
@@ -122,6 +124,7 @@ class RecapsTest {
         whileNothingIsRecapped(() -> {
             action.run();
             server.bean(Grouper.class).awaitApp(appNumber, Duration.ofMinutes(1));
+            server.bean(Roller.class).catchUp();
             compare(change + ", marked");
         });
         server.rollUp();
@@ -135,7 +138,11 @@ class RecapsTest {
         for (String asked : List.of("from=0", part)) {
             String grouped =
                     asked + "&groupBy=" + fleet.pick("", "deviceClass", "appVersion,deviceClass", "environment");
-            for (String report : List.of("ooms?" + grouped, "oom-shares?" + grouped, "leaks?" + asked)) {
+            for (String report : List.of(
+                    "ooms?" + grouped,
+                    "oom-shares?" + grouped,
+                    "oom-rate?" + grouped + fleet.pick("", "&interval=day", "&interval=hour"),
+                    "leaks?" + asked)) {
                 assertThat(figures(report)).as("%s after %s", report, when).isEqualTo(figures(report + FROM_ROWS));
             }
         }
@@ -145,9 +152,17 @@ class RecapsTest {
         return REPORTS.stream().map(this::figures).toList();
     }
 
-    /** Without its end, which may move on to the next hour. */
+    /**
+     * Without its times, which move on; the worst install's id, since either of two that died equally often may be
+     * named; and the count of all installs, whose sketch remembers erased ones.
+     */
     private JsonNode figures(String report) {
-        return app.get(report).asObject().without(List.of("to", "debugSessionsLeftOut"));
+        JsonNode answer = app.get(report).asObject().without(List.of("to", "provisionalFrom", "debugSessionsLeftOut"));
+        for (JsonNode group : answer.path("groups")) {
+            assertThat(group.has("worstInstallId")).isEqualTo(group.has("worstInstallShare"));
+            group.asObject().remove(List.of("worstInstallId", "installs", "installDeathRate"));
+        }
+        return answer;
     }
 
     private int update(String sqlOfApp) {

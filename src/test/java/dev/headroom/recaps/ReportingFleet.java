@@ -14,6 +14,8 @@ final class ReportingFleet {
     static final ObfuscatedBuild OBFUSCATED = new ObfuscatedBuild("2.0", "p");
 
     private static final int SESSIONS = 45;
+    private static final int LOW_MEMORY = 3;
+    private static final int FOREGROUND = 100;
     private static final String CLEAN = "HEAP ANALYSIS RESULT\n====\n0 APPLICATION LEAKS\n";
 
     final long now = System.currentTimeMillis() / HOUR * HOUR;
@@ -45,6 +47,9 @@ final class ReportingFleet {
         }
         for (int left = pick(0, 1, 1, 2); left > 0; left--) {
             batch.event("leakReports", "at", time(), "text", pick(CLEAN, trace(), trace(), trace() + "\n\n" + trace()));
+        }
+        if (random.nextInt(4) == 0) {
+            batch.event("exits", "at", time(), "reason", LOW_MEMORY, "importance", FOREGROUND);
         }
         return batch;
     }

@@ -1,0 +1,65 @@
+package dev.headroom.ooms;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.headroom.recaps.RecapCell;
+import dev.headroom.recaps.RecapInput;
+import dev.headroom.recaps.RecapOutput;
+import java.io.IOException;
+
+/**
+ * The sessions that died of an OOM or were killed for memory. How they are spread over installs depends on a query's
+ * window and groups, so each is listed, in eleven bytes.
+ */
+final class DeadSessions implements RecapCell {
+    /** Stands for the install of a session that names none. */
+    static final long ANONYMOUS = 0;
+
+    /** Its place here, and in the tables of a {@link DeathsByInstall}. */
+    private static final int BYTES_FOR_EACH = 80;
+
+    /** @see #add */
+    interface Visitor {
+        void visit(long install, int hour, boolean ofOom);
+    }
+
+    private final LongArrayList installs = new LongArrayList();
+    private final IntArrayList hoursAndKinds = new IntArrayList();
+
+    /**
+     * @param install a hash of its id
+     * @param hour in which it started, counted from the epoch
+     */
+    void add(long install, int hour, boolean ofOom) {
+        installs.add(install);
+        hoursAndKinds.add(hour << 1 | (ofOom ? 1 : 0));
+    }
+
+    void forEach(Visitor visitor) {
+        for (int i = 0; i < installs.size(); i++) {
+            visitor.visit(installs.get(i), hoursAndKinds.get(i) >> 1, (hoursAndKinds.get(i) & 1) == 1);
+        }
+    }
+
+    @Override
+    public long listedBytes() {
+        return (long) BYTES_FOR_EACH * installs.size();
+    }
+
+    @Override
+    public void writeTo(RecapOutput out) throws IOException {
+        out.number(installs.size());
+        for (int i = 0; i < installs.size(); i++) {
+            out.hash(installs.get(i));
+            out.number(hoursAndKinds.get(i));
+        }
+    }
+
+    @Override
+    public void addFrom(RecapInput in) throws IOException {
+        for (long left = in.number(); left > 0; left--) {
+            installs.add(in.hash());
+            hoursAndKinds.add((int) in.number());
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.headroom.ooms;
+
+import dev.headroom.database.Rows;
+import dev.headroom.query.SessionSql;
+import dev.headroom.query.Window;
+import dev.headroom.recaps.Recap;
+import dev.headroom.recaps.RecapCohort;
+import dev.headroom.recaps.RecapSubject;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Recaps the sessions that join rates and died or were killed for memory, for the installs in {@code oom-rate}. */
+@Component
+class DeadSubject implements RecapSubject<DeadSessions> {
+    static final long HOUR_SECONDS = 3600;
+
+    private static final String HASH = "hashtextextended(s.install_id, 0)";
+
+    private static final String ROWS =
+            """
+            select %s, coalesce(%s, %d) as install, s.oom_kind is not null as of_oom from sessions s
+            where s.app_number = ? and s.started_at >= ? and s.started_at < ? and s.counted and %s""".formatted(RecapCohort.COLUMNS, HASH, DeadSessions.ANONYMOUS, SessionSql.DIED);
+
+    private static final String IDS = """
+            select distinct %1$s as install, s.install_id
+            from unnest(?::timestamptz[]) start
+                join sessions s on s.started_at >= start and s.started_at < start + interval '1 hour'
+            where s.app_number = ? and %2$s and %1$s = any(?)""".formatted(HASH, SessionSql.DIED);
+
+    private final JdbcClient jdbc;
+
+    DeadSubject(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    @Override
+    public String name() {
+        return "dead";
+    }
+
+    @Override
+    public DeadSessions newCell() {
+        return new DeadSessions();
+    }
+
+    @Override
+    public void addRows(int app, Window hour, Recap<DeadSessions> into) {
+        int number = Math.toIntExact(hour.from().getEpochSecond() / HOUR_SECONDS);
+        jdbc.sql(ROWS)
+                .params(app, Rows.timestamp(hour.from()), Rows.timestamp(hour.to()))
+                .query((RowCallbackHandler) row -> into.cell(RecapCohort.fromRow(row), "")
+                        .add(row.getLong("install"), number, row.getBoolean("of_oom")));
+    }
+
+    @Override
+    public String hoursOfSessions() {
+        return "select distinct date_trunc('hour', started_at) from sessions s where key = any(:keys) and "
+                + SessionSql.DIED;
+    }
+
+    /** The ids of the groups' worst installs, by their hashes. */
+    Map<Long, String> worstIds(int app, Collection<DeathsByInstall> groups) {
+        String[] hours = groups.stream()
+                .filter(DeathsByInstall::hasInstalls)
+                .map(group ->
+                        Instant.ofEpochSecond(group.worstHour() * HOUR_SECONDS).toString())
+                .distinct()
+                .toArray(String[]::new);
+        long[] hashes = groups.stream().mapToLong(DeathsByInstall::worstInstall).toArray();
+        Map<Long, String> ids = new HashMap<>();
+        jdbc.sql(IDS).params(hours, app, hashes).query((RowCallbackHandler)
+                row -> ids.put(row.getLong("install"), row.getString("install_id")));
+        return ids;
+    }
+}

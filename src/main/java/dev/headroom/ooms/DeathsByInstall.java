@@ -1,0 +1,64 @@
+package dev.headroom.ooms;
+
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongIntHashMap;
+import dev.headroom.query.Installs;
+import org.jspecify.annotations.Nullable;
+
+/** Counts one group's {@link DeadSessions} as {@link Installs#deadByGroup} counts their rows. */
+final class DeathsByInstall {
+    /** An install's entry is twice its deaths, plus this if any was an OOM. */
+    private static final int HAD_OOM = 1;
+
+    /** Spreads days over all hashes, so that an install's hash plus a day's is a hash of both. */
+    private static final long DAY_STEP = 0x9E3779B97F4A7C15L;
+
+    private final LongIntHashMap entries = new LongIntHashMap();
+    private final LongHashSet daysWithOom = new LongHashSet();
+    private long withOom;
+    private long repeatOoms;
+    private long kills;
+    private int worstDeaths;
+    private long worstInstall;
+    private int worstHour;
+
+    void add(long install, int hour, boolean ofOom) {
+        kills += ofOom ? 0 : 1;
+        if (install == DeadSessions.ANONYMOUS) {
+            return;
+        }
+        int entry = entries.addTo(install, 2);
+        if (ofOom && (entry & HAD_OOM) == 0) {
+            entries.addTo(install, HAD_OOM);
+            withOom++;
+        }
+        if (ofOom && !daysWithOom.add(install + hour / 24 * DAY_STEP)) {
+            repeatOoms++;
+        }
+        int deaths = entry / 2;
+        if (deaths > worstDeaths || (deaths == worstDeaths && install < worstInstall)) {
+            worstDeaths = deaths;
+            worstInstall = install;
+            worstHour = hour;
+        }
+    }
+
+    boolean hasInstalls() {
+        return !entries.isEmpty();
+    }
+
+    /** The hash of the install that died most often. */
+    long worstInstall() {
+        return worstInstall;
+    }
+
+    /** An hour in which that install started a session that died. */
+    int worstHour() {
+        return worstHour;
+    }
+
+    Installs.Dead figures(@Nullable String worstId) {
+        return new Installs.Dead(
+                entries.size(), withOom, repeatOoms, daysWithOom.size() - withOom, kills, worstDeaths, worstId);
+    }
+}
