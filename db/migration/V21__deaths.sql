@@ -5,3 +5,6 @@
 create index sessions_deaths on sessions (app_number, started_at)
     include (key, counted, foreground, memory_kill, origin, app_version, process, environment, device_class, install_id, oom_kind)
     where oom_kind is not null or memory_kill;
+
+-- That of the sessions with an OOM, which this one covers.
+drop index sessions_app_number_started_at_idx1;

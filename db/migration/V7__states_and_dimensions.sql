@@ -20,9 +20,6 @@ alter table sessions set (fillfactor = 90);
 
 create index on sessions (started_at) where format = 1;
 
--- With the index of the sessions that had an OOM, this finds every death.
-create index on sessions (app_number, started_at) where memory_kill;
-
 -- Its values 0 and 1, for background and foreground, keep their meaning.
 alter table batches rename foreground to state;
 

@@ -53,6 +53,10 @@ public final class Pools implements AutoCloseable {
             } else if (pool == Pool.REPORTS || pool == Pool.FLEET || pool == Pool.LOOKOUT) {
                 config.addDataSourceProperty("socketFactory", MeteredSockets.class.getName());
                 config.addDataSourceProperty("maxResultBuffer", String.valueOf(LARGEST_RESULT_BYTES));
+                // A plan made without its parameters takes any window for a 200th of the rows, and any app for an
+                // average one. It would then read a month's index in place of a small sample.
+                config.setConnectionInitSql(
+                        config.getConnectionInitSql() + "; set plan_cache_mode = force_custom_plan");
             }
             pools.put(pool, new HikariDataSource(config));
         }

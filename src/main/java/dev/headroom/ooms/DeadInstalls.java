@@ -38,7 +38,7 @@ public class DeadInstalls {
         if (admitted.capsADimensionOf(query)) {
             return Optional.empty();
         }
-        // Each death has its hour, so a series is split here.
+        // Each death has its time, so a series is split here.
         return recaps.sum(subject, query.every(null), cohort -> cohort.groupIn(query), topic -> true)
                 .map(sums -> {
                     Map<GroupKey, DeathsByInstall> groups = new HashMap<>();
@@ -58,10 +58,10 @@ public class DeadInstalls {
             dead.forEach(into.computeIfAbsent(group, added -> new DeathsByInstall())::add);
             return;
         }
-        dead.forEach((install, hour, ofOom) -> {
-            Instant at = Instant.ofEpochSecond(hour * DeadSubject.HOUR_SECONDS).truncatedTo(interval);
+        dead.forEach((install, startedAt, ofOom) -> {
+            Instant at = Instant.ofEpochMilli(startedAt).truncatedTo(interval);
             into.computeIfAbsent(new GroupKey(at, group.dimensions(), group.values()), added -> new DeathsByInstall())
-                    .add(install, hour, ofOom);
+                    .add(install, startedAt, ofOom);
         });
     }
 }

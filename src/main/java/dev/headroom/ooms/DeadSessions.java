@@ -1,6 +1,5 @@
 package dev.headroom.ooms;
 
-import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.headroom.recaps.RecapCell;
 import dev.headroom.recaps.RecapInput;
@@ -9,7 +8,7 @@ import java.io.IOException;
 
 /**
  * The sessions that died of an OOM or were killed for memory. How they are spread over installs depends on a query's
- * window and groups, so each is listed, in eleven bytes.
+ * window and groups, so each is listed, in fourteen bytes.
  */
 final class DeadSessions implements RecapCell {
     /** Stands for the install of a session that names none. */
@@ -18,26 +17,22 @@ final class DeadSessions implements RecapCell {
     /** Its place here, and in the tables of a {@link DeathsByInstall}. */
     private static final int BYTES_FOR_EACH = 80;
 
-    /** @see #add */
     interface Visitor {
-        void visit(long install, int hour, boolean ofOom);
+        void visit(long install, long startedAt, boolean ofOom);
     }
 
     private final LongArrayList installs = new LongArrayList();
-    private final IntArrayList hoursAndKinds = new IntArrayList();
+    private final LongArrayList startsAndKinds = new LongArrayList();
 
-    /**
-     * @param install a hash of its id
-     * @param hour in which it started, counted from the epoch
-     */
-    void add(long install, int hour, boolean ofOom) {
+    /** {@code install} is a hash of its id. */
+    void add(long install, long startedAt, boolean ofOom) {
         installs.add(install);
-        hoursAndKinds.add(hour << 1 | (ofOom ? 1 : 0));
+        startsAndKinds.add(startedAt << 1 | (ofOom ? 1 : 0));
     }
 
     void forEach(Visitor visitor) {
         for (int i = 0; i < installs.size(); i++) {
-            visitor.visit(installs.get(i), hoursAndKinds.get(i) >> 1, (hoursAndKinds.get(i) & 1) == 1);
+            visitor.visit(installs.get(i), startsAndKinds.get(i) >> 1, (startsAndKinds.get(i) & 1) == 1);
         }
     }
 
@@ -51,7 +46,7 @@ final class DeadSessions implements RecapCell {
         out.number(installs.size());
         for (int i = 0; i < installs.size(); i++) {
             out.hash(installs.get(i));
-            out.number(hoursAndKinds.get(i));
+            out.number(startsAndKinds.get(i));
         }
     }
 
@@ -59,7 +54,7 @@ final class DeadSessions implements RecapCell {
     public void addFrom(RecapInput in) throws IOException {
         for (long left = in.number(); left > 0; left--) {
             installs.add(in.hash());
-            hoursAndKinds.add((int) in.number());
+            startsAndKinds.add(in.number());
         }
     }
 }

@@ -17,20 +17,17 @@ import org.springframework.stereotype.Component;
 /** Recaps the sessions that join rates and died or were killed for memory, for the installs in {@code oom-rate}. */
 @Component
 class DeadSubject implements RecapSubject<DeadSessions> {
-    static final long HOUR_SECONDS = 3600;
-
     private static final String HASH = "hashtextextended(s.install_id, 0)";
 
     private static final String ROWS =
             """
-            select %s, coalesce(%s, %d) as install, s.oom_kind is not null as of_oom from sessions s
+            select %s, coalesce(%s, %d) as install, s.started_at, s.oom_kind is not null as of_oom
+            from sessions s
             where s.app_number = ? and s.started_at >= ? and s.started_at < ? and s.counted and %s""".formatted(RecapCohort.COLUMNS, HASH, DeadSessions.ANONYMOUS, SessionSql.DIED);
 
     private static final String IDS = """
-            select distinct %1$s as install, s.install_id
-            from unnest(?::timestamptz[]) start
-                join sessions s on s.started_at >= start and s.started_at < start + interval '1 hour'
-            where s.app_number = ? and %2$s and %1$s = any(?)""".formatted(HASH, SessionSql.DIED);
+            select distinct %1$s as install, s.install_id from sessions s
+            where s.app_number = ? and s.started_at = any(?::timestamptz[]) and %2$s and %1$s = any(?)""".formatted(HASH, SessionSql.DIED);
 
     private final JdbcClient jdbc;
 
@@ -50,11 +47,10 @@ class DeadSubject implements RecapSubject<DeadSessions> {
 
     @Override
     public void addRows(int app, Window hour, Recap<DeadSessions> into) {
-        int number = Math.toIntExact(hour.from().getEpochSecond() / HOUR_SECONDS);
         jdbc.sql(ROWS)
                 .params(app, Rows.timestamp(hour.from()), Rows.timestamp(hour.to()))
                 .query((RowCallbackHandler) row -> into.cell(RecapCohort.fromRow(row), "")
-                        .add(row.getLong("install"), number, row.getBoolean("of_oom")));
+                        .add(row.getLong("install"), Rows.millis(row, "started_at"), row.getBoolean("of_oom")));
     }
 
     @Override
@@ -65,15 +61,14 @@ class DeadSubject implements RecapSubject<DeadSessions> {
 
     /** The ids of the groups' worst installs, by their hashes. */
     Map<Long, String> worstIds(int app, Collection<DeathsByInstall> groups) {
-        String[] hours = groups.stream()
+        String[] starts = groups.stream()
                 .filter(DeathsByInstall::hasInstalls)
-                .map(group ->
-                        Instant.ofEpochSecond(group.worstHour() * HOUR_SECONDS).toString())
+                .map(group -> Instant.ofEpochMilli(group.worstStart()).toString())
                 .distinct()
                 .toArray(String[]::new);
         long[] hashes = groups.stream().mapToLong(DeathsByInstall::worstInstall).toArray();
         Map<Long, String> ids = new HashMap<>();
-        jdbc.sql(IDS).params(hours, app, hashes).query((RowCallbackHandler)
+        jdbc.sql(IDS).params(app, starts, hashes).query((RowCallbackHandler)
                 row -> ids.put(row.getLong("install"), row.getString("install_id")));
         return ids;
     }

@@ -3,6 +3,7 @@ package dev.headroom.ooms;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.headroom.query.Installs;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one group's {@link DeadSessions} as {@link Installs#deadByGroup} counts their rows. */
@@ -20,9 +21,9 @@ final class DeathsByInstall {
     private long kills;
     private int worstDeaths;
     private long worstInstall;
-    private int worstHour;
+    private long worstStart;
 
-    void add(long install, int hour, boolean ofOom) {
+    void add(long install, long startedAt, boolean ofOom) {
         kills += ofOom ? 0 : 1;
         if (install == DeadSessions.ANONYMOUS) {
             return;
@@ -32,14 +33,14 @@ final class DeathsByInstall {
             entries.addTo(install, HAD_OOM);
             withOom++;
         }
-        if (ofOom && !daysWithOom.add(install + hour / 24 * DAY_STEP)) {
+        if (ofOom && !daysWithOom.add(install + TimeUnit.MILLISECONDS.toDays(startedAt) * DAY_STEP)) {
             repeatOoms++;
         }
         int deaths = entry / 2;
         if (deaths > worstDeaths || (deaths == worstDeaths && install < worstInstall)) {
             worstDeaths = deaths;
             worstInstall = install;
-            worstHour = hour;
+            worstStart = startedAt;
         }
     }
 
@@ -52,9 +53,9 @@ final class DeathsByInstall {
         return worstInstall;
     }
 
-    /** An hour in which that install started a session that died. */
-    int worstHour() {
-        return worstHour;
+    /** When that install started one of its sessions that died. */
+    long worstStart() {
+        return worstStart;
     }
 
     Installs.Dead figures(@Nullable String worstId) {

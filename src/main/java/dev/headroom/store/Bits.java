@@ -50,22 +50,26 @@ final class Bits {
 
     static final class Reader {
         private final byte[] bytes;
-        private int position;
+        private int next;
+
+        /** Its lowest {@code pendingBits} are still to be read. */
+        private long pending;
+
+        private int pendingBits;
 
         Reader(byte[] bytes) {
             this.bytes = bytes;
         }
 
         long read(int width) {
-            long number = 0;
-            for (int left = width; left > 0; ) {
-                int unread = Byte.SIZE - position % Byte.SIZE;
-                int taken = Math.min(left, unread);
-                number = number << taken | (bytes[position / Byte.SIZE] >> (unread - taken) & ((1 << taken) - 1));
-                position += taken;
-                left -= taken;
+            if (width > Long.SIZE - Byte.SIZE) {
+                return read(width - Integer.SIZE) << Integer.SIZE | read(Integer.SIZE);
             }
-            return number;
+            for (; pendingBits < width; pendingBits += Byte.SIZE) {
+                pending = pending << Byte.SIZE | Byte.toUnsignedLong(bytes[next++]);
+            }
+            pendingBits -= width;
+            return pending >>> pendingBits & ((1L << width) - 1);
         }
 
         long readWithWidth() {
