@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.database.BulkInsert;
 import dev.headroom.database.Writes;
 import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
@@ -21,6 +24,9 @@ public class RollupQueue {
 
     private static final int PASS_BYTES = 32 << 20;
 
+    /** Far more than the commits of a pass's few seconds. */
+    private static final int PASS_ENTRIES = 50_000;
+
     private static final BulkInsert.Statement<Map.Entry<Integer, Changes>> INSERT = new BulkInsert<
                     Map.Entry<Integer, Changes>>("rollup_queue")
             .integer("app_number", Map.Entry::getKey)
@@ -33,14 +39,11 @@ public class RollupQueue {
      * Apps take turns: each one's oldest entry comes before any app's second. So the backlog of an app that floods
      * delays only its own reports.
      */
-    private static final String TAKE = """
-            delete from rollup_queue where id = any(array(
-                select id from (
-                    select id, sum(memory) over (order by turn, id) - memory as before
-                    from (select id, memory, sum(memory) over (partition by app_number order by id) - memory as turn
-                          from rollup_queue where id <= ? and format <= ?) queued) in_turn
-                where before < ?))
-            returning encoded""";
+    private static final String IN_TURN = """
+            select id, memory from rollup_queue where format <= ?
+            order by sum(memory) over (partition by app_number order by id) - memory, id limit ?""";
+
+    private record Entry(long id, long memory) {}
 
     private final JdbcTemplate jdbc;
 
@@ -68,19 +71,26 @@ public class RollupQueue {
 
     /** Moves changes into {@code taken}, and says whether it had to leave some. */
     boolean take(Changes taken) {
-        // Without an end, steady ingest would keep this going.
-        long end = newest();
-        while (taken.bytes() < PASS_BYTES) {
-            boolean[] found = {false};
-            RowCallbackHandler add = row -> {
-                found[0] = true;
-                taken.addFrom(row.getBytes(1));
-            };
-            jdbc.query(TAKE, add, end, Changes.FORMAT, STEP_BYTES);
-            if (!found[0]) {
-                return false;
-            }
+        // Putting the queue in order reads all of it, so that is done once for all steps.
+        List<Entry> entries = jdbc.query(
+                IN_TURN, (row, i) -> new Entry(row.getLong("id"), row.getLong("memory")), Changes.FORMAT, PASS_ENTRIES);
+        Iterator<Entry> left = entries.iterator();
+        while (left.hasNext() && taken.bytes() < PASS_BYTES) {
+            jdbc.query(
+                    "delete from rollup_queue where id = any(?) returning encoded",
+                    (RowCallbackHandler) row -> taken.addFrom(row.getBytes(1)),
+                    (Object) nextStep(left));
         }
-        return true;
+        return left.hasNext() || entries.size() == PASS_ENTRIES;
+    }
+
+    private static long[] nextStep(Iterator<Entry> left) {
+        LongStream.Builder ids = LongStream.builder();
+        for (long memory = 0; memory < STEP_BYTES && left.hasNext(); ) {
+            Entry entry = left.next();
+            ids.add(entry.id());
+            memory += entry.memory();
+        }
+        return ids.build().toArray();
     }
 }
