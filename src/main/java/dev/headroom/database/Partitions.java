@@ -45,7 +45,9 @@ public class Partitions {
         }
     }
 
-    private static final Table BATCHES = new Table("batches", Period.ofDays(1), "toast_tuple_target = 8160");
+    /** Batches are found by their session alone, and sampling their many columns is dear. So that is done seldom. */
+    private static final Table BATCHES =
+            new Table("batches", Period.ofDays(1), "toast_tuple_target = 8160, autovacuum_analyze_scale_factor = 4");
 
     /** Room in each page lets a rollup be rewritten where it is. */
     private static final Table ROLLUPS =

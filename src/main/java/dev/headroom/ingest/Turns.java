@@ -33,8 +33,8 @@ final class Turns<T extends Turns.Costed> {
     /** About twenty of the SDK's usual batches. */
     static final long QUIET_COST = 3_000;
 
-    /** A commit's own cost is about that of a few batches. */
-    static final int BATCHES_FOR_FURTHER_COMMIT = 16;
+    /** A commit's own cost is about that of ten batches. */
+    static final int BATCHES_FOR_FURTHER_COMMIT = 32;
 
     interface Costed {
         int appNumber();
