@@ -116,6 +116,16 @@ class DatabaseFaultsTest {
     }
 
     @Test
+    void migrationsRunInUtcWhateverTheServersZone(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("R__zone.sql"), "create table zone as select current_setting('TimeZone')");
+        try (var server = new TestServer(
+                TestDatabase.create(), "spring.flyway.locations=classpath:db/migration,filesystem:" + folder)) {
+            assertThat(server.jdbc().sql("table zone").query(String.class).single())
+                    .isEqualTo("UTC");
+        }
+    }
+
+    @Test
     void midnightsAMonthsEndAndRetentionDuringWrites() {
         assertThat(ZoneId.systemDefault().getRules().getOffset(Instant.now()))
                 .as("the build's time zone")
