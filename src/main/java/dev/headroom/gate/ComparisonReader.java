@@ -3,6 +3,7 @@ package dev.headroom.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Cutoffs;
+import dev.headroom.ooms.DeathRepeats;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
@@ -61,22 +62,21 @@ class ComparisonReader {
     }
 
     private final Rollups rollups;
+    private final DeathRepeats repeats;
     private final Cutoffs cutoffs;
 
-    ComparisonReader(Rollups rollups, Cutoffs cutoffs) {
+    ComparisonReader(Rollups rollups, DeathRepeats repeats, Cutoffs cutoffs) {
         this.rollups = rollups;
+        this.repeats = repeats;
         this.cutoffs = cutoffs;
     }
 
     /** The query must be filtered to the two sides. */
     Tables read(Query sides, Question asked) {
-        Query query = sides.groupedBy(
-                        asked.by(), Dimension.DEVICE_CLASS, Dimension.PROCESS, Dimension.ORIGIN, Dimension.FOREGROUND)
-                .every(ChronoUnit.DAYS);
+        Query query = DeathRepeats.inStrata(sides, asked.by());
         List<Group<Counted>> counted = rollups.read(
                 query, List.of(Measure.SESSIONS), (key, summary) -> Counted.of(summary.of(Measure.SESSIONS)));
-        Map<GroupKey, RepeatedDeaths> oomRows = RepeatedDeaths.ofOoms(rollups.sessionRows(query), asked.by());
-        Map<GroupKey, RepeatedDeaths> killRows = RepeatedDeaths.ofKills(rollups.sessionRows(query), asked.by());
+        RepeatedDeaths.ByKind repeated = repeats.read(sides, asked.by());
         Set<Stratum> knownToReport = knownToReportKills(counted);
         var ooms = new DeathTable();
         var kills = new DeathTable();
@@ -84,8 +84,8 @@ class ComparisonReader {
         for (Group<Counted> group : counted) {
             GroupKey key = group.key();
             Counted figures = group.figures();
-            RepeatedDeaths died = oomRows.getOrDefault(key, RepeatedDeaths.NONE);
-            RepeatedDeaths killed = killRows.getOrDefault(key, RepeatedDeaths.NONE);
+            RepeatedDeaths died = repeated.ooms().getOrDefault(key, RepeatedDeaths.NONE);
+            RepeatedDeaths killed = repeated.kills().getOrDefault(key, RepeatedDeaths.NONE);
             Side side = asked.side(key.value(asked.by()));
             add(ooms, key, side, figures.sessions(), figures.ooms(), died);
             long watched = knownToReport.contains(stratum(key)) ? figures.killReporting() : figures.sessions();

@@ -1,5 +1,6 @@
 package dev.headroom.gate;
 
+import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,8 +22,8 @@ final class PeakRatio extends Ratio {
     /** Peaks that are a fifth below some ratio are marked about a third as often. */
     private static final double AIM_BELOW = Math.log(3);
 
-    /** One session's peak. Installs are numbered from 0. */
-    record Weighted(long bytes, double weight, int install) {}
+    /** One session's peak. {@code install} is any number that tells installs apart. */
+    record Weighted(long bytes, double weight, long install) {}
 
     /** Sessions that are alike, each side's highest first. Neither side is empty. */
     record Alike(List<Weighted> baseline, List<Weighted> candidate) {
@@ -38,10 +39,10 @@ final class PeakRatio extends Ratio {
     /** The searches for the estimate and its bounds all begin with the same ratios. */
     private final Map<Double, RateRatio> markedAt = new HashMap<>();
 
-    PeakRatio(List<Alike> groups, int installs) {
+    PeakRatio(List<Alike> groups) {
         this.groups = groups;
-        baseline = new Marks(Side.BASELINE, installs);
-        candidate = new Marks(Side.CANDIDATE, installs);
+        baseline = new Marks(Side.BASELINE);
+        candidate = new Marks(Side.CANDIDATE);
     }
 
     @Override
@@ -93,8 +94,8 @@ final class PeakRatio extends Ratio {
 
     /** Goes down both sides together. Equal peaks that do not all fit into the tenth share what is left of it. */
     private RateRatio.Split markHighest(int group, double ratio) {
-        var before = new Descent(groups.get(group).baseline(), 1, baseline);
-        var after = new Descent(groups.get(group).candidate(), ratio, candidate);
+        var before = new Descent(baseline, group, 1);
+        var after = new Descent(candidate, group, ratio);
         double room = TOP_SHARE * (baseline.groupWeights[group] + candidate.groupWeights[group]);
         while (room > 0) {
             double level = Math.max(before.level(), after.level());
@@ -110,16 +111,17 @@ final class PeakRatio extends Ratio {
 
     /** A way down one side of a group, from its highest peak. */
     private static final class Descent {
-        private final List<Weighted> peaks;
+        private final Marks side;
         private final double divisor;
-        private final Marks marks;
+        private final int end;
         private int next;
         private double marked;
 
-        Descent(List<Weighted> peaks, double divisor, Marks marks) {
-            this.peaks = peaks;
+        Descent(Marks side, int group, double divisor) {
+            this.side = side;
             this.divisor = divisor;
-            this.marks = marks;
+            next = side.groupStarts[group];
+            end = side.groupStarts[group + 1];
         }
 
         double level() {
@@ -129,26 +131,31 @@ final class PeakRatio extends Ratio {
         double weightAt(double level) {
             double weight = 0;
             for (int i = next; levelOf(i) == level; i++) {
-                weight += peaks.get(i).weight();
+                weight += side.weights[i];
             }
             return weight;
         }
 
         void mark(double level, double fraction) {
             for (; level() == level; next++) {
-                Weighted peak = peaks.get(next);
-                marks.add(peak.install(), fraction * peak.weight());
-                marked += fraction * peak.weight();
+                side.add(side.installs[next], fraction * side.weights[next]);
+                marked += fraction * side.weights[next];
             }
         }
 
         private double levelOf(int position) {
-            return position < peaks.size() ? peaks.get(position).bytes() / divisor : -1;
+            return position < end ? side.bytes[position] / divisor : -1;
         }
     }
 
-    /** How one side's marks are spread over its installs. */
+    /** One side's peaks, and how its marks are spread over its installs. */
     private final class Marks {
+        // Each ratio that is tried goes down every group, so their peaks lie end to end in plain arrays.
+        private final long[] bytes;
+        private final double[] weights;
+        private final int[] installs;
+        private final int[] groupStarts = new int[groups.size() + 1];
+
         private final double[] groupWeights = new double[groups.size()];
         private final double[] sessionsOfInstall;
         private final double[] marksOfInstall;
@@ -161,14 +168,26 @@ final class PeakRatio extends Ratio {
          */
         private double squares;
 
-        Marks(Side side, int installs) {
-            sessionsOfInstall = new double[installs];
-            marksOfInstall = new double[installs];
+        Marks(Side side) {
+            int peaks = groups.stream().mapToInt(group -> group.of(side).size()).sum();
+            bytes = new long[peaks];
+            weights = new double[peaks];
+            installs = new int[peaks];
+            sessionsOfInstall = new double[peaks];
+            marksOfInstall = new double[peaks];
+            var numbers = new LongIntHashMap(peaks);
+            int next = 0;
             for (int group = 0; group < groups.size(); group++) {
                 for (Weighted peak : groups.get(group).of(side)) {
+                    int install = numbers.getOrDefault(peak.install(), numbers.size());
+                    numbers.put(peak.install(), install);
+                    bytes[next] = peak.bytes();
+                    weights[next] = peak.weight();
+                    installs[next++] = install;
                     groupWeights[group] += peak.weight();
-                    sessionsOfInstall[peak.install()] += peak.weight();
+                    sessionsOfInstall[install] += peak.weight();
                 }
+                groupStarts[group + 1] = next;
             }
             sessions = Arrays.stream(groupWeights).sum();
             squaresUnmarked = Arrays.stream(sessionsOfInstall)

@@ -1,6 +1,5 @@
 package dev.headroom.gate;
 
-import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,24 +24,22 @@ final class PeakTable implements Evidence {
     private record StratumDay(Stratum stratum, long day) {}
 
     private final Map<String, List<PeakRatio.Alike>> classes = new HashMap<>();
-    private final int installs;
+
+    /** A check's verdict, its words and its figures all ask for the same ratios, which remember their work. */
+    private final Map<Set<String>, PeakRatio> ratios = new HashMap<>();
 
     PeakTable(List<Peak> peaks, boolean byDay) {
         Map<InstallDay, Integer> sessions = new HashMap<>();
         peaks.forEach(peak -> sessions.merge(installDay(peak), 1, Integer::sum));
-        var numbers = new LongIntHashMap();
         Map<StratumDay, PeakRatio.Alike> groups = new HashMap<>();
         for (Peak peak : peaks) {
-            int number = numbers.getOrDefault(peak.install(), numbers.size());
-            numbers.put(peak.install(), number);
             double weight = Math.min(1, MOST_SESSIONS_A_DAY / sessions.getOrDefault(installDay(peak), 1));
             groups.computeIfAbsent(
                             new StratumDay(peak.stratum(), byDay ? peak.day() : 0),
                             added -> new PeakRatio.Alike(new ArrayList<>(), new ArrayList<>()))
                     .of(peak.side())
-                    .add(new PeakRatio.Weighted(peak.bytes(), weight, number));
+                    .add(new PeakRatio.Weighted(peak.bytes(), weight, peak.install()));
         }
-        installs = numbers.size();
         groups.forEach((key, group) -> {
             if (!group.baseline().isEmpty() && !group.candidate().isEmpty()) {
                 group.baseline().sort(highestFirst());
@@ -60,7 +57,7 @@ final class PeakTable implements Evidence {
 
     @Override
     public Ratio ratio(Collection<String> deviceClasses, Thresholds thresholds) {
-        return new PeakRatio(groups(deviceClasses), installs);
+        return ratios.computeIfAbsent(Set.copyOf(deviceClasses), added -> new PeakRatio(groups(deviceClasses)));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.headroom.recaps.RecapCell;
 import dev.headroom.recaps.RecapInput;
 import dev.headroom.recaps.RecapOutput;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The sessions that died of an OOM or were killed for memory. How they are spread over installs depends on a query's
@@ -14,8 +15,11 @@ final class DeadSessions implements RecapCell {
     /** Stands for the install of a session that names none. */
     static final long ANONYMOUS = 0;
 
-    /** Its place here, and in the tables of a {@link DeathsByInstall}. */
-    private static final int BYTES_FOR_EACH = 80;
+    /** Its place here, and in the tables of a {@link DeathsByInstall} or {@link FirstDeaths}. */
+    private static final int BYTES_FOR_EACH = 90;
+
+    /** Spreads days over all hashes, so that an install's hash plus a day's is a hash of both. */
+    private static final long DAY_STEP = 0x9E3779B97F4A7C15L;
 
     interface Visitor {
         void visit(long install, long startedAt, boolean ofOom);
@@ -23,6 +27,10 @@ final class DeadSessions implements RecapCell {
 
     private final LongArrayList installs = new LongArrayList();
     private final LongArrayList startsAndKinds = new LongArrayList();
+
+    static long installDay(long install, long startedAt) {
+        return install + TimeUnit.MILLISECONDS.toDays(startedAt) * DAY_STEP;
+    }
 
     /** {@code install} is a hash of its id. */
     void add(long install, long startedAt, boolean ofOom) {

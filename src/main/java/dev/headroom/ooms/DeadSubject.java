@@ -1,6 +1,7 @@
 package dev.headroom.ooms;
 
 import dev.headroom.database.Rows;
+import dev.headroom.query.Dimension;
 import dev.headroom.query.SessionSql;
 import dev.headroom.query.Window;
 import dev.headroom.recaps.Recap;
@@ -9,21 +10,30 @@ import dev.headroom.recaps.RecapSubject;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Recaps the sessions that join rates and died or were killed for memory, for the installs in {@code oom-rate}. */
+/** Recaps the sessions that join rates and died or were killed for memory, to tell which were one install's. */
 @Component
 class DeadSubject implements RecapSubject<DeadSessions> {
+    /** A cell's topic is their values, with tabs between. The release gate compares only sessions alike in them. */
+    static final List<Dimension> TOPIC = List.of(Dimension.PROCESS, Dimension.ORIGIN, Dimension.FOREGROUND);
+
     private static final String HASH = "hashtextextended(s.install_id, 0)";
 
-    private static final String ROWS =
-            """
-            select %s, coalesce(%s, %d) as install, s.started_at, s.oom_kind is not null as of_oom
+    private static final String ROWS = """
+            select %s, concat_ws(e'\\t', %s) as topic, coalesce(%s, %d) as install, s.started_at, s.oom_kind is not null as of_oom
             from sessions s
-            where s.app_number = ? and s.started_at >= ? and s.started_at < ? and s.counted and %s""".formatted(RecapCohort.COLUMNS, HASH, DeadSessions.ANONYMOUS, SessionSql.DIED);
+            where s.app_number = ? and s.started_at >= ? and s.started_at < ? and s.counted and %s""".formatted(
+                    RecapCohort.COLUMNS,
+                    TOPIC.stream().map(Dimension::sql).collect(Collectors.joining(", ")),
+                    HASH,
+                    DeadSessions.ANONYMOUS,
+                    SessionSql.DIED);
 
     private static final String IDS = """
             select distinct %1$s as install, s.install_id from sessions s
@@ -49,7 +59,7 @@ class DeadSubject implements RecapSubject<DeadSessions> {
     public void addRows(int app, Window hour, Recap<DeadSessions> into) {
         jdbc.sql(ROWS)
                 .params(app, Rows.timestamp(hour.from()), Rows.timestamp(hour.to()))
-                .query((RowCallbackHandler) row -> into.cell(RecapCohort.fromRow(row), "")
+                .query((RowCallbackHandler) row -> into.cell(RecapCohort.fromRow(row), row.getString("topic"))
                         .add(row.getLong("install"), Rows.millis(row, "started_at"), row.getBoolean("of_oom")));
     }
 

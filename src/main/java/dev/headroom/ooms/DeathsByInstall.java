@@ -3,16 +3,12 @@ package dev.headroom.ooms;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.headroom.query.Installs;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one group's {@link DeadSessions} as {@link Installs#deadByGroup} counts their rows. */
 final class DeathsByInstall {
     /** An install's entry is twice its deaths, plus this if any was an OOM. */
     private static final int HAD_OOM = 1;
-
-    /** Spreads days over all hashes, so that an install's hash plus a day's is a hash of both. */
-    private static final long DAY_STEP = 0x9E3779B97F4A7C15L;
 
     private final LongIntHashMap entries = new LongIntHashMap();
     private final LongHashSet daysWithOom = new LongHashSet();
@@ -33,7 +29,7 @@ final class DeathsByInstall {
             entries.addTo(install, HAD_OOM);
             withOom++;
         }
-        if (ofOom && !daysWithOom.add(install + TimeUnit.MILLISECONDS.toDays(startedAt) * DAY_STEP)) {
+        if (ofOom && !daysWithOom.add(DeadSessions.installDay(install, startedAt))) {
             repeatOoms++;
         }
         int deaths = entry / 2;

@@ -16,23 +16,45 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 public record RepeatedDeaths(long firsts, long repeats, long installDays, long anonymous) {
     public static final RepeatedDeaths NONE = new RepeatedDeaths(0, 0, 0, 0);
 
-    /**
-     * The sessions that died of an OOM, for a query by day. An install starts afresh in each value of {@code within}.
-     */
-    public static Map<GroupKey, RepeatedDeaths> ofOoms(SessionSql sql, Dimension within) {
-        return read(sql, within, "s.oom_kind is not null");
+    /** Of the sessions that died of an OOM, and of those that had none and were killed for memory. */
+    public record ByKind(Map<GroupKey, RepeatedDeaths> ooms, Map<GroupKey, RepeatedDeaths> kills) {
+        /** The two must have no install in common. */
+        public ByKind plus(ByKind other) {
+            return new ByKind(sum(ooms, other.ooms), sum(kills, other.kills));
+        }
+
+        private static Map<GroupKey, RepeatedDeaths> sum(
+                Map<GroupKey, RepeatedDeaths> some, Map<GroupKey, RepeatedDeaths> more) {
+            Map<GroupKey, RepeatedDeaths> all = new HashMap<>(some);
+            more.forEach((group, deaths) -> all.merge(group, deaths, RepeatedDeaths::plus));
+            return all;
+        }
     }
 
-    /** The same for those that had no OOM, and were killed for memory. */
-    public static Map<GroupKey, RepeatedDeaths> ofKills(SessionSql sql, Dimension within) {
-        return read(sql, within, "s.memory_kill and s.oom_kind is null");
+    /** For a query by day. An install starts afresh in each value of {@code within}. */
+    public static ByKind ofStoredSessions(SessionSql sql, Dimension within) {
+        return read(sql, within, "sessions");
     }
 
-    private static Map<GroupKey, RepeatedDeaths> read(SessionSql sql, Dimension within, String died) {
+    /** The same of the anonymous rows that erased sessions leave, whose installs have ids of their own. */
+    public static ByKind ofErasedSessions(SessionSql sql, Dimension within) {
+        return read(sql, within, "erased_sessions");
+    }
+
+    private RepeatedDeaths plus(RepeatedDeaths other) {
+        return new RepeatedDeaths(
+                firsts + other.firsts,
+                repeats + other.repeats,
+                installDays + other.installDays,
+                anonymous + other.anonymous);
+    }
+
+    private static ByKind read(SessionSql sql, Dimension within, String table) {
         // An install may die in several groups on one day, and its first death belongs to the earliest. Erased sessions
         // keep only their hour, so no finer time may decide that.
-        String dead = SessionSql.ofLiveAndErased(table -> """
-                select %s, %s collate "C" as install, %s collate "C" as side, %s as hour, s.install_id is null as anonymous
+        String dead = """
+                select %s, %s collate "C" as install, %s collate "C" as side, %s as hour,
+                       s.install_id is null as anonymous, s.oom_kind is not null as of_oom
                 from %s s where %s and %s""".formatted(
                         sql.group("s.started_at"),
                         SessionSql.INSTALL,
@@ -40,25 +62,27 @@ public record RepeatedDeaths(long firsts, long repeats, long installDays, long a
                         SessionSql.startOf(ChronoUnit.HOURS, "s.started_at"),
                         table,
                         sql.where("s.started_at"),
-                        died));
-        Map<GroupKey, RepeatedDeaths> deaths = new HashMap<>();
+                        SessionSql.DIED);
+        var deaths = new ByKind(new HashMap<>(), new HashMap<>());
         sql.statement("""
                         with ordered as (
                             select *, row_number() over (
-                                partition by install, side, group_at order by hour, group_values) = 1 as first
+                                partition by install, side, of_oom, group_at order by hour, group_values collate "C") = 1 as first
                             from (%s) dead),
                         with_days as (
-                            select *, count(*) filter (where first) over (partition by install, side) as days from ordered)
-                        select group_at, group_values, count(*) filter (where first) as firsts,
+                            select *, count(*) filter (where first) over (partition by install, side, of_oom) as days from ordered)
+                        select group_at, group_values, of_oom, count(*) filter (where first) as firsts,
                                count(*) filter (where not first) as repeats, sum(days::int) filter (where first) as install_days,
                                count(*) filter (where anonymous) as anonymous
-                        from with_days group by 1, 2""".formatted(dead)).query((RowCallbackHandler) row -> deaths.put(
-                sql.key(row),
-                new RepeatedDeaths(
-                        row.getLong("firsts"),
-                        row.getLong("repeats"),
-                        row.getLong("install_days"),
-                        row.getLong("anonymous"))));
+                        from with_days group by 1, 2, 3""".formatted(dead)).query((RowCallbackHandler)
+                row -> (row.getBoolean("of_oom") ? deaths.ooms() : deaths.kills())
+                        .put(
+                                sql.key(row),
+                                new RepeatedDeaths(
+                                        row.getLong("firsts"),
+                                        row.getLong("repeats"),
+                                        row.getLong("install_days"),
+                                        row.getLong("anonymous"))));
         return deaths;
     }
 }

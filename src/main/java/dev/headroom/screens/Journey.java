@@ -111,8 +111,7 @@ final class Journey {
                 afterPause = true;
             }
             // The first reading may be taken at the change of screen, and show the screen before. So it is the peak
-            // only
-            // until there is a second.
+            // only until there is a second.
             peakBytes = seen++ <= 1 ? reading.heapBytes() : Math.max(peakBytes, reading.heapBytes());
             readings.add(reading);
             runningMillis = running;

@@ -123,8 +123,7 @@ final class KeptMemory {
             boolean first = !visited.get(firstVisit);
             visited.set(firstVisit);
             // A session with a full heap dies as a screen opens. That visit's one reading lacks what the screen holds,
-            // and
-            // would make full heaps look emptier than they were.
+            // and would make full heaps look emptier than they were.
             boolean cutShort = --left == 0 && visit.seenOnce();
             Long bytes = cutShort ? null : level.apply(visit);
             if (bytes != null && !stretch.isEmpty()) {

@@ -36,10 +36,8 @@ final class ScreenRanking {
     private static final long LEAST_BYTES = DeviceClass.MIB / 2;
 
     // A visit that falls between two readings is not seen, and what it kept is charged to the screens around it. The
-    // more
-    // visits have only one reading, the more have none. Where all have, a screen could be charged with this much of
-    // what
-    // another keeps on every visit, or on its first. Both were set on simulated sessions.
+    // more visits have only one reading, the more have none. Where all have, a screen could be charged with this much
+    // of what another keeps on every visit, or on its first. Both were set on simulated sessions.
     private static final double SPILL_OF_EVERY_VISIT = 0.7;
     private static final double SPILL_OF_FIRST_VISIT = 0.1;
 

@@ -5,12 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.apps.Apps;
 import dev.headroom.grouping.Grouper;
+import dev.headroom.ooms.DeathRepeats;
+import dev.headroom.query.Dimension;
+import dev.headroom.query.Query;
+import dev.headroom.query.RepeatedDeaths;
+import dev.headroom.query.Window;
 import dev.headroom.rollup.Roller;
 import dev.headroom.store.Expiry;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -135,6 +141,7 @@ class RecapsTest {
         String part = "from=" + (fleet.now - (30 + random.nextInt(50)) * HOUR) + "&to="
                 + (fleet.now - random.nextInt(25) * HOUR)
                 + fleet.pick("", "&appVersion=2.0", "&deviceClass=256M", "&environment=debug&environment=production");
+        compareRepeatedDeaths(when);
         for (String asked : List.of("from=0", part)) {
             String grouped =
                     asked + "&groupBy=" + fleet.pick("", "deviceClass", "appVersion,deviceClass", "environment");
@@ -146,6 +153,19 @@ class RecapsTest {
                 assertThat(figures(report)).as("%s after %s", report, when).isEqualTo(figures(report + FROM_ROWS));
             }
         }
+    }
+
+    /** The gate's answer shows too little of them. */
+    private void compareRepeatedDeaths(String when) {
+        DeathRepeats repeats = server.bean(DeathRepeats.class);
+        Query week = Query.of(
+                server.bean(Apps.class).get(app.id()),
+                Window.last(Duration.ofDays(7), Instant.ofEpochMilli(fleet.now)));
+        RepeatedDeaths.ByKind fromRows =
+                repeats.read(week.where(Dimension.PROCESS, List.of("main")), Dimension.APP_VERSION);
+
+        assertThat(fromRows.ooms()).isNotEmpty();
+        assertThat(repeats.read(week, Dimension.APP_VERSION)).as(when).isEqualTo(fromRows);
     }
 
     private List<JsonNode> answers() {

@@ -51,6 +51,9 @@ final class ReportingFleet {
         if (random.nextInt(4) == 0) {
             batch.event("exits", "at", time(), "reason", LOW_MEMORY, "importance", FOREGROUND);
         }
+        if (random.nextInt(4) == 0) {
+            batch.event("heapSnapshots", "at", time(), "usedBytes", 1, "foreground", true);
+        }
         return batch;
     }
 
