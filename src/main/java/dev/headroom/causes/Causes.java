@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
@@ -19,7 +20,7 @@ import org.springframework.transaction.annotation.Transactional;
 /** An app's causes of death, whatever the window. */
 @Component
 public class Causes {
-    private static final int MAX_NEW = 200;
+    private static final int MAX_LISTED = 200;
 
     /**
      * What one process died of.
@@ -47,15 +48,16 @@ public class Causes {
 
     /** The open ones that the fleet had not died of before a time, with the most deaths first. */
     public List<Cause> firstSeenSince(App app, Instant since) {
-        return history(app)
-                .all()
-                .filter(past -> past.inFleet()
+        return worst(
+                app,
+                past -> past.inFleet()
                         && past.status() == TriageStatus.OPEN
-                        && !past.firstAt().isBefore(since))
-                .sorted(Comparator.comparingLong(CauseHistory.Past::deaths).reversed())
-                .limit(MAX_NEW)
-                .flatMap(past -> names.describe(app, past).stream())
-                .toList();
+                        && !past.firstAt().isBefore(since));
+    }
+
+    /** The resolved ones that a version with the fix has died of, with the most deaths first. */
+    public List<Cause> regressed(App app) {
+        return worst(app, past -> past.status() == TriageStatus.REGRESSED);
     }
 
     /** Empty unless the session died of its memory and left a graph. */
@@ -87,6 +89,16 @@ public class Causes {
 
     static Refusal unknown(String signature) {
         return Refusal.notFound("No stored death has the cause " + signature + ".");
+    }
+
+    private List<Cause> worst(App app, Predicate<CauseHistory.Past> wanted) {
+        return history(app)
+                .all()
+                .filter(wanted)
+                .sorted(Comparator.comparingLong(CauseHistory.Past::deaths).reversed())
+                .limit(MAX_LISTED)
+                .flatMap(past -> names.describe(app, past).stream())
+                .toList();
     }
 
     private CauseOfDeath explain(App app, Death death) {

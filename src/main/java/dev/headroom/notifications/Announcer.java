@@ -15,7 +15,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * each is told once, whatever crashes and however many replicas find it.
  *
  * <p>Anybody can make up events with an app's key, so each type has a ration of messages. Events that come in a crowd
- * share one, and those past the ration wait for the next. A regressed leak needs no ration, since a person resolved it.
+ * share one, and those past the ration wait for the next. A regression needs no ration, since a person resolved it.
  */
 @Component
 class Announcer {
@@ -69,7 +69,7 @@ class Announcer {
     /** False if they must wait. */
     private boolean send(App app, EventType type, List<Event> news) {
         Instant now = clock.instant();
-        int room = type == EventType.REGRESSED_LEAK
+        int room = type.isRegression()
                 ? Integer.MAX_VALUE
                 : Math.min(FEW, RATION - outbox.messagesSince(app, type, now.minus(RATION_PERIOD)));
         List<Webhook> receivers = webhooks.of(app);

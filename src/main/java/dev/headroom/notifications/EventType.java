@@ -10,6 +10,7 @@ enum EventType {
     INCIDENT(Duration.ofHours(6)),
     FAILING_RELEASE(Duration.ofDays(30)),
     NEW_OOM_CAUSE(Duration.ofDays(30)),
+    REGRESSED_OOM_CAUSE(Duration.ofDays(30)),
     NEW_LEAK(Duration.ofDays(30)),
     REGRESSED_LEAK(Duration.ofDays(30)),
     /** A p90 that hovers at the threshold crosses it again and again. */
@@ -21,6 +22,10 @@ enum EventType {
 
     EventType(Duration memory) {
         this.memory = memory;
+    }
+
+    boolean isRegression() {
+        return this == REGRESSED_OOM_CAUSE || this == REGRESSED_LEAK;
     }
 
     @JsonValue

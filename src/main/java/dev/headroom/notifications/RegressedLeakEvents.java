@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/** The leaks that someone resolved, and that a version with the fix has reported. */
+/** The leaks that have come back. */
 @Component
 class RegressedLeakEvents implements EventSource {
     private final LeakNews leaks;
@@ -29,16 +29,10 @@ class RegressedLeakEvents implements EventSource {
     }
 
     private static Event event(LeakGroup group) {
-        return new Event(
-                // Each time that it is resolved, it can regress anew.
-                group.signature() + " " + group.statusAt(),
-                List.of(),
-                "Regressed leak: " + CodeNames.simpleName(group.leakingClass()),
-                "%s holds it. It was resolved, and came back in %s.%s"
-                        .formatted(
-                                group.reference(),
-                                group.regressedIn(),
-                                group.ticket() == null ? "" : " Its ticket is " + group.ticket()),
-                "leaks/" + group.signature());
+        return new Regression(group.signature(), group.statusAt(), group.regressedIn(), group.ticket())
+                .event(
+                        "Regressed leak: " + CodeNames.simpleName(group.leakingClass()),
+                        group.reference() + " holds it.",
+                        "leaks");
     }
 }

@@ -22,6 +22,9 @@ class Renamings {
 
     @EventListener
     void follow(Lineups.SuspectsRenamed causes) {
-        causes.newByOld().forEach((from, to) -> told.alias(causes.appNumber(), EventType.NEW_OOM_CAUSE, from, to));
+        causes.newByOld().forEach((from, to) -> {
+            told.alias(causes.appNumber(), EventType.NEW_OOM_CAUSE, from, to);
+            told.alias(causes.appNumber(), EventType.REGRESSED_OOM_CAUSE, from, to);
+        });
     }
 }

@@ -30,7 +30,7 @@ export function webhooksCard(view) {
   );
   return card(
     'Webhooks',
-    "Each hears of incidents, failing releases, new causes of OOMs, new and regressed leaks, and Play's limits.",
+    "Each hears of incidents, failing releases, new and regressed leaks and causes of OOMs, and Play's limits.",
     list,
     form,
   );
