@@ -171,7 +171,7 @@ class ReplicasIT {
     private static void assertRevocationReachesBoth(TestApp one, TestApp other) {
         String key = one.get("keys").at("/keys/0/id").asString();
         other.store(new TestBatch());
-        one.api().admin("DELETE", one.path("keys/" + key), null).ok();
+        one.delete("keys/" + key);
 
         one.post(new TestBatch()).problem(401);
         // The documented two seconds. After them not even one more batch may pass, so this asks only once.

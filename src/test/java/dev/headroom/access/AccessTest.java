@@ -64,7 +64,7 @@ class AccessTest {
         app.store(new TestBatch());
         String first = app.get("keys").at("/keys/0/id").asString();
         api.admin("DELETE", api.newApp().path("keys/" + first), null).problem(404);
-        api.admin("DELETE", app.path("keys/" + first), null).ok();
+        app.delete("keys/" + first);
 
         app.post(new TestBatch()).problem(401);
         rotated.store(new TestBatch());

@@ -35,7 +35,7 @@ class AppTokensTest {
         api.send("PUT", app.path("mappings/1.0"), token, "com.example.Cart -> a.a:\n")
                 .ok();
 
-        api.admin("DELETE", app.path("tokens/" + id), null).ok();
+        app.delete("tokens/" + id);
         api.send("GET", app.path("oom-rate"), token, null).problem(401);
     }
 

@@ -53,16 +53,15 @@ class AuditLogTest {
                 api.admin("POST", app.path("keys"), null).ok().get("secret").asString();
         app.store(new TestBatch().set("device.installId", "private-install").leak(Bug.CART_SINGLETON.trace(1)));
         server.rollUp();
-        String leak = app.get("leaks").at("/leaks/0/signature").asString();
-        app.put("leaks/" + leak + "/status", Map.of("status", "ignored", "note", "private-note"));
-        api.admin("DELETE", app.path("installs/private-install"), null).ok();
+        String leak = app.worstLeak("signature");
+        app.markLeak(leak, "ignored", "note", "private-note");
+        app.delete("installs/private-install");
 
         String signing;
         try (var receiver = new Receiver()) {
             JsonNode webhook = receiver.addTo(app, "slack");
             signing = webhook.get("secret").asString();
-            api.admin("DELETE", app.path("webhooks/" + webhook.get("id").asString()), null)
-                    .ok();
+            app.delete("webhooks/" + webhook.get("id").asString());
         }
 
         assertThat(app.get("audit-log").toString())

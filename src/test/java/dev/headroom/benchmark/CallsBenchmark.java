@@ -1,9 +1,9 @@
 package dev.headroom.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.headroom.demo.SimulatedTexts;
+import dev.headroom.dumps.TestDumps;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
@@ -15,7 +15,6 @@ import io.opentelemetry.proto.logs.v1.ResourceLogs;
 import io.opentelemetry.proto.logs.v1.ScopeLogs;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Iterator;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -147,17 +146,7 @@ public final class CallsBenchmark {
         return () -> {
             // Another app, so that the same dump is analysed again.
             TestApp owner = api.newApp();
-            String id = api.send(
-                            "POST", "/api/v1/heap-dumps?appVersion=1.0&growthLimitBytes=536870912", owner.key(), file)
-                    .ok()
-                    .get("id")
-                    .asString();
-            await().atMost(Duration.ofMinutes(2))
-                    .pollInterval(Duration.ofMillis(100))
-                    .until(() -> owner.get("heap-dumps/" + id)
-                            .get("status")
-                            .asString()
-                            .equals("done"));
+            TestDumps.done(owner, TestDumps.upload(owner, DumpBenchmark.FROM_512M, file));
         };
     }
 

@@ -4,10 +4,12 @@ import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.benchmark.DumpedProgram.Filling;
+import dev.headroom.dumps.TestDumps;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.shark.StockShark;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.JarServer;
 import dev.headroom.testing.TestApp;
 import java.io.File;
 import java.io.IOException;
@@ -37,8 +39,8 @@ import tools.jackson.databind.json.JsonMapper;
  * service's workers on a queue of dumps. Arguments: the number of runs (3), then any of the dumps' names, or "queue".
  */
 public final class DumpBenchmark {
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String FROM_512M = "appVersion=1.0&growthLimitBytes=536870912";
+
     private static final int CLASSES = 5_000;
     private static final int ITEMS_PER_PAGE = 500;
 
@@ -90,7 +92,7 @@ public final class DumpBenchmark {
                 description,
                 file -> seconds(
                         file.resolveSibling("output.txt"),
-                        JAVA,
+                        JarServer.JAVA,
                         "-cp",
                         classPath("snakeyaml"),
                         DumpedProgram.class.getName(),
@@ -107,16 +109,7 @@ public final class DumpBenchmark {
             Map<TestApp, String> uploads = new LinkedHashMap<>();
             for (int i = 0; i < QUEUED_DUMPS; i++) {
                 TestApp app = api.newApp();
-                uploads.put(
-                        app,
-                        api.send(
-                                        "POST",
-                                        "/api/v1/heap-dumps?appVersion=1.0&growthLimitBytes=536870912",
-                                        app.key(),
-                                        dump)
-                                .ok()
-                                .get("id")
-                                .asString());
+                uploads.put(app, TestDumps.upload(app, FROM_512M, dump));
             }
             List<Instant> ends = new ArrayList<>();
             uploads.forEach((app, id) -> ends.add(finishedAt(app, id)));
@@ -133,6 +126,7 @@ public final class DumpBenchmark {
         }
     }
 
+    /** Asks seldom, so that asking takes no time from the worker. */
     private static Instant finishedAt(TestApp app, String id) {
         JsonNode done = await().atMost(Duration.ofMinutes(2))
                 .pollInterval(Duration.ofSeconds(1))
@@ -149,12 +143,19 @@ public final class DumpBenchmark {
         int objects = 0;
         for (int run = 0; run < runs; run++) {
             ours[run] = seconds(
-                    output, JAVA, "-Xmx1g", "-jar", "target/headroom.jar", "analyze", dump.toString(), "--json");
+                    output,
+                    JarServer.JAVA,
+                    "-Xmx1g",
+                    "-jar",
+                    JarServer.JAR.toString(),
+                    "analyze",
+                    dump.toString(),
+                    "--json");
             DumpAnalysis analysis = JsonMapper.shared().readValue(output, DumpAnalysis.class);
             objects = analysis.objects();
             sharks[run] = seconds(
                     output,
-                    JAVA,
+                    JarServer.JAVA,
                     "-Xmx4g",
                     "-cp",
                     classPath("shark|okio|kotlin-stdlib"),

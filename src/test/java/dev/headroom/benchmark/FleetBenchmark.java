@@ -8,7 +8,6 @@ import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -40,9 +39,7 @@ public final class FleetBenchmark {
         try (var scratch = Scratch.create();
                 var proxy = new DelayingProxy(database.url());
                 var server = new JarServer(
-                        scratch.folder(),
-                        Map.of("SPRING_DATASOURCE_URL", proxy.jdbcUrl()),
-                        List.of("-Xmx512m", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError"))) {
+                        scratch.folder(), Map.of("SPRING_DATASOURCE_URL", proxy.jdbcUrl()), JarServer.IMAGE_OPTIONS)) {
             Api api = server.api();
             System.out.println(
                     "| Round trip, ms | Seconds | Series | MB | Apps from an earlier scrape |\n|--:|--:|--:|--:|--:|");

@@ -4,6 +4,7 @@ import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.HeapRoot;
 import dev.headroom.perfetto.GraphWriter;
 import dev.headroom.perfetto.Traces;
+import dev.headroom.testing.JarServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -47,17 +48,17 @@ public final class GraphBenchmark {
     }
 
     private static void time(String name, List<byte[]> packets, int runs) throws Exception {
-        Path trace = Files.write(Files.createTempFile("benchmark-", ".pftrace"), Traces.of(packets));
-        Path output = Files.createTempFile("benchmark-", ".json");
-        try {
+        try (var scratch = Scratch.create()) {
+            Path trace = Files.write(scratch.folder().resolve("graph.pftrace"), Traces.of(packets));
+            Path output = scratch.folder().resolve("output.json");
             double[] seconds = new double[runs];
             for (int run = 0; run < runs; run++) {
                 seconds[run] = DumpBenchmark.seconds(
                         output,
-                        DumpBenchmark.JAVA,
+                        JarServer.JAVA,
                         "-Xmx1g",
                         "-jar",
-                        "target/headroom.jar",
+                        JarServer.JAR.toString(),
                         "analyze",
                         trace.toString(),
                         "--json");
@@ -74,9 +75,6 @@ public final class GraphBenchmark {
                     Files.size(trace) / 1_000_000,
                     analysis.objects() / 1e6,
                     seconds[runs / 2]);
-        } finally {
-            Files.delete(trace);
-            Files.delete(output);
         }
     }
 

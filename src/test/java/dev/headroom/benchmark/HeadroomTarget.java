@@ -5,7 +5,6 @@ import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -22,7 +21,7 @@ final class HeadroomTarget extends BatchTarget {
 
     HeadroomTarget(Path folder, Map<String, String> environment) throws IOException {
         this.folder = folder;
-        server = new JarServer(folder, environment, List.of("-Xmx512m", "-XX:+UseParallelGC"));
+        server = new JarServer(folder, environment, JarServer.IMAGE_OPTIONS);
         app = server.api().newApp();
     }
 

@@ -1,7 +1,6 @@
 package dev.headroom.benchmark;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.art.OomMessages;
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.ingest.Funnel;
@@ -63,7 +62,7 @@ final class History {
     /** So many sessions, spread evenly over the span that ends now. */
     History(TestServer server, TestApp app, int sessions, Duration span) {
         this.server = server;
-        this.app = server.bean(Apps.class).get(app.id());
+        this.app = server.stored(app);
         this.sessions = sessions;
         spanMillis = span.toMillis();
     }

@@ -8,6 +8,8 @@ import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import org.springframework.mock.env.MockEnvironment;
 
@@ -20,13 +22,9 @@ final class JpaTarget extends BatchTarget {
         database = new EmbeddedPostgres(
                 new DataFolder(new MockEnvironment().withProperty("headroom.data-dir", folder.toString())));
         int port = Programs.freePort();
-        server = new PeerProcess(
-                folder,
-                port,
-                "/actuator/health",
-                JarServer.JAVA,
-                "-Xmx512m",
-                "-XX:+UseParallelGC",
+        List<String> command = new ArrayList<>(List.of(JarServer.JAVA));
+        command.addAll(JarServer.IMAGE_OPTIONS);
+        command.addAll(List.of(
                 "-cp",
                 System.getProperty("java.class.path"),
                 JpaBaseline.class.getName(),
@@ -37,7 +35,8 @@ final class JpaTarget extends BatchTarget {
                 "--management.endpoint.health.group.readiness.include=readinessState",
                 "--spring.flyway.enabled=false",
                 "--spring.jpa.hibernate.ddl-auto=create",
-                "--spring.jpa.properties.hibernate.jdbc.batch_size=100");
+                "--spring.jpa.properties.hibernate.jdbc.batch_size=100"));
+        server = new PeerProcess(folder, port, "/actuator/health", command.toArray(String[]::new));
     }
 
     @Override

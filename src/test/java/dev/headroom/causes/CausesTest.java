@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.dumps.QuickAnalyses;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.query.Query;
@@ -16,6 +15,7 @@ import dev.headroom.query.Window;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
+import dev.headroom.text.Samples;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +37,7 @@ class CausesTest {
         IntStream.range(0, 6).forEach(i -> dies("1.0", EVENTS));
         IntStream.range(0, 2).forEach(i -> dies("1.0", PAGES));
         IntStream.range(0, 20).forEach(i -> app.store(new TestBatch().oom()));
-        app.store(new TestBatch().event("ooms", "message", "pthread_create (1040KB stack) failed: Try again"));
+        app.store(new TestBatch().event("ooms", "message", Samples.NO_THREAD));
         server.rollUp();
         assertThat(fields()).containsExactly(CACHE);
         assertThat(app.get("oom-causes").get("notes").toString()).contains("no fair sample", "lack of a healthy dump");
@@ -86,7 +86,7 @@ class CausesTest {
     void isQuietWhereNobodyDiedOrNothingStandsOut() {
         analyses.upload(app, FROM_256M + "&trigger=manual", heaps.healthy());
         analyses.upload(app, FROM_256M + "&trigger=pressure", heaps.filledBy(PAGES));
-        app.store(new TestBatch("thread").event("ooms", "message", "pthread_create (1040KB stack) failed: Try again"));
+        app.store(new TestBatch("thread").event("ooms", "message", Samples.NO_THREAD));
         analyses.upload(app, FROM_256M + "&trigger=oom&sessionId=thread", heaps.filledBy(PAGES));
         assertThat(app.get("oom-causes").get("dumps").asInt()).isZero();
 
@@ -240,6 +240,6 @@ class CausesTest {
     }
 
     private App stored() {
-        return server.bean(Apps.class).get(app.id());
+        return server.stored(app);
     }
 }

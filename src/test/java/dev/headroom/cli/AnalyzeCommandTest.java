@@ -11,6 +11,8 @@ import dev.headroom.heap.DumpAdvice;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.perfetto.Traces;
+import dev.headroom.testing.Api;
+import dev.headroom.testing.JarServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,9 +28,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AnalyzeCommandTest {
-    private static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
-
     /** A desktop app that leaks an object which it watches, and dumps itself. */
     private static final String LEAKING_APP = """
             package leakcanary;
@@ -69,7 +68,7 @@ class AnalyzeCommandTest {
         assertThat(java("-cp", folder.toString(), "leakcanary.KeyedWeakReference", dump.toString())
                         .exitCode())
                 .isZero();
-        Path zipped = Files.write(folder.resolve("app.hprof.gz"), TestAnalyses.gzip(Files.readAllBytes(dump)));
+        Path zipped = Files.write(folder.resolve("app.hprof.gz"), Api.gzip(Files.readAllBytes(dump)));
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
 
         Printed result = headroom("-Djava.io.tmpdir=" + temporary, zipped);
@@ -196,7 +195,7 @@ class AnalyzeCommandTest {
         Path out = folder.resolve("out");
         Path err = folder.resolve("err");
         var command = new ProcessBuilder(
-                Stream.concat(Stream.of(JAVA), Stream.of(arguments)).toList());
+                Stream.concat(Stream.of(JarServer.JAVA), Stream.of(arguments)).toList());
         // A JVM announces these on standard error.
         command.environment().remove("JAVA_TOOL_OPTIONS");
         int exitCode = command.redirectOutput(out.toFile())

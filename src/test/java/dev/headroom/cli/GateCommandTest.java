@@ -2,8 +2,9 @@ package dev.headroom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.findings.Fleet;
+import dev.headroom.cli.TestAnalyses.Printed;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.Fleet;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -15,8 +16,6 @@ class GateCommandTest {
     private static final String HOSTILE = "@all <img src=x> `a` [b](c) | #1 www.example.com";
     private static final Fleet FLEET = new Fleet();
 
-    private record Run(int exitCode, String out, String err) {}
-
     @BeforeAll
     static void post() {
         FLEET.add(50, 1, batch -> batch.snapshotMib(100));
@@ -27,7 +26,7 @@ class GateCommandTest {
 
     @Test
     void aFailureIsATableAndExitsWith3() {
-        Run run = gate("1.0", "2.0+7");
+        Printed run = gate("1.0", "2.0+7");
 
         assertThat(run.exitCode()).isEqualTo(3);
         assertThat(run.out())
@@ -48,7 +47,7 @@ class GateCommandTest {
 
     @Test
     void whatADeviceNamedStaysInCodeSpans() {
-        Run run = gate(HOSTILE, "3.0");
+        Printed run = gate(HOSTILE, "3.0");
 
         assertThat(run.exitCode()).isEqualTo(6);
         assertThat(run.out()).contains("against `` " + HOSTILE + " ``.", "`@all` `<img` `src=x>` `` `a` ``");
@@ -69,17 +68,17 @@ class GateCommandTest {
         assertThat(gate("1.0", "2.0", "--param", "tolerance").exitCode()).isEqualTo(2);
     }
 
-    private static Run gate(String baseline, String candidate, String... more) {
+    private static Printed gate(String baseline, String candidate, String... more) {
         return run(Api.ADMIN_TOKEN, FLEET.app.api().url() + "/", baseline, candidate, more);
     }
 
-    private static Run run(String token, String url, String baseline, String candidate, String... more) {
+    private static Printed run(String token, String url, String baseline, String candidate, String... more) {
         List<String> arguments = new ArrayList<>(
                 List.of("--url", url, "--app", FLEET.app.id(), "--baseline", baseline, "--candidate", candidate));
         arguments.addAll(List.of(more));
         var out = new StringWriter();
         var err = new StringWriter();
         int exitCode = GateCommand.run(arguments, token, new PrintWriter(out), new PrintWriter(err));
-        return new Run(exitCode, out.toString(), err.toString());
+        return new Printed(exitCode, out.toString(), err.toString());
     }
 }

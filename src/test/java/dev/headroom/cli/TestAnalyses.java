@@ -19,7 +19,6 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPOutputStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -62,14 +61,6 @@ public final class TestAnalyses {
         int exitCode = new AnalyzeCommand(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), false)
                 .run(List.of(arguments));
         return new Printed(exitCode, out.toString(UTF_8), err.toString(UTF_8));
-    }
-
-    public static byte[] gzip(byte[] content) throws IOException {
-        var zipped = new ByteArrayOutputStream();
-        try (var out = new GZIPOutputStream(zipped)) {
-            out.write(content);
-        }
-        return zipped.toByteArray();
     }
 
     /** Compares signatures, counts, and each trace as the reader of posted traces sees it. */

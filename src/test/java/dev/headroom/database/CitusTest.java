@@ -207,7 +207,7 @@ class CitusTest {
 
     /** Every report in the OpenAPI description, so that a new one is checked too, and some with filters. */
     private static List<String> reports() {
-        String leak = app.get("leaks").at("/leaks/0/signature").asString();
+        String leak = app.worstLeak("signature");
         List<String> reports = new ArrayList<>(List.of(
                 "sessions?limit=10&oom=true&installId=i1",
                 "sessions?limit=10&leak=" + leak,

@@ -10,6 +10,7 @@ import dev.headroom.testing.JarServer;
 import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
+import dev.headroom.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,11 +60,10 @@ class EmbeddedPostgresIT {
                             again.groups("oom-rate").at("/0/oomSessions").asInt(0))
                     .isOne());
 
-            postmaster(data).destroyForcibly();
+            TestDatabase.postmaster(data).destroyForcibly();
             var batch = new TestBatch();
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> again.post(batch).status() == 200
-                            && again.api().get(again.path("oom-rate")).body().contains("\"sessions\":2"));
+            await().until(() -> again.post(batch).status() == 200
+                    && again.api().get(again.path("oom-rate")).body().contains("\"sessions\":2"));
         }
         assertThat(data.resolve("postgres/postmaster.pid"))
                 .as("it stops with Headroom")
@@ -97,9 +96,8 @@ class EmbeddedPostgresIT {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve(secret))))
                     .isEqualTo("rw-------");
         }
-        assertThat(postmaster(data).info().user()).isNotEqualTo(Optional.of("root"));
-        String url = "jdbc:postgresql://127.0.0.1:"
-                + Files.readAllLines(data.resolve("postgres/postmaster.pid")).get(3) + "/postgres";
+        assertThat(TestDatabase.postmaster(data).info().user()).isNotEqualTo(Optional.of("root"));
+        String url = "jdbc:postgresql://127.0.0.1:" + TestDatabase.embeddedPort(data) + "/postgres";
         assertThatThrownBy(() ->
                         DriverManager.getConnection(url, "headroom", "postgres").close())
                 .hasMessageContaining("password authentication failed");
@@ -113,11 +111,5 @@ class EmbeddedPostgresIT {
             row.next();
             assertThat(row.getString(1)).startsWith("on on PostgreSQL " + PostgresPrograms.VERSION + ".");
         }
-    }
-
-    private static ProcessHandle postmaster(Path data) throws IOException {
-        return ProcessHandle.of(Long.parseLong(Files.readAllLines(data.resolve("postgres/postmaster.pid"))
-                        .get(0)))
-                .orElseThrow();
     }
 }

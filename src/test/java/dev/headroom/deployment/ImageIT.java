@@ -186,12 +186,12 @@ class ImageIT {
         try {
             sql("do $$ begin perform pg_terminate_backend(pid) from pg_stat_activity where usename = '%s'; end $$"
                     .formatted(database.schema()));
-            await().atMost(Duration.ofMinutes(1)).until(() -> !isHealthy());
+            await().until(() -> !isHealthy());
             assertThat(probe("readiness")).isEqualTo(503);
             assertThat(probe("liveness")).isEqualTo(200);
         } finally {
             sql("alter role %s login".formatted(database.schema()));
-            await().atMost(Duration.ofMinutes(1)).until(this::isHealthy);
+            await().until(this::isHealthy);
         }
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.rollup.Cap;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
@@ -58,7 +57,7 @@ class DiscardsTest {
     @Test
     void junkIsBoundedAndHidesNeitherACommonFaultNorANewOne() {
         Discards counts = server.bean(Discards.class);
-        App row = server.bean(Apps.class).get(app.id());
+        App row = server.stored(app);
         counts.note(row, Discard.Kind.IGNORED, "common", 1000);
         for (int wave = 0; wave < 3; wave++) {
             for (int i = 0; i < 200; i++) {

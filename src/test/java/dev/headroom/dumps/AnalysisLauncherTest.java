@@ -1,5 +1,7 @@
 package dev.headroom.dumps;
 
+import static dev.headroom.dumps.TestDumps.awaitChild;
+import static dev.headroom.dumps.TestDumps.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -14,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.io.input.BrokenInputStream;
 import org.junit.jupiter.api.Test;
@@ -29,24 +30,6 @@ class AnalysisLauncherTest {
 
     @TempDir
     Path temporary;
-
-    static DumpSettings settings(int heapMib, Duration timeout) {
-        return new DumpSettings(
-                DataSize.ofGigabytes(1), DataSize.ofGigabytes(1), 1, DataSize.ofMegabytes(heapMib), timeout);
-    }
-
-    /** Waits until {@code parent} has started an analysis. */
-    static ProcessHandle awaitChild(ProcessHandle parent) {
-        return await().atMost(Duration.ofMinutes(2))
-                .pollInterval(Duration.ofMillis(10))
-                .until(
-                        () -> parent.children()
-                                .filter(child ->
-                                        child.info().commandLine().orElse("").contains("+SuppressFatalErrorMessage"))
-                                .findAny(),
-                        Optional::isPresent)
-                .orElseThrow();
-    }
 
     @Test
     void aDumpThatNeedsTooMuchMemoryNamesTheSetting() {

@@ -84,7 +84,7 @@ class DumpAnalysisTest {
         String id = upload(app, FROM_256M + "&sessionId=late", Api.gzip(leaking(1000)));
         done(app, id);
 
-        app.api().get(app.path("sessions/late")).problem(404);
+        app.refused("sessions/late", 404);
         app.store(new TestBatch("late").limitMib(512).version("2.0"));
         server.rollUp();
 
@@ -119,6 +119,6 @@ class DumpAnalysisTest {
     }
 
     private long chunks(String id) {
-        return TestDumps.count(server, "dump_chunks where dump_id = '" + id + "'");
+        return server.count("dump_chunks where dump_id = '" + id + "'");
     }
 }

@@ -6,20 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -100,15 +97,14 @@ class DumpCompositionTest {
 
         JsonNode dump = app.get("heap-dumps/" + id);
         assertThat(dump.at("/leaks/0/trace").asString()).contains("static Tracker.last");
-        await().atMost(Duration.ofMinutes(1)).until(() -> holders().equals(List.of("com.example.Tracker.last")));
+        await().until(() -> holders().equals(List.of("com.example.Tracker.last")));
         assertThat(app.groups("heap-composition").at("/0/retainers/0/signature"))
                 .isEqualTo(dump.at("/retainers/0/signature"));
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> app.get("leaks").at("/leaks/0/sessions").asInt() == 2);
+        await().until(() -> app.get("leaks").at("/leaks/0/sessions").asInt() == 2);
 
         assertThat(app.api().admin("DELETE", app.path("mappings/2.0"), null).status())
                 .isEqualTo(204);
-        await().atMost(Duration.ofMinutes(1)).until(() -> holders().size() == 2);
+        await().until(() -> holders().size() == 2);
     }
 
     @Test
@@ -123,9 +119,8 @@ class DumpCompositionTest {
                 .contains("static Ads.last");
         assertThat(app.get("heap-dumps/" + late).at("/leaks/0/trace").asString())
                 .contains("static Sync.owner");
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(holders())
-                        .containsExactlyInAnyOrder("com.example.Ads.last", "com.example.Sync.owner"));
+        await().untilAsserted(() ->
+                assertThat(holders()).containsExactlyInAnyOrder("com.example.Ads.last", "com.example.Sync.owner"));
     }
 
     private void putMapping(String versionAndBuild, String text) {
@@ -140,8 +135,7 @@ class DumpCompositionTest {
                 .sql("update dump_results set mapping_id = -1 where dump_id = ?::uuid")
                 .param(id)
                 .update();
-        Query query = new Parameters(new MockHttpServletRequest())
-                .query(server.bean(Apps.class).get(app.id()), Instant.now());
+        Query query = new Parameters(new MockHttpServletRequest()).query(server.stored(app), Instant.now());
 
         server.bean(TransactionTemplate.class).executeWithoutResult(status -> {
             server.jdbc().sql("set transaction read only").update();
@@ -183,7 +177,7 @@ class DumpCompositionTest {
 
     private static byte[] leakThrough(String owner, String field) {
         return TestDumps.of(34, dump -> {
-            long[] blocks = LongStream.range(0, 1000).map(i -> dump.bytes(1000)).toArray();
+            long[] blocks = dump.byteArrays(1000, 1000);
             dump.type(
                     "com.example.Screen",
                     "android.app.Activity",

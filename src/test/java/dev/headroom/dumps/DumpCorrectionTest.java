@@ -5,7 +5,6 @@ import static dev.headroom.dumps.TestDumps.done;
 import static dev.headroom.dumps.TestDumps.upload;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.hprof.AndroidDump;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
@@ -112,7 +111,7 @@ class DumpCorrectionTest {
         return TestServer.shared()
                 .jdbc()
                 .sql("select app_version from leaks where app_number = ?")
-                .param(TestServer.shared().bean(Apps.class).get(app.id()).number())
+                .param(TestServer.shared().stored(app).number())
                 .query(String.class)
                 .list();
     }

@@ -1,7 +1,6 @@
 package dev.headroom.dumps;
 
 import static dev.headroom.dumps.TestDumps.FROM_256M;
-import static dev.headroom.dumps.TestDumps.count;
 import static dev.headroom.dumps.TestDumps.leaking;
 import static dev.headroom.dumps.TestDumps.upload;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,7 +56,7 @@ class DumpQueueTest {
                     .update();
         }
         assertThat(app.get("leaks").get("leaks")).hasSize(1);
-        assertThat(count(server, "dump_chunks")).isZero();
+        assertThat(server.count("dump_chunks")).isZero();
         app.store(new TestBatch("late"));
 
         job.run(takeOver());
@@ -80,7 +79,7 @@ class DumpQueueTest {
 
         assertThat(app.get("heap-dumps/" + id).get("error").asString()).contains("cut short 3 times");
         assertThat(status(id)).isEqualTo("failed");
-        assertThat(count(server, "dump_chunks")).isZero();
+        assertThat(server.count("dump_chunks")).isZero();
 
         assertThat(upload(app, FROM_256M, Api.gzip(file))).isEqualTo(id);
         job.run(queue.claim().orElseThrow());
@@ -112,9 +111,9 @@ class DumpQueueTest {
     @Test
     void stoppingTheServiceGivesTheJobBackAndCostsNoAttempt() {
         String id = upload(app, FROM_256M, leaking(1));
-        var workers = new DumpWorkers(queue, job, AnalysisLauncherTest.settings(64, Duration.ofMinutes(1)));
+        var workers = new DumpWorkers(queue, job, TestDumps.settings(64, Duration.ofMinutes(1)));
         workers.start();
-        ProcessHandle child = AnalysisLauncherTest.awaitChild(ProcessHandle.current());
+        ProcessHandle child = TestDumps.awaitChild(ProcessHandle.current());
 
         workers.stop();
 
@@ -164,7 +163,7 @@ class DumpQueueTest {
         upload(app, FROM_256M, leaking(1));
         String waiting = upload(app, FROM_256M, leaking(2));
         job.run(queue.claim().orElseThrow());
-        assertThat(count(server, "heap_dumps join dump_results on dump_id = id where result_bytes = length(analysis)"))
+        assertThat(server.count("heap_dumps join dump_results on dump_id = id where result_bytes = length(analysis)"))
                 .isOne();
         server.jdbc()
                 .sql("update heap_dumps set result_bytes = 512 << 20 where status = 'DONE'")
@@ -188,14 +187,13 @@ class DumpQueueTest {
         upload(app, FROM_256M, leaking(2));
 
         expireAfter(Duration.ofDays(29));
-        assertThat(count(server, "heap_dumps")).isEqualTo(2);
+        assertThat(server.count("heap_dumps")).isEqualTo(2);
         expireAfter(Duration.ofDays(32));
-        assertThat(count(server, "heap_dumps")).isOne();
-        assertThat(count(server, "dump_chunks")).isZero();
+        assertThat(server.count("heap_dumps")).isOne();
+        assertThat(server.count("dump_chunks")).isZero();
         assertThat(status(done)).isEqualTo("done");
         expireAfter(Duration.ofDays(15 * 30));
-        assertThat(count(server, "dump_results") + count(server, "dump_holders"))
-                .isZero();
+        assertThat(server.count("dump_results") + server.count("dump_holders")).isZero();
     }
 
     private void expireAfter(Duration time) {

@@ -12,7 +12,6 @@ import dev.headroom.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +57,7 @@ class RealAppsIT {
             dies(roomyLeaky);
 
             var analysis = CompletableFuture.supplyAsync(() -> {
-                ProcessHandle child =
-                        AnalysisLauncherTest.awaitChild(server.process().toHandle());
+                ProcessHandle child = TestDumps.awaitChild(server.process().toHandle());
                 server.kill();
                 return child;
             });
@@ -94,15 +92,14 @@ class RealAppsIT {
     }
 
     private void assertOomRates() {
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(app.groups("oom-rate"))
-                        .map(group -> "%s: %s of %s, in %s install"
-                                .formatted(
-                                        group.get("deviceClass").asString(),
-                                        group.get("oomSessions"),
-                                        group.get("sessions"),
-                                        group.get("affectedInstalls")))
-                        .containsExactly("256M: 2 of 4, in 1 install", "512M: 1 of 5, in 1 install"));
+        await().untilAsserted(() -> assertThat(app.groups("oom-rate"))
+                .map(group -> "%s: %s of %s, in %s install"
+                        .formatted(
+                                group.get("deviceClass").asString(),
+                                group.get("oomSessions"),
+                                group.get("sessions"),
+                                group.get("affectedInstalls")))
+                .containsExactly("256M: 2 of 4, in 1 install", "512M: 1 of 5, in 1 install"));
     }
 
     private void assertRoseUntilItDied(String id) {
@@ -164,9 +161,8 @@ class RealAppsIT {
     /** A {@code -jar} among them comes before the fat jar's, which the program then takes as a word to ignore. */
     private List<String> options(String... more) throws IOException {
         String temporary = "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp"));
-        return Stream.concat(
-                        Stream.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", temporary),
-                        Stream.of(more))
+        return Stream.of(JarServer.QUICK_START, List.of(temporary), List.of(more))
+                .flatMap(List::stream)
                 .toList();
     }
 

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 
 /** Simulated dumps, and the calls that upload them. */
@@ -40,13 +42,6 @@ public final class TestDumps {
         }
         withoutWorkers.jdbc().sql("delete from heap_dumps").update();
         return withoutWorkers;
-    }
-
-    static long count(TestServer server, String from) {
-        return server.jdbc()
-                .sql("select count(*) from " + from)
-                .query(Long.class)
-                .single();
     }
 
     public static byte[] of(int apiLevel, Consumer<AndroidDump> content) {
@@ -109,5 +104,23 @@ public final class TestDumps {
         JsonNode dump = finished(app, id);
         assertThat(dump.get("status").asString()).as(dump.toString()).isEqualTo("done");
         return dump;
+    }
+
+    static DumpSettings settings(int heapMib, Duration timeout) {
+        return new DumpSettings(
+                DataSize.ofGigabytes(1), DataSize.ofGigabytes(1), 1, DataSize.ofMegabytes(heapMib), timeout);
+    }
+
+    /** Waits until {@code parent} has started an analysis. */
+    static ProcessHandle awaitChild(ProcessHandle parent) {
+        return await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(10))
+                .until(
+                        () -> parent.children()
+                                .filter(child ->
+                                        child.info().commandLine().orElse("").contains("+SuppressFatalErrorMessage"))
+                                .findAny(),
+                        Optional::isPresent)
+                .orElseThrow();
     }
 }

@@ -2,7 +2,6 @@ package dev.headroom.dumps;
 
 import static dev.headroom.dumps.TestDumps.FROM_256M;
 import static dev.headroom.dumps.TestDumps.QUEUE_MIB;
-import static dev.headroom.dumps.TestDumps.count;
 import static dev.headroom.dumps.TestDumps.post;
 import static dev.headroom.dumps.TestDumps.upload;
 import static dev.headroom.testing.RawRequests.statusOf;
@@ -86,8 +85,8 @@ class UploadTest {
                 .asString());
 
         assertThat(ids).hasSize(1);
-        assertThat(count(server, "heap_dumps")).isOne();
-        assertThat(count(server, "dump_chunks")).isEqualTo(3);
+        assertThat(server.count("heap_dumps")).isOne();
+        assertThat(server.count("dump_chunks")).isEqualTo(3);
         assertThat(upload(app, FROM_256M, Arrays.copyOf(gzipped, gzipped.length - 4)))
                 .isNotIn(ids);
         assertThat(upload(server.newApp(), FROM_256M, file)).isNotIn(ids);
@@ -130,7 +129,7 @@ class UploadTest {
                 .contains("br");
         assertThat(statusOf(begin(1L << 31, 0))).isEqualTo(413);
         assertThat(statusOf(begin((QUEUE_MIB + 1L) * MIB, 0))).isEqualTo(413);
-        assertThat(count(server, "heap_dumps")).isZero();
+        assertThat(server.count("heap_dumps")).isZero();
     }
 
     @Test
@@ -152,7 +151,7 @@ class UploadTest {
         api.send("GET", app.path("heap-dumps/" + id), app.key(), null).problem(403);
         api.send("GET", app.path("heap-dumps/" + id), reader, null).ok();
         api.get(server.newApp().path("heap-dumps/" + id)).problem(404);
-        api.get(app.path("heap-dumps/nonsense")).problem(404);
+        app.refused("heap-dumps/nonsense", 404);
     }
 
     @Test
@@ -198,13 +197,13 @@ class UploadTest {
         assertThat(listed).containsExactlyInAnyOrderElementsOf(ids).startsWith(ids.get(0));
         assertThat(app.get("heap-dumps?status=done").get("dumps")).isEmpty();
         assertThat(app.get("heap-dumps?deviceClass=512M").get("dumps")).isEmpty();
-        app.api().get(app.path("heap-dumps?status=uploading")).problem(400);
+        app.refused("heap-dumps?status=uploading", 400);
     }
 
     @Test
     void aFullQueueAnswers429EvenToAClientThatListensOnlyAfterItsLastByte() throws IOException {
         begin(60 * MIB, 59 * MIB);
-        await().until(() -> count(server, "dump_chunks") == 59 * MIB / DumpChunks.CHUNK_BYTES);
+        await().until(() -> server.count("dump_chunks") == 59 * MIB / DumpChunks.CHUNK_BYTES);
 
         // As the SDK sends it.
         var request = (HttpURLConnection) URI.create(app.api().url() + "/api/v1/heap-dumps?" + FROM_256M)
@@ -219,14 +218,14 @@ class UploadTest {
 
         assertThat(request.getResponseCode()).isEqualTo(429);
         assertThat(request.getHeaderField("Retry-After")).isEqualTo("60");
-        assertThat(count(server, "heap_dumps")).isOne();
+        assertThat(server.count("heap_dumps")).isOne();
         assertThat(post(app, FROM_256M, new byte[8 * MIB]).problem(429)).contains("headroom.dumps.queue-limit");
         upload(server.newApp(), FROM_256M, new byte[8 * MIB]);
 
         requests.hangUp();
         await("it goes before its body would time out")
                 .atMost(Duration.ofSeconds(10))
-                .until(() -> count(server, "heap_dumps where status = 'UPLOADING'") == 0);
+                .until(() -> server.count("heap_dumps where status = 'UPLOADING'") == 0);
         upload(app, FROM_256M, new byte[8 * MIB]);
     }
 
@@ -235,7 +234,7 @@ class UploadTest {
         for (int i = 0; i < Uploads.MAX_AT_ONCE_PER_APP; i++) {
             begin(2000, 1000);
         }
-        await().until(() -> count(server, "heap_dumps") == Uploads.MAX_AT_ONCE_PER_APP);
+        await().until(() -> server.count("heap_dumps") == Uploads.MAX_AT_ONCE_PER_APP);
 
         app.store(new TestBatch());
         assertThat(app.get("heap-dumps").get("dumps")).isEmpty();
@@ -251,16 +250,16 @@ class UploadTest {
     @Test
     void anUploadWhoseLeaseEndsIsDeletedAndCanNotBeAcceptedWithAHole() throws IOException {
         Socket stalled = begin(2 * DumpChunks.CHUNK_BYTES, DumpChunks.CHUNK_BYTES);
-        await().until(() -> count(server, "dump_chunks") == 1);
+        await().until(() -> server.count("dump_chunks") == 1);
         server.bean(DumpExpiry.class).deleteAbandonedUploads();
-        assertThat(count(server, "dump_chunks")).isOne();
+        assertThat(server.count("dump_chunks")).isOne();
 
         server.jdbc()
                 .sql("update heap_dumps set held_until = now() - interval '1 s'")
                 .update();
         server.bean(DumpExpiry.class).deleteAbandonedUploads();
 
-        assertThat(count(server, "dump_chunks")).isZero();
+        assertThat(server.count("dump_chunks")).isZero();
         stalled.getOutputStream().write(new byte[DumpChunks.CHUNK_BYTES]);
         assertThat(statusOf(stalled)).isEqualTo(503);
     }

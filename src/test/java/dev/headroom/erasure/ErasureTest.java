@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.apps.DeletedApps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.discards.Discards;
 import dev.headroom.dumps.LateSessions;
 import dev.headroom.dumps.TestDumps;
-import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.notifications.Receiver;
 import dev.headroom.rollup.Cap;
 import dev.headroom.store.ErasedSessions;
@@ -128,7 +126,7 @@ class ErasureTest {
         neighbour.store(session("late", "outlived"));
         server.bean(LateSessions.class).tie();
         // As expiry does with a session that has no reports of its own.
-        UUID key = Sessions.key(server.bean(Apps.class).get(neighbour.id()), "late");
+        UUID key = Sessions.key(server.stored(neighbour), "late");
         server.bean(TransactionTemplate.class)
                 .executeWithoutResult(status -> server.bean(SessionEraser.class).erase(Set.of(key)));
 
@@ -143,8 +141,7 @@ class ErasureTest {
         TestApp app = server.newApp();
         app.store(session("lived", "gone"), session("died", "gone").oom());
         deleteInstall(app, "gone").ok();
-        String ofApp =
-                " where app_number = " + server.bean(Apps.class).get(app.id()).number();
+        String ofApp = " where app_number = " + server.stored(app).number();
         Supplier<List<Boolean>> diedOfThoseKept = () -> {
             server.bean(ErasedSessions.class).expire();
             return server.jdbc()
@@ -165,7 +162,7 @@ class ErasureTest {
     void anAppLeavesNothing() {
         Map<String, Set<String>> before = tables();
         TestApp app = server.newApp();
-        App row = server.bean(Apps.class).get(app.id());
+        App row = server.stored(app);
         fill(app, "stays");
         app.store(session("erased", "erased"));
         deleteInstall(app, "erased").ok();
@@ -193,7 +190,7 @@ class ErasureTest {
         assertThat(deleteApp(app).status()).isEqualTo(202);
 
         app.post(new TestBatch()).problem(401);
-        app.api().get(app.path("oom-rate")).problem(404);
+        app.refused("oom-rate", 404);
         deleteApp(app).problem(404);
         assertThat(app.api().get("/api/v1/apps").body()).doesNotContain(app.id());
         assertThat(deleted(app).get("sweptAt")).isNull();
@@ -202,9 +199,7 @@ class ErasureTest {
         assertOnlyTheNoteIsLeft(before);
 
         // As from a replica that had the key in its cache, or a slow upload.
-        byte[] late = Api.bytes(session("late", "i").oom().leak(Bug.CART_SINGLETON.trace(1)));
-        server.bean(BatchDoor.class)
-                .store(row, late, late.length, server.clock().millis())
+        server.submit(row, session("late", "i").oom().leak(Bug.CART_SINGLETON.trace(1)))
                 .join();
         assertThat(tables().get("leak_groups")).isNotEqualTo(before.get("leak_groups"));
         sweepAfter(Duration.ofMinutes(2));
@@ -243,11 +238,7 @@ class ErasureTest {
 
         assertThat(app.get("sessions").get("sessions")).isEmpty();
         for (String table : List.of("batches", "ooms", "exits")) {
-            assertThat(server.jdbc()
-                            .sql("select count(*) from " + table
-                                    + " t left join sessions s on s.key = t.session_key where s.key is null")
-                            .query(Long.class)
-                            .single())
+            assertThat(server.count(table + " t left join sessions s on s.key = t.session_key where s.key is null"))
                     .as("%s without a session", table)
                     .isZero();
         }
@@ -304,8 +295,8 @@ class ErasureTest {
     }
 
     private static void tellOfARegression(TestApp app) {
-        String leak = app.get("leaks").at("/leaks/0/signature").asString();
-        app.put("leaks/" + leak + "/status", Map.of("status", "resolved", "fixedIn", "1.0"));
+        String leak = app.worstLeak("signature");
+        app.markLeak(leak, "resolved", "fixedIn", "1.0");
         try (var receiver = new Receiver()) {
             receiver.addTo(app, "json");
             receiver.await(1);
@@ -337,7 +328,7 @@ class ErasureTest {
 
     private static void sweepAfter(Duration time) {
         server.clock().advance(time);
-        await().pollDelay(Duration.ZERO).atMost(Duration.ofMinutes(1)).until(() -> {
+        await().pollDelay(Duration.ZERO).until(() -> {
             server.bean(AppSweeper.class).run();
             return server.bean(DeletedApps.class).due().isEmpty();
         });

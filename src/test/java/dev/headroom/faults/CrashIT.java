@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.JarServer;
 import dev.headroom.testing.Programs;
-import java.io.IOException;
+import dev.headroom.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -25,7 +25,7 @@ class CrashIT {
                 var traffic = new Traffic(first.api().newApp(), Clock.systemUTC())) {
             traffic.awaitProgress();
             traffic.awaitUnavailable(() -> {
-                ProcessHandle postmaster = postmaster(folder);
+                ProcessHandle postmaster = TestDatabase.postmaster(folder.resolve("data"));
                 return Stream.concat(Stream.of(postmaster), postmaster.children().toList().stream())
                         .map(ProcessHandle::destroyForcibly)
                         .toList();
@@ -33,7 +33,11 @@ class CrashIT {
             traffic.awaitProgress();
             // PostgreSQL's fast shutdown.
             traffic.awaitUnavailable(() -> Programs.run(
-                    "", "sh", "-c", "kill -INT " + postmaster(folder).pid()));
+                    "",
+                    "sh",
+                    "-c",
+                    "kill -INT "
+                            + TestDatabase.postmaster(folder.resolve("data")).pid()));
             traffic.awaitProgress();
             first.kill();
             try (var second = new JarServer(folder, environment)) {
@@ -71,11 +75,5 @@ class CrashIT {
         } finally {
             Programs.run("", "umount", "--lazy", disk.toString());
         }
-    }
-
-    private static ProcessHandle postmaster(Path folder) throws IOException {
-        return ProcessHandle.of(Long.parseLong(Files.readAllLines(folder.resolve("data/postgres/postmaster.pid"))
-                        .get(0)))
-                .orElseThrow();
     }
 }

@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
-import dev.headroom.ingest.json.BatchDoor;
-import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
@@ -50,18 +47,16 @@ class DatabaseFaultsTest {
         TestDatabase database = TestDatabase.create();
         try (var proxy = new CuttingProxy(database.url());
                 var server = serverBehind(proxy, database)) {
-            App app = server.bean(Apps.class).get(server.newApp().id());
+            App app = server.stored(server.newApp());
             List<CompletableFuture<?>> answers = new ArrayList<>();
             for (int i = 0; i < 5000; i++) {
-                byte[] json = Api.bytes(new TestBatch());
                 if (i == 4500) {
                     proxy.failAtNextCommit();
                 }
-                answers.add(server.bean(BatchDoor.class)
-                        .store(app, json, json.length, server.clock().millis()));
+                answers.add(server.submit(app, new TestBatch()));
             }
             // Trying each would take minutes, at two seconds a connection.
-            await().atMost(Duration.ofMinutes(1)).until(() -> answers.stream().allMatch(CompletableFuture::isDone));
+            await().until(() -> answers.stream().allMatch(CompletableFuture::isDone));
             assertThatThrownBy(answers.get(answers.size() - 1)::join).hasMessageContaining("again");
         }
     }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
-import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
 import dev.headroom.testing.RawRequests;
@@ -61,16 +59,15 @@ class NeighboursTest {
 
     @Test
     void aFloodWhoseCommitNeverEndsFillsOnlyItsOwnShareOfTheQueue() throws SQLException {
-        App flooder = server.bean(Apps.class).get(busy.id());
+        App flooder = server.stored(busy);
         List<CompletableFuture<?>> answers = new ArrayList<>();
         try (Connection other = DriverManager.getConnection(server.database().url());
                 Statement statement = other.createStatement()) {
             statement.execute("select pg_advisory_lock(%d)"
                     .formatted(Sessions.key(flooder, "s").getMostSignificantBits()));
-            byte[] json = Api.bytes(new TestBatch("s"));
+            var batch = new TestBatch("s");
             for (int i = 0; i < 10_001; i++) {
-                answers.add(server.bean(BatchDoor.class)
-                        .store(flooder, json, json.length, server.clock().millis()));
+                answers.add(server.submit(flooder, batch));
             }
 
             assertThat(busy.post(new TestBatch()).problem(503)).contains("overloaded");
@@ -166,11 +163,7 @@ class NeighboursTest {
     }
 
     private long sleepers() {
-        return server.jdbc()
-                .sql("select count(*) from pg_stat_activity where state = 'active' and query = ?")
-                .param(sleep)
-                .query(Long.class)
-                .single();
+        return server.count("pg_stat_activity where state = 'active' and query = ?", sleep);
     }
 
     private Socket ask(String path) throws IOException {

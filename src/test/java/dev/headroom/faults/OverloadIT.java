@@ -64,7 +64,7 @@ class OverloadIT {
             }
             traffic.awaitProgress();
             traffic.finishAndCheck();
-            assertThat(app.api().get("/actuator/health/readiness").status()).isEqualTo(200);
+            assertThat(app.api().readiness()).isEqualTo(200);
         }
     }
 
@@ -185,7 +185,7 @@ class OverloadIT {
                         pool))
                 .toList();
         do {
-            assertThat(app.api().get("/actuator/health/readiness").status()).isEqualTo(200);
+            assertThat(app.api().readiness()).isEqualTo(200);
             app.get("heap-utilization");
         } while (!answers.stream().allMatch(CompletableFuture::isDone));
         Map<Integer, Long> statuses =
@@ -193,11 +193,9 @@ class OverloadIT {
         pool.shutdown();
 
         assertThat(statuses.keySet()).contains(200).isSubsetOf(200, 413, 503);
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(app.groups("heap-utilization?from=0")
-                                .at("/0/snapshots")
-                                .asLong(0))
-                        .isEqualTo(statuses.get(200) * 4999));
+        await().untilAsserted(() -> assertThat(
+                        app.groups("heap-utilization?from=0").at("/0/snapshots").asLong(0))
+                .isEqualTo(statuses.get(200) * 4999));
     }
 
     /** Sends the start of a request, and no more. */

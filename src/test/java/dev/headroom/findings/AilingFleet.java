@@ -5,6 +5,7 @@ import static dev.headroom.testing.TestBatch.MIB;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.dumps.TestDumps;
 import dev.headroom.screens.SimulatedJourneys;
+import dev.headroom.testing.Fleet;
 import dev.headroom.testing.TestBatch;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +106,7 @@ public final class AilingFleet {
     }
 
     private void kills() {
-        fleet.add(13, 0, batch -> player(batch).event("exits", "reason", 3, "importance", 100));
+        fleet.add(13, 0, batch -> player(batch).killed());
         fleet.add(19, 0, batch -> player(batch).event("exits", "reason", 3, "importance", 300));
         fleet.add(21, 0, batch -> player(batch).event("exits", "reason", 10, "importance", 400));
     }
@@ -118,8 +119,8 @@ public final class AilingFleet {
     private void incident() {
         long since = Fleet.START - Fleet.DAY / 2;
         fleet.add(150, 0, batch -> camera(batch, since - 2 * Fleet.DAY));
-        fleet.add(1, 0, batch -> camera(batch, since - 2 * Fleet.DAY).event("exits", "reason", 3, "importance", 100));
-        fleet.add(29, 0, batch -> camera(batch, since).event("exits", "reason", 3, "importance", 100));
+        fleet.add(1, 0, batch -> camera(batch, since - 2 * Fleet.DAY).killed());
+        fleet.add(29, 0, batch -> camera(batch, since).killed());
     }
 
     private static TestBatch camera(TestBatch batch, long startedAt) {
@@ -135,10 +136,7 @@ public final class AilingFleet {
         fleet.add(1, 0, batch -> batch.version("0.8").leak(Bug.SEARCH_HANDLER.trace(6 * MIB)));
         String resolved =
                 fleet.get("leaks?appVersion=0.8").at("/leaks/0/signature").asString();
-        fleet.app
-                .api()
-                .admin("PUT", fleet.app.path("leaks/" + resolved + "/status"), Map.of("status", "resolved"))
-                .ok();
+        fleet.app.markLeak(resolved, "resolved");
         fleet.add(11, 0, batch -> batch.leak(Bug.SEARCH_HANDLER.trace(6 * MIB)));
     }
 

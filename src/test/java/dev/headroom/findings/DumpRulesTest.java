@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -66,8 +65,7 @@ class DumpRulesTest {
         for (int colour = 0; colour < 2; colour++) {
             int own = colour;
             byte[] file = TestDumps.of(25, dump -> {
-                long[] small =
-                        LongStream.generate(() -> dump.bytes(10_000)).limit(50).toArray();
+                long[] small = dump.byteArrays(50, 10_000);
                 dump.statics("com.example.App", Map.of("rows", dump.list(small)));
                 dump.bitmap(1024, 512, own);
             });

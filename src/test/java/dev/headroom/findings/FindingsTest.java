@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.demo.SimulatedTexts;
+import dev.headroom.testing.Fleet;
 import dev.headroom.testing.TestBatch;
+import dev.headroom.text.Samples;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
@@ -15,7 +17,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Each rule fires on one device class, and stays quiet on others that differ in one respect. */
 class FindingsTest {
-    private static final String THREAD = "pthread_create (1040KB stack) failed: Try again";
 
     private final Fleet fleet = new Fleet();
 
@@ -108,9 +109,9 @@ class FindingsTest {
 
     @Test
     void oneKindOfOomDominates() {
-        fleet.add(18, 0, batch -> batch.event("ooms", "message", THREAD));
+        fleet.add(18, 0, batch -> batch.event("ooms", "message", Samples.NO_THREAD));
         fleet.add(2, 2, batch -> batch);
-        fleet.add(12, 0, batch -> batch.limitMib(192).event("ooms", "message", THREAD));
+        fleet.add(12, 0, batch -> batch.limitMib(192).event("ooms", "message", Samples.NO_THREAD));
         fleet.add(10, 10, batch -> batch.limitMib(192));
         fleet.add(30, 30, batch -> batch.limitMib(384).set("device.installId", "looping"));
         fleet.add(5, 5, batch -> batch.limitMib(512));
@@ -199,8 +200,7 @@ class FindingsTest {
     }
 
     private void mark(JsonNode finding, String status) {
-        String path = fleet.app.path("leaks/" + finding.get("subject").asString() + "/status");
-        fleet.app.api().admin("PUT", path, Map.of("status", status)).ok();
+        fleet.app.markLeak(finding.get("subject").asString(), status);
     }
 
     private JsonNode follow(JsonNode finding) {

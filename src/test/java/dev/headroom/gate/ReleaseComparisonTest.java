@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.demo.SimulatedTexts;
-import dev.headroom.findings.Fleet;
+import dev.headroom.testing.Fleet;
 import dev.headroom.testing.TestBatch;
 import java.util.List;
 import java.util.Map;
@@ -162,9 +162,9 @@ class ReleaseComparisonTest {
     @ValueSource(ints = 34)
     void sixTimesTheKillsFail(Integer apiLevel) {
         fleet.add(97, 0, batch -> batch.set("device.apiLevel", apiLevel));
-        fleet.add(3, 0, batch -> killed(batch).set("device.apiLevel", apiLevel));
+        fleet.add(3, 0, batch -> batch.killed().set("device.apiLevel", apiLevel));
         fleet.add(82, 0, batch -> batch.version("2.0").set("device.apiLevel", apiLevel));
-        fleet.add(18, 0, batch -> killed(batch).version("2.0").set("device.apiLevel", apiLevel));
+        fleet.add(18, 0, batch -> batch.killed().version("2.0").set("device.apiLevel", apiLevel));
 
         JsonNode answer = fleet.get(COMPARE);
 
@@ -269,9 +269,8 @@ class ReleaseComparisonTest {
                         "by device class",
                         "findings?groupBy=process",
                         "by device class")
-                .forEach((resource, cause) -> assertThat(
-                                fleet.app.api().get(fleet.app.path(resource)).problem(400))
-                        .contains(cause));
+                .forEach((resource, cause) ->
+                        assertThat(fleet.app.refused(resource, 400)).contains(cause));
     }
 
     /** The answers by version, by build and by an experiment's arm. */
@@ -283,10 +282,7 @@ class ReleaseComparisonTest {
                 "release-comparison?by=attribute.checkout&baseline=arm1&candidate=arm2" + window);
         List<JsonNode> before = questions.stream().map(fleet::get).toList();
         for (String install : installs) {
-            JsonNode erased = fleet.app
-                    .api()
-                    .admin("DELETE", fleet.app.path("installs/" + install), null)
-                    .ok();
+            JsonNode erased = fleet.app.delete("installs/" + install);
             assertThat(erased.get("sessions").asInt()).isPositive();
         }
         assertThat(questions.stream().map(fleet::get)).isEqualTo(before);
@@ -297,10 +293,6 @@ class ReleaseComparisonTest {
         return batch.version(number + ".0")
                 .set("app.build", number + "00")
                 .set("session.attributes", Map.of("checkout", "arm" + number));
-    }
-
-    private static TestBatch killed(TestBatch batch) {
-        return batch.event("exits", "reason", 3, "importance", 100);
     }
 
     private static TestBatch peaking(TestBatch batch, Random random, double heap, double anon) {

@@ -2,7 +2,7 @@ package dev.headroom.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.findings.Fleet;
+import dev.headroom.testing.Fleet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -12,12 +12,10 @@ import dev.headroom.heap.DumpAnalysis.BitmapSize;
 import dev.headroom.heap.DumpAnalysis.Bitmaps;
 import dev.headroom.heap.DumpAnalysis.ClassTotal;
 import dev.headroom.heap.DumpAnalysis.Space;
-import dev.headroom.hprof.AndroidDump;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import shark.GcRoot;
@@ -34,7 +32,7 @@ class HeapFindingsTest {
             long store = dump.object(
                     "com.example.Store",
                     "pages",
-                    dump.list(blocks(dump, 100)),
+                    dump.list(dump.byteArrays(100, 10_000)),
                     "drafts",
                     dump.list(dump.bytes(200_000), shared));
             long app = dump.declare("com.example.App", OBJECT, Map.of("store", store, "shared", shared));
@@ -63,7 +61,8 @@ class HeapFindingsTest {
 
     @Test
     void theMainThreadsLocalsCanFillTheHeap() throws IOException {
-        Retainer top = analyze(TestAnalyses.write(folder, 34, dump -> dump.thread("main", dump.list(blocks(dump, 10)))))
+        Retainer top = analyze(TestAnalyses.write(
+                        folder, 34, dump -> dump.thread("main", dump.list(dump.byteArrays(10, 10_000)))))
                 .retainers()
                 .get(0);
 
@@ -159,14 +158,11 @@ class HeapFindingsTest {
                                     "feed",
                                     dump.list(dump.chain(
                                             Math.min(detour, 1),
-                                            dump.object(owner, field, dump.list(blocks(dump, 10 + detour)))))));
+                                            dump.object(
+                                                    owner, field, dump.list(dump.byteArrays(10 + detour, 10_000)))))));
                 }))
                 .retainers()
                 .get(0)
                 .signature();
-    }
-
-    private static long[] blocks(AndroidDump dump, int count) {
-        return LongStream.generate(() -> dump.bytes(10_000)).limit(count).toArray();
     }
 }

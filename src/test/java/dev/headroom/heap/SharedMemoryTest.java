@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.cli.TestAnalyses;
 import dev.headroom.hprof.AndroidDump;
+import dev.headroom.testing.JarServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -33,13 +34,8 @@ class SharedMemoryTest {
     void namesTheScreensOfARealProgramAndBothTheirHolders() throws Exception {
         Path file = folder.resolve("screens.hprof");
         String program = ScreenHoarder.class.getName();
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        "target/test-classes",
-                        program,
-                        file.toString())
-                .start();
+        Process process =
+                new ProcessBuilder(JarServer.JAVA, "-cp", "target/test-classes", program, file.toString()).start();
         assertThat(process.waitFor()).isZero();
 
         DumpAnalysis analysis = TestAnalyses.analyze(file);
@@ -142,8 +138,7 @@ class SharedMemoryTest {
     void countsWhatOnlyTheSetRetainsAndNothingThatOthersHold() throws IOException {
         Retainer top = top(dump -> {
             long theme = dump.bytes(50_000);
-            long[] pictures =
-                    LongStream.generate(() -> dump.bytes(20_000)).limit(50).toArray();
+            long[] pictures = dump.byteArrays(50, 20_000);
             long[] screens = new long[100];
             Arrays.setAll(screens, i -> dump.object(SCREEN, "pixels", pictures[i / 2], "other", theme));
             hold(dump, dump.list(screens), dump.list(screens));
@@ -157,9 +152,9 @@ class SharedMemoryTest {
     @Test
     void keepsApartArraysThatOtherFieldsShare() throws IOException {
         DumpAnalysis analysis = analyze(dump -> {
-            long[] frames = blocks(dump, 100);
+            long[] frames = dump.byteArrays(100, 10_000);
             hold(dump, dump.list(frames), dump.list(frames));
-            long[] sounds = blocks(dump, 70);
+            long[] sounds = dump.byteArrays(70, 10_000);
             dump.statics("com.example.Sounds", Map.of("loaded", dump.list(sounds), "queued", dump.list(sounds)));
         });
 
@@ -227,7 +222,7 @@ class SharedMemoryTest {
     private DumpAnalysis analyze(Consumer<AndroidDump> content) throws IOException {
         DumpAnalysis analysis = TestAnalyses.analyze(TestAnalyses.write(folder, 34, dump -> {
             dump.type(SCREEN, OBJECT, "pixels", "other", "next");
-            dump.statics("com.example.Catalog", Map.of("thumbnails", dump.list(blocks(dump, 50))));
+            dump.statics("com.example.Catalog", Map.of("thumbnails", dump.list(dump.byteArrays(50, 10_000))));
             content.accept(dump);
         }));
         assertThat(analysis.otherBytes()).isBetween(0L, analysis.reachableBytes() / 10);
@@ -242,12 +237,8 @@ class SharedMemoryTest {
     }
 
     private static long[] screens(AndroidDump dump, int count) {
-        return Arrays.stream(blocks(dump, count))
+        return Arrays.stream(dump.byteArrays(count, 10_000))
                 .map(pixels -> dump.object(SCREEN, "pixels", pixels))
                 .toArray();
-    }
-
-    private static long[] blocks(AndroidDump dump, int count) {
-        return LongStream.generate(() -> dump.bytes(10_000)).limit(count).toArray();
     }
 }

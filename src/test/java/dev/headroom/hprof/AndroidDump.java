@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import shark.GcRoot;
 import shark.HprofVersion;
 
@@ -130,6 +131,10 @@ public final class AndroidDump extends DumpWriter {
             root(new GcRoot.JavaFrame(local, threads, 0));
         }
         return thread;
+    }
+
+    public long[] byteArrays(int count, int length) {
+        return LongStream.generate(() -> bytes(length)).limit(count).toArray();
     }
 
     public long list(long... elements) {

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.cli.DumpFile;
 import dev.headroom.cli.TestAnalyses;
 import dev.headroom.cli.TextReport;
+import dev.headroom.dumps.TestDumps;
 import dev.headroom.heap.BadDumpException;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.testing.Api;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -22,7 +24,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,20 +34,14 @@ class BadDumpsTest {
     @TempDir
     Path folder;
 
-    private byte[] good;
-
-    @BeforeEach
-    void writeGoodDump() throws IOException {
-        good = Files.readAllBytes(
-                TestAnalyses.write(folder, 28, dump -> dump.list(dump.bytes(MARK), dump.string("after"))));
-    }
+    private final byte[] good = TestDumps.of(28, dump -> dump.list(dump.bytes(MARK), dump.string("after")));
 
     @Test
     void namesFilesThatAreNoHprof() throws IOException {
 
         assertRefused(new byte[0], "empty");
         assertRefused("<html>Not found</html>".getBytes(UTF_8), "not an hprof");
-        assertRefused(TestAnalyses.gzip(new byte[1 << 20]), "not an hprof");
+        assertRefused(Api.gzip(new byte[1 << 20]), "not an hprof");
         assertRefused("PK\3\4".getBytes(UTF_8), "zip archive");
     }
 
@@ -55,7 +50,7 @@ class BadDumpsTest {
         for (int length : new int[] {5, 25, HprofPreamble.BYTES, good.length - 30, good.length - 1}) {
             assertRefused(Arrays.copyOf(good, length), "cut off");
         }
-        byte[] zipped = TestAnalyses.gzip(good);
+        byte[] zipped = Api.gzip(good);
         assertRefused(Arrays.copyOf(zipped, zipped.length / 2), "cut off");
         // Whole segments, but no record that ends them.
         ByteBuffer segment = ByteBuffer.allocate(good.length + 9).put(good).put((byte) 0x1c);
@@ -76,7 +71,7 @@ class BadDumpsTest {
 
     @Test
     void refusesMoreThanTheLimitPlainOrInflated() throws IOException {
-        for (byte[] content : List.of(good, TestAnalyses.gzip(good))) {
+        for (byte[] content : List.of(good, Api.gzip(good))) {
             Path file = Files.write(folder.resolve("big"), content);
             assertThat(DumpFile.open(file, good.length).bytes().limit()).isEqualTo(good.length);
             assertThatThrownBy(() -> DumpFile.open(file, good.length - 1)).hasMessageContaining("too large");

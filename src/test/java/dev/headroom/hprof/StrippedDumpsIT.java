@@ -83,7 +83,7 @@ class StrippedDumpsIT {
             long cache = dump.object("android.util.LruCache", "map", pictures, "size", 2, "maxSize", 9);
             dump.statics("com.example.App", Map.of("cache", cache));
         });
-        Path withCopies = BitmapCopiesTest.write(folder, true);
+        Path withCopies = CopiedBitmaps.write(folder, true);
 
         for (Path whole : List.of(onHeap, withCopies)) {
             assertThat(analyze(whole).bitmaps().duplicates()).isNotNull();

@@ -6,9 +6,10 @@ import static dev.headroom.hprof.AndroidDump.OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headroom.cli.TestAnalyses;
+import dev.headroom.dumps.TestDumps;
 import dev.headroom.heap.DumpAnalysis;
 import dev.headroom.heap.DumpAnalysis.TracedLeak;
+import dev.headroom.testing.Api;
 import dev.headroom.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import shark.GcRoot;
@@ -28,7 +28,7 @@ class TrimmedDumpsTest {
 
     @Test
     void giveTheWholeDumpsAnalysisButForItsPixels() throws IOException {
-        byte[] whole = write(TrimmedDumpsTest::leakingApp);
+        byte[] whole = TestDumps.of(25, TrimmedDumpsTest::leakingApp);
         DumpAnalysis expected = analyze(whole);
         assertThat(expected.leaks())
                 .extracting(TracedLeak::leakingClass)
@@ -39,13 +39,13 @@ class TrimmedDumpsTest {
         byte[] koom = TrimmedDumps.koom(whole);
         byte[] tailor = TrimmedDumps.tailor(whole);
         Map<String, List<byte[]>> filesByTool = Map.of(
-                "KOOM", List.of(koom, TestAnalyses.gzip(koom)),
+                "KOOM", List.of(koom, Api.gzip(koom)),
                 "Tailor",
                         List.of(
                                 tailor,
                                 TrimmedDumps.deflated(tailor),
-                                TestAnalyses.gzip(tailor),
-                                TestAnalyses.gzip(TrimmedDumps.deflated(tailor))));
+                                Api.gzip(tailor),
+                                Api.gzip(TrimmedDumps.deflated(tailor))));
         for (String tool : filesByTool.keySet()) {
             for (byte[] file : filesByTool.get(tool)) {
                 DumpAnalysis analysis = analyzeFile(file);
@@ -62,7 +62,7 @@ class TrimmedDumpsTest {
 
     @Test
     void koomLosesWhatOnlyPreloadedObjectsHold() throws IOException {
-        byte[] whole = write(dump -> {
+        byte[] whole = TestDumps.of(25, dump -> {
             long lost = dump.destroyedActivity(0);
             dump.space("zygote");
             long preloaded = dump.list(lost, dump.string("preloaded"));
@@ -81,7 +81,7 @@ class TrimmedDumpsTest {
 
     @Test
     void areKnownToBeCutOffWhereverTheyEnd() throws IOException {
-        byte[] whole = write(TrimmedDumpsTest::leakingApp);
+        byte[] whole = TestDumps.of(25, TrimmedDumpsTest::leakingApp);
         byte[] tailor = TrimmedDumps.tailor(whole);
         for (byte[] file : List.of(TrimmedDumps.koom(whole), tailor, TrimmedDumps.deflated(tailor))) {
             for (int missing : new int[] {1, 15, 40, 200}) {
@@ -93,7 +93,7 @@ class TrimmedDumpsTest {
 
     @Test
     void areKnownToBeDamaged() throws IOException {
-        byte[] whole = write(dump -> dump.root(new GcRoot.Unknown(dump.list(dump.bytes(50)))));
+        byte[] whole = TestDumps.of(25, dump -> dump.root(new GcRoot.Unknown(dump.list(dump.bytes(50)))));
         byte[] koom = TrimmedDumps.koom(whole);
         byte[] tailor = TrimmedDumps.tailor(whole);
         // The tag of the root, whose id is followed only by the heap's end.
@@ -135,10 +135,6 @@ class TrimmedDumpsTest {
         long pictures = dump.list(dump.bitmap(20, 20, 1), dump.bitmap(20, 20, 1), dump.bitmap(20, 20, 2));
         long fragments = dump.list(dump.androidxFragment("RESUMED", 0), dump.androidxFragment("DESTROYED", pictures));
         dump.statics("com.example.App", Map.of("fragments", fragments));
-    }
-
-    private byte[] write(Consumer<AndroidDump> content) throws IOException {
-        return Files.readAllBytes(TestAnalyses.write(folder, 25, content));
     }
 
     private DumpAnalysis analyzeFile(byte[] content) throws IOException {

@@ -3,7 +3,6 @@ package dev.headroom.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.coyote.http11.Http11NioProtocol;
@@ -18,7 +17,7 @@ class WorkersTest {
             for (int i = 0; i < 100; i++) {
                 workers.execute(() -> {
                     started.countDown();
-                    await().atMost(Duration.ofMinutes(1)).until(() -> started.getCount() == 0);
+                    await().until(() -> started.getCount() == 0);
                 });
             }
             assertThat(started.await(30, TimeUnit.SECONDS)).isTrue();

@@ -92,10 +92,8 @@ class IncidentsTest {
                         .at("/incidents/0/link")
                         .asString())
                 .contains("apiLevel=34", "manufacturer=");
-        assertThat(app.api().get(app.path("incidents?groupBy=model")).problem(400))
-                .contains("groupBy");
-        assertThat(app.api().get(app.path("incidents?state=cached")).problem(400))
-                .contains("state");
+        assertThat(app.refused("incidents?groupBy=model", 400)).contains("groupBy");
+        assertThat(app.refused("incidents?state=cached", 400)).contains("state");
         assertThat(server.newApp().get("incidents").get("incidents")).isEmpty();
     }
 
@@ -112,12 +110,10 @@ class IncidentsTest {
 
     /** A session that is posted again only gains its death. */
     private void post(TestApp app, SimulatedHistory history, Stretch stretch) {
-        StruckApp.storeAll(
-                app,
-                IntStream.range(0, history.sessions.size())
-                        .filter(number -> stretch.contains(history.sessions.get(number).hour))
-                        .mapToObj(number -> batch(history, number))
-                        .toList());
+        app.storeAll(IntStream.range(0, history.sessions.size())
+                .filter(number -> stretch.contains(history.sessions.get(number).hour))
+                .mapToObj(number -> batch(history, number))
+                .toList());
     }
 
     private TestBatch batch(SimulatedHistory history, int number) {
@@ -143,6 +139,6 @@ class IncidentsTest {
         if (!session.died) {
             return batch;
         }
-        return number % 2 == 0 ? batch.oom() : batch.event("exits", "reason", 3, "importance", 100);
+        return number % 2 == 0 ? batch.oom() : batch.killed();
     }
 }

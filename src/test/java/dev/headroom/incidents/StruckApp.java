@@ -8,9 +8,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
 /** A small simulated app with one plain incident: for five hours, every session of one maker on API 34 has died. */
@@ -52,7 +49,7 @@ public final class StruckApp {
         // Neither a debug build nor an earlier death belongs to it.
         batches.add(session(1, 100).set("app.environment", "debug"));
         batches.add(session(-30, 100).oom());
-        storeAll(app, batches);
+        app.storeAll(batches);
         TestServer.shared().rollUp();
         return app;
     }
@@ -60,19 +57,6 @@ public final class StruckApp {
     static synchronized Instant since() {
         shared();
         return since;
-    }
-
-    /** Many at once, so that they share commits. */
-    public static void storeAll(TestApp app, List<TestBatch> batches) {
-        ExecutorService senders = Executors.newFixedThreadPool(16);
-        try {
-            CompletableFuture.allOf(batches.stream()
-                            .map(batch -> CompletableFuture.runAsync(() -> app.store(batch), senders))
-                            .toArray(CompletableFuture[]::new))
-                    .join();
-        } finally {
-            senders.shutdown();
-        }
     }
 
     private static TestBatch session(int hour, int number) {
@@ -84,6 +68,6 @@ public final class StruckApp {
         if (!struck) {
             return batch;
         }
-        return number % 8 == 0 ? batch.oom() : batch.event("exits", "reason", 3, "importance", 100);
+        return number % 8 == 0 ? batch.oom() : batch.killed();
     }
 }

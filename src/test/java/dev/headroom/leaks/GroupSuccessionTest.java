@@ -2,12 +2,10 @@ package dev.headroom.leaks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
 /** What happens to a group when its traces are read anew. */
@@ -18,9 +16,8 @@ class GroupSuccessionTest {
     @Test
     void aGroupThatWasOpenAlreadyTakesOverTheStatusTheTicketAndTheAddress() {
         app.store(new TestBatch("early").version("1.0").leak(heldBy("a.b", "c", "x.shop.MainActivity")));
-        String old = app.get("leaks").at("/leaks/0/signature").asString();
-        app.api().admin("PUT", app.path("leaks/" + old + "/status"), """
-                        {"status": "resolved", "fixedIn": "3.0", "ticket": "https://tracker.example/1"}""").ok();
+        String old = app.worstLeak("signature");
+        app.markLeak(old, "resolved", "fixedIn", "3.0", "ticket", "https://tracker.example/1");
         app.store(new TestBatch("late").version("2.0").leak(heldBy("x.shop.Cache", "last", "x.shop.MainActivity")));
 
         app.api()
@@ -52,9 +49,9 @@ class GroupSuccessionTest {
 
         app.store(new TestBatch().leak(heldBy("net.former.Screens", "last", "net.former.HomeActivity")));
         app.get("leaks");
-        server.bean(JdbcClient.class)
+        server.jdbc()
                 .sql("update leak_groups set own_packages = 'an.earlier.setting' where app_number = ?")
-                .param(server.bean(Apps.class).get(app.id()).number())
+                .param(server.stored(app).number())
                 .update();
         server.bean(OutdatedAdvice.class).renew();
 

@@ -8,6 +8,7 @@ import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
+import dev.headroom.text.Samples;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,6 @@ import tools.jackson.databind.JsonNode;
 
 class LeakFixTest {
     private static final String CART = Bug.CART_SINGLETON.trace(1000);
-    private static final String CLEAN = "0 APPLICATION LEAKS\n0 LIBRARY LEAKS";
 
     private final TestApp app = TestServer.shared().newApp();
 
@@ -70,7 +70,7 @@ class LeakFixTest {
         assertThat(fix.get("shareHigh").asDouble()).isCloseTo(0.00109, within(0.00001));
         assertThat(fix.get("shareBefore").asDouble()).isEqualTo(0.12);
         assertThat(app.get("leaks?appVersion=9.1").at("/fixes/0/fix")).isEqualTo(fix);
-        assertThat(app.api().get("/metrics/fleet").body().lines().filter(line -> line.contains(app.id())))
+        assertThat(app.fleetMetrics())
                 .anyMatch(line -> line.startsWith("headroom_leak_fix_analyses") && line.endsWith(" 2743.0"));
 
         app.store(leak("8.9.0"));
@@ -135,7 +135,7 @@ class LeakFixTest {
 
     private static TestBatch clean(String version, int analyses) {
         var batch = new TestBatch().version(version);
-        IntStream.range(0, analyses).forEach(i -> batch.leak(CLEAN));
+        IntStream.range(0, analyses).forEach(i -> batch.leak(Samples.NO_LEAKS));
         return batch;
     }
 

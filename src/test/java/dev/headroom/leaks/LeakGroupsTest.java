@@ -1,9 +1,7 @@
 package dev.headroom.leaks;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.query.Dimension;
@@ -13,6 +11,7 @@ import dev.headroom.reports.Leaks;
 import dev.headroom.reports.RankedLeak;
 import dev.headroom.telemetry.LeakAnalysis;
 import dev.headroom.testing.Api;
+import dev.headroom.testing.Corpus;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
@@ -37,7 +36,6 @@ import tools.jackson.databind.json.JsonMapper;
 class LeakGroupsTest {
     private static final String CART = Bug.CART_SINGLETON.trace(1000);
     private static final String FEED = Bug.FEED_LISTENER.trace(2000);
-    private static final String CLEAN = "0 APPLICATION LEAKS\n0 LIBRARY LEAKS";
 
     private final TestServer server = TestServer.shared();
     private final TestApp app = server.newApp();
@@ -61,9 +59,9 @@ class LeakGroupsTest {
                         .leak(CART),
                 new TestBatch()
                         .set("device.apiLevel", 34)
-                        .leak(CLEAN)
-                        .leak(CLEAN)
-                        .leak(CLEAN),
+                        .leak(Samples.NO_LEAKS)
+                        .leak(Samples.NO_LEAKS)
+                        .leak(Samples.NO_LEAKS),
                 new TestBatch().leak(FEED));
 
         JsonNode answer = app.get("leaks");
@@ -99,7 +97,7 @@ class LeakGroupsTest {
                         .limitMib(limit)
                         .set("device.installId", install == 0 ? null : "i" + install);
                 for (int reports = 1 + random.nextInt(2); reports > 0; reports--, analyses++) {
-                    var text = new StringJoiner("\n").setEmptyValue(CLEAN);
+                    var text = new StringJoiner("\n").setEmptyValue(Samples.NO_LEAKS);
                     for (int traces = random.nextInt(4); traces > 0; traces--) {
                         Bug bug = bugs.get(random.nextInt(bugs.size()));
                         text.add(bug.trace(1000));
@@ -138,16 +136,13 @@ class LeakGroupsTest {
         app.store(new TestBatch().leak(CART), new TestBatch().leak(FEED));
         assertThat(app.get("leaks").findValuesAsString("pattern")).containsExactly("listener", "static_field");
 
-        String feed = worst("signature");
-        mark(feed, "ignored").ok();
+        String feed = app.worstLeak("signature");
+        app.markLeak(feed, "ignored");
         app.store(new TestBatch().version("2.0").leak(FEED));
 
         assertThat(app.get("leaks").findValuesAsString("status")).containsExactly("open", "ignored");
-        assertThat(app.api()
-                        .get("/metrics/fleet")
-                        .body()
-                        .lines()
-                        .filter(line -> line.contains(app.id()) && line.startsWith("headroom_leak_")))
+        assertThat(app.fleetMetrics())
+                .filteredOn(line -> line.startsWith("headroom_leak_"))
                 .isNotEmpty()
                 .noneMatch(line -> line.contains(feed));
     }
@@ -194,7 +189,7 @@ class LeakGroupsTest {
                 new TestBatch().version("1.1").startedAt(longAgo).leak(CART),
                 new TestBatch().version("1.2").leak(FEED + "\n" + CART));
         server.rollUp();
-        Query week = Query.of(server.bean(Apps.class).get(app.id()), Window.last(Duration.ofDays(7), Instant.now()));
+        Query week = Query.of(server.stored(app), Window.last(Duration.ofDays(7), Instant.now()));
 
         List<RankedLeak> own = server.bean(Leaks.class)
                 .onlyInCandidate(
@@ -240,9 +235,9 @@ class LeakGroupsTest {
         assertThat(group.get("steps").findValuesAsString("reference")).containsExactly("instance", "context");
 
         app.store(new TestBatch().leak(CART));
-        mark(worst("signature"), "resolved").ok();
+        app.markLeak(app.worstLeak("signature"), "resolved");
         app.store(new TestBatch().version("2.0").leak(CART));
-        assertThat(worst("status")).isEqualTo("regressed");
+        assertThat(app.worstLeak("status")).isEqualTo("regressed");
     }
 
     @Test
@@ -251,19 +246,15 @@ class LeakGroupsTest {
         app.store(new TestBatch().leak(CART.replace("┬", "Signature: " + full + "\n┬")));
 
         for (String printed : List.of(full, full.toUpperCase(Locale.ROOT), "0aa0101" + "bc".repeat(15))) {
-            assertThat(app.get("leaks/" + printed).get("signature").asString()).isEqualTo(worst("signature"));
+            assertThat(app.get("leaks/" + printed).get("signature").asString()).isEqualTo(app.worstLeak("signature"));
         }
     }
 
     @Test
     void onlyTheAdminSetsOneOfThreeStatuses() {
         app.store(new TestBatch().leak(CART));
-        String signature = worst("signature");
-        String reader = app.api()
-                .admin("POST", "/api/v1/read-tokens", null)
-                .ok()
-                .get("secret")
-                .asString();
+        String signature = app.worstLeak("signature");
+        String reader = app.api().newReadToken();
 
         assertThat(mark(signature, "regressed").problem(400)).contains("open, resolved or ignored");
         assertThat(mark("0".repeat(16), "open").problem(404)).contains("no leak group");
@@ -273,14 +264,12 @@ class LeakGroupsTest {
         app.api()
                 .admin("PUT", server.newApp().path("leaks/" + signature + "/status"), Map.of("status", "ignored"))
                 .problem(404);
-        assertThat(worst("status")).isEqualTo("open");
+        assertThat(app.worstLeak("status")).isEqualTo("open");
     }
 
     @Test
     void everyCorpusTraceIsFoundByItsPrintedAndItsFullSignature() throws IOException {
-        String corpus = System.getProperty("headroom.test.corpus", "");
-        assumeTrue(!corpus.isEmpty(), "headroom.test.corpus is not set");
-        Path folder = Path.of(corpus, "leak-traces");
+        Path folder = Corpus.folder().resolve("leak-traces");
         int found = 0;
         for (String line : Files.readAllLines(folder.resolve("expected.jsonl"))) {
             JsonNode row = JsonMapper.shared().readTree(line);
@@ -309,10 +298,6 @@ class LeakGroupsTest {
 
     private static long distinct(Stream<Integer> values) {
         return values.distinct().count();
-    }
-
-    private String worst(String field) {
-        return app.get("leaks").at("/leaks/0/" + field).asString();
     }
 
     private Api.Response mark(String signature, String status) {

@@ -10,10 +10,8 @@ import dev.headroom.testing.TestServer;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import tools.jackson.databind.JsonNode;
 
 /** Starts on OOMs, leaks and groups as 0.1.0 stored them. */
@@ -48,11 +46,7 @@ class OldReportsTest {
 
     @Test
     void groupsKeepTheirSignatureStatusAndHistoryAndNoTraceStopsTheRest() {
-        Flyway.configure()
-                .dataSource(new DriverManagerDataSource(database.url()))
-                .target("6")
-                .load()
-                .migrate();
+        database.migrateAs010Did();
         jdbc.sql("insert into apps (id, created_at) values ('old', now())").update();
         session("unreadable", "1.0", "1111111111111111", UNREADABLE);
         session("long", "1.0", "2222222222222222", LONG);
@@ -98,10 +92,7 @@ class OldReportsTest {
             assertThat(app.get("leaks").get("leaks")).hasSize(5);
             assertThat(app.groups("ooms").at("/0/reports").asInt()).isEqualTo(6);
             assertThat(app.groups("ooms").at("/0/sample/stackTrace").asString()).isEqualTo(STACK);
-            assertThat(jdbc.sql("select count(*) from leaks where old_trace is not null")
-                            .query(Long.class)
-                            .single())
-                    .isZero();
+            assertThat(server.count("leaks where old_trace is not null")).isZero();
             assertThat(jdbc.sql("select trace from raw_leaks")
                             .query(String.class)
                             .set())

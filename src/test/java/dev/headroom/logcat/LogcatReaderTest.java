@@ -1,5 +1,6 @@
 package dev.headroom.logcat;
 
+import static dev.headroom.logcat.LogLines.at;
 import static dev.headroom.text.Samples.ART;
 import static dev.headroom.text.Samples.DALVIK;
 import static dev.headroom.text.Samples.FULL_HEAP;
@@ -301,13 +302,6 @@ class LogcatReaderTest {
         assertThatThrownBy(() -> read(at(0, 12, "LeakCanary", "* com.example.Main has leaked:\n* GC ROOT static a.b")))
                 .isInstanceOf(UnreadableTextException.class)
                 .hasMessageContainingAll("2 lines", "GC freed", "OutOfMemoryError", "LeakCanary 1.x");
-    }
-
-    private static String at(int second, int pid, String tag, String message) {
-        return formatted(
-                "03-22 14:%02d:%02d.000 %5d %5d I TAG: MSG".formatted(second / 60, second % 60, pid, pid),
-                tag,
-                message);
     }
 
     private static String formatted(String format, String tag, String message) {

@@ -1,5 +1,6 @@
 package dev.headroom.logcat;
 
+import static dev.headroom.logcat.LogLines.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -12,7 +13,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -253,12 +253,6 @@ class LoggedDeathsTest {
 
     private static String throwing(String message) {
         return "Throwing OutOfMemoryError \"" + message + "\"";
-    }
-
-    private static String at(int second, int pid, String tag, String lines) {
-        return lines.lines()
-                .map(line -> "03-22 14:00:%02d.000 %d %d I %s: %s\n".formatted(second, pid, pid, tag, line))
-                .collect(Collectors.joining());
     }
 
     private static Heard read(String log) {

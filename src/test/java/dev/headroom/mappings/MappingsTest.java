@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.grouping.GroupingQueue;
 import dev.headroom.releases.Build;
 import dev.headroom.testing.Api;
@@ -18,7 +17,6 @@ import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -73,7 +71,7 @@ class MappingsTest {
     void aStatusFollowsItsReportsAndALateMappingRevealsARegression() {
         app.store(FIRST.leak());
         String obfuscated = leaks().at("/0/signature").asString();
-        mark(obfuscated, "resolved");
+        app.markLeak(obfuscated, "resolved");
         FIRST.upload(app).ok();
         assertThat(leaks().findValuesAsString("status")).containsExactly("resolved");
         assertThat(app.get("leaks/" + obfuscated).get("signature"))
@@ -81,7 +79,7 @@ class MappingsTest {
                 .isEqualTo(leaks().at("/0/signature"));
 
         app.store(SECOND.leak());
-        mark(leaks().at("/0/signature").asString(), "ignored");
+        app.markLeak(leaks().at("/0/signature").asString(), "ignored");
         SECOND.upload(app).ok();
         assertThat(leaks().findValuesAsString("status")).containsExactly("regressed");
     }
@@ -232,7 +230,7 @@ class MappingsTest {
         assertThat(app.get("mappings").findValuesAsString("build")).containsExactly("42");
 
         app.api().admin("DELETE", app.path("mappings/1.0?build=41"), null).problem(404);
-        app.api().admin("DELETE", app.path("mappings/1.0?build=42"), null).ok();
+        app.delete("mappings/1.0?build=42");
         assertThat(leaks().findValuesAsString("sessions")).containsExactly("5");
     }
 
@@ -267,7 +265,7 @@ class MappingsTest {
     @Test
     void anAppWhoseGroupingIsStuckHoldsUpNeitherPostsNorAnotherApp() {
         TestApp stuck = server.newApp();
-        int number = server.bean(Apps.class).get(stuck.id()).number();
+        int number = server.stored(stuck).number();
 
         server.bean(TransactionTemplate.class).executeWithoutResult(status -> {
             GroupingQueue.lock(number).take(server.jdbc());
@@ -326,27 +324,19 @@ class MappingsTest {
         return app.get("leaks").get("leaks");
     }
 
-    private void mark(String signature, String status) {
-        app.put("leaks/" + signature + "/status", Map.of("status", status));
-    }
-
     private App registered() {
-        return server.bean(Apps.class).get(app.id());
+        return server.stored(app);
     }
 
     private Restorer mapping() {
         return server.bean(Mappings.class).restorer(new Build(registered().number(), "1.0", null));
     }
 
-    private int storedGroups() {
+    private long storedGroups() {
         return count("leak_groups");
     }
 
-    private int count(String table) {
-        return server.jdbc()
-                .sql("select count(*) from " + table + " where app_number = ?")
-                .param(registered().number())
-                .query(Integer.class)
-                .single();
+    private long count(String table) {
+        return server.count(table + " where app_number = ?", registered().number());
     }
 }

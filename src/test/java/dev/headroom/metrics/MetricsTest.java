@@ -2,7 +2,6 @@ package dev.headroom.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.testing.Programs;
 import dev.headroom.testing.TestApp;
@@ -81,9 +80,7 @@ class MetricsTest {
                 .endsWith(" 1.0");
 
         String signature = app.get("leaks").at("/leaks/11/signature").asString();
-        app.api()
-                .admin("PUT", app.path("leaks/" + signature + "/status"), Map.of("status", "resolved"))
-                .ok();
+        app.markLeak(signature, "resolved");
         assertThat(fleetLines("headroom_flagged")).isEmpty();
 
         app.store(new TestBatch().version("3.0").leak(leakOf("Fresh")));
@@ -100,14 +97,14 @@ class MetricsTest {
                 "headroom_events_stored_total",
                 "headroom_events_duplicate_total",
                 "headroom_events_rejected_total{reason=\"unreadable\"}");
-        List<Double> before = names.stream().map(this::processMetric).toList();
+        List<Double> before = names.stream().map(app.api()::processMetric).toList();
         var batch = new TestBatch().snapshotMib(1).snapshotMib(2).event("gcEvents", "line", "?");
         app.post(batch).ok();
         app.post(batch).ok();
-        assertThat(IntStream.range(0, 3).mapToObj(i -> processMetric(names.get(i)) - before.get(i)))
+        assertThat(IntStream.range(0, 3).mapToObj(i -> app.api().processMetric(names.get(i)) - before.get(i)))
                 .containsExactly(2.0, 2.0, 1.0);
         server.rollUp();
-        assertThat(processMetric("headroom_rollup_lag_seconds")).isZero();
+        assertThat(app.api().processMetric("headroom_rollup_lag_seconds")).isZero();
     }
 
     @Test
@@ -123,8 +120,7 @@ class MetricsTest {
     /** This app alone: the shared server has many. */
     private List<String> fleetLines(String start) {
         var scrape = new Scrape();
-        server.bean(FleetGauges.class)
-                .addTo(scrape, server.bean(Apps.class).find(app.id()).orElseThrow(), Instant.now());
+        server.bean(FleetGauges.class).addTo(scrape, server.stored(app), Instant.now());
         return String.join("", scrape.lines().values())
                 .lines()
                 .filter(line -> line.startsWith(start))
@@ -134,17 +130,6 @@ class MetricsTest {
 
     private static String leakOf(String screen) {
         return SimulatedTexts.Bug.CART_SINGLETON.trace(1000).replace("Cart", screen);
-    }
-
-    private double processMetric(String name) {
-        return app.api()
-                .get("/actuator/prometheus")
-                .body()
-                .lines()
-                .filter(line -> line.startsWith(name + " "))
-                .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
-                .findAny()
-                .orElseThrow();
     }
 
     private static TestBatch busySession() {

@@ -3,7 +3,6 @@ package dev.headroom.notifications;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.causes.PlantedHeaps;
 import dev.headroom.dumps.QuickAnalyses;
 import dev.headroom.testing.TestApp;
@@ -81,7 +80,7 @@ class CauseEventsTest {
 
     private List<String> titlesAfterALook() {
         server.rollUp();
-        server.bean(Lookout.class).look(server.bean(Apps.class).get(app.id()));
+        server.bean(Lookout.class).look(server.stored(app));
         return app.get("webhooks").findValuesAsString("title");
     }
 }

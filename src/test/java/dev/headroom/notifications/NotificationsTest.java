@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
-import dev.headroom.incidents.StruckApp;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
@@ -246,18 +243,15 @@ class NotificationsTest {
     /** Has both replicas look at once, and returns all that the receiver has got when the outbox is empty. */
     private List<JsonNode> told() {
         first.rollUp();
-        App row = first.bean(Apps.class).get(app.id());
+        App row = first.stored(app);
         var other = CompletableFuture.runAsync(() -> second.bean(Lookout.class).look(row));
         first.bean(Lookout.class).look(row);
         other.join();
-        await().pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofMinutes(1))
-                .until(() -> {
-                    Stream.of(first, second)
-                            .forEach(replica -> replica.bean(Courier.class).dispatch());
-                    return deliveries(0).findValues("nextAttemptAt").isEmpty();
-                });
+        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20)).until(() -> {
+            Stream.of(first, second)
+                    .forEach(replica -> replica.bean(Courier.class).dispatch());
+            return deliveries(0).findValues("nextAttemptAt").isEmpty();
+        });
         return receiver.requests.stream().map(Receiver.Request::json).toList();
     }
 
@@ -272,12 +266,12 @@ class NotificationsTest {
     private List<String> resolveAll() {
         first.rollUp();
         List<String> signatures = app.get("leaks").get("leaks").findValuesAsString("signature");
-        signatures.forEach(signature -> app.put("leaks/" + signature + "/status", Map.of("status", "resolved")));
+        signatures.forEach(signature -> app.markLeak(signature, "resolved"));
         return signatures;
     }
 
     private void store(int sessions, IntFunction<TestBatch> session) {
-        StruckApp.storeAll(app, IntStream.range(0, sessions).mapToObj(session).toList());
+        app.storeAll(IntStream.range(0, sessions).mapToObj(session).toList());
     }
 
     /** So many different leaks, each from two sessions. */

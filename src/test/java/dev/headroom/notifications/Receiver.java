@@ -102,10 +102,7 @@ public final class Receiver implements AutoCloseable {
     }
 
     public List<Request> await(int count) {
-        Awaitility.await()
-                .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofMinutes(1))
-                .until(() -> requests.size() >= count);
+        Awaitility.await().pollInterval(Duration.ofMillis(20)).until(() -> requests.size() >= count);
         return List.copyOf(requests);
     }
 

@@ -6,6 +6,7 @@ import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
+import dev.headroom.text.Samples;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -54,13 +55,12 @@ class OomsTest {
         assertThat(first.get("groups").values())
                 .map(group -> group.get("sessions").asInt())
                 .containsExactly(2);
-        assertThat(app.api().get(app.path("ooms?kind=big")).problem(400)).contains("large_allocation");
+        assertThat(app.refused("ooms?kind=big", 400)).contains("large_allocation");
     }
 
     @Test
     void oneThreadBugIsOneGroupWithItsScreensInside() {
-        String stack =
-                "java.lang.OutOfMemoryError: pthread_create (1040KB stack) failed: Try again\n\tat com.example.Sync.start(Sync.kt:1)";
+        String stack = "java.lang.OutOfMemoryError: " + Samples.NO_THREAD + "\n\tat com.example.Sync.start(Sync.kt:1)";
         for (String screen : List.of("Cart", "Feed", "Feed", "Search")) {
             app.store(new TestBatch().set("app.build", screen).event("ooms", "stackTrace", stack, "screen", screen));
         }
@@ -111,9 +111,7 @@ class OomsTest {
     }
 
     private static TestBatch oom(TestBatch batch, long bytes, String frame, boolean fatal) {
-        String stack =
-                "java.lang.OutOfMemoryError: Failed to allocate a %d byte allocation with 8 free bytes and 8B until OOM\n\tat com.example.%s\n"
-                        .formatted(bytes, frame);
+        String stack = Samples.failedAllocation(bytes) + "\n\tat com.example." + frame + "\n";
         return batch.event("ooms", "stackTrace", stack, "fatal", fatal, "screen", "Feed");
     }
 }

@@ -10,6 +10,7 @@ import dev.headroom.heap.BadDumpException;
 import dev.headroom.leakcanary.LeakCanaryText;
 import dev.headroom.perfetto.GraphWriter.Form;
 import dev.headroom.telemetry.LeakTrace;
+import dev.headroom.testing.Api;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -56,7 +57,7 @@ class BadGraphsTest {
             assertRefused(Traces.of(packets.subList(0, count)), "lacks the last packets");
         }
         for (byte[] packed : List.of(
-                TestAnalyses.gzip(good),
+                Api.gzip(good),
                 Traces.compressed(good, true),
                 Traces.zip(ZipEntry.STORED, good),
                 Traces.zip(ZipEntry.DEFLATED, good))) {
@@ -105,7 +106,7 @@ class BadGraphsTest {
 
         for (byte[] packed : List.of(
                 Traces.zip(ZipEntry.DEFLATED, padding, good, new byte[1]),
-                Traces.zip(ZipEntry.STORED, TestAnalyses.gzip(Traces.of(good, good, good))))) {
+                Traces.zip(ZipEntry.STORED, Api.gzip(Traces.of(good, good, good))))) {
             assertThatThrownBy(() -> DumpFile.open(write(packed), limit)).hasMessageContaining("too large");
         }
         byte[] emptyPackets = Traces.of(Collections.nCopies(limit, Traces.framed(new Proto())));

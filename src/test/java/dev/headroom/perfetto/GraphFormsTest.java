@@ -11,6 +11,7 @@ import dev.headroom.heap.Heap;
 import dev.headroom.heap.HeapRoot;
 import dev.headroom.mapping.Mapping;
 import dev.headroom.perfetto.GraphWriter.Form;
+import dev.headroom.testing.Api;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -61,12 +62,12 @@ class GraphFormsTest {
         DumpAnalysis expected = analyze(plain);
 
         for (byte[] packed : List.of(
-                TestAnalyses.gzip(plain),
+                Api.gzip(plain),
                 Traces.of(Traces.compressed(start, false), Traces.compressed(rest, false)),
                 Traces.of(start, Traces.compressed(rest, true)),
                 Traces.zip(ZipEntry.DEFLATED, metadata, plain, new byte[0]),
-                Traces.zip(ZipEntry.STORED, TestAnalyses.gzip(plain)),
-                TestAnalyses.gzip(Traces.zip(ZipEntry.STORED, Traces.compressed(plain, true))))) {
+                Traces.zip(ZipEntry.STORED, Api.gzip(plain)),
+                Api.gzip(Traces.zip(ZipEntry.STORED, Traces.compressed(plain, true))))) {
             assertThat(analyze(packed)).isEqualTo(expected);
         }
     }

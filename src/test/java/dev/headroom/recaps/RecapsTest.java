@@ -3,7 +3,6 @@ package dev.headroom.recaps;
 import static dev.headroom.recaps.ReportingFleet.HOUR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.grouping.Grouper;
 import dev.headroom.ooms.DeathRepeats;
 import dev.headroom.query.Dimension;
@@ -18,7 +17,6 @@ import dev.headroom.testing.TestServer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -54,9 +52,7 @@ class RecapsTest {
             Stream.generate(fleet::batch).limit(15).forEach(app::store);
         });
         check("a late mapping", () -> ReportingFleet.OBFUSCATED.upload(app).ok());
-        check(
-                "erasure",
-                () -> app.api().admin("DELETE", app.path("installs/i1"), null).ok());
+        check("erasure", () -> app.delete("installs/i1"));
         check("expiry", () -> {
             assertThat(update(
                             "update sessions set last_received_at = '2020-01-01' where not counted and app_number = ?"))
@@ -88,10 +84,8 @@ class RecapsTest {
     void theRowsAreReadOnlyWhereRecapsCannotAnswer() {
         newFleet(1);
         Stream.generate(fleet::batch).limit(15).forEach(app::store);
-        String leak = app.get("leaks").at("/leaks/0/signature").asString();
-        app.api()
-                .admin("PUT", app.path("leaks/" + leak + "/status"), Map.of("status", "resolved", "fixedIn", "2.0"))
-                .ok();
+        String leak = app.worstLeak("signature");
+        app.markLeak(leak, "resolved", "fixedIn", "2.0");
         server.rollUp();
         List<JsonNode> answers = answers();
 
@@ -114,7 +108,7 @@ class RecapsTest {
 
     private void newFleet(long seed) {
         app = server.newApp();
-        appNumber = server.bean(Apps.class).get(app.id()).number();
+        appNumber = server.stored(app).number();
         random = new Random(seed);
         fleet = new ReportingFleet(random);
     }
@@ -158,9 +152,7 @@ class RecapsTest {
     /** The gate's answer shows too little of them. */
     private void compareRepeatedDeaths(String when) {
         DeathRepeats repeats = server.bean(DeathRepeats.class);
-        Query week = Query.of(
-                server.bean(Apps.class).get(app.id()),
-                Window.last(Duration.ofDays(7), Instant.ofEpochMilli(fleet.now)));
+        Query week = Query.of(server.stored(app), Window.last(Duration.ofDays(7), Instant.ofEpochMilli(fleet.now)));
         RepeatedDeaths.ByKind fromRows =
                 repeats.read(week.where(Dimension.PROCESS, List.of("main")), Dimension.APP_VERSION);
 

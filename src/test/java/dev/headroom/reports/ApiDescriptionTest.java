@@ -112,7 +112,7 @@ class ApiDescriptionTest {
                             Map.of("elapsedMillis", 60_000, "count", 4))
                     .event("heapSnapshots", "usedBytes", -1)
                     .event("gcEvents", "cause", "Alloc", "pauseMicros", 100, "totalMicros", 52_000)
-                    .event("exits", "reason", 3, "importance", 100)
+                    .killed()
                     .oom()
                     .leak(Bug.CART_SINGLETON.trace(1000));
             check("POST", "/api/v1/batches", app.post(batch));
@@ -160,7 +160,7 @@ class ApiDescriptionTest {
     }
 
     private void manage(TestApp app, String dump) {
-        String leak = app.get("leaks").at("/leaks/0/signature").asString();
+        String leak = app.worstLeak("signature");
         call("PUT", app.path("leaks/" + leak + "/status"), Map.of("status", "resolved", "fixedIn", "3.0"));
         String cause = app.get("oom-causes").at("/causes/0/signature").asString();
         call("PUT", app.path("oom-causes/" + cause + "/status"), Map.of("status", "resolved", "fixedIn", "3.0"));

@@ -4,7 +4,6 @@ import static dev.headroom.reports.RandomFleet.HOUR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.reports.RandomFleet.Run;
 import dev.headroom.rollup.Sealer;
 import dev.headroom.testing.TestApp;
@@ -64,7 +63,7 @@ class ExactFiguresTest {
                     .forEach(app::store);
             server.rollUp();
             if (random.nextBoolean()) {
-                server.bean(Sealer.class).sealAll(server.bean(Apps.class).get(app.id()));
+                server.bean(Sealer.class).sealAll(server.stored(app));
             }
         }
         for (int i = 0; i < 6; i++) {

@@ -2,8 +2,7 @@ package dev.headroom.reports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
-import dev.headroom.findings.Fleet;
+import dev.headroom.testing.Fleet;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestServer;
 import java.util.HashSet;
@@ -43,7 +42,7 @@ class InstallRateTest {
     @Test
     void aCrashLoopIsOneUser_andHoldsMostDeaths() {
         fleet.add(96, 2, batch -> batch);
-        fleet.add(3, 0, batch -> batch.event("exits", "reason", 3, "importance", 100));
+        fleet.add(3, 0, TestBatch::killed);
         fleet.add(45, 45, batch -> batch.set("device.installId", "looping"));
 
         JsonNode rate = total("");
@@ -53,8 +52,8 @@ class InstallRateTest {
         assertThat(rate.get("installDeathRate").asDouble()).isEqualTo(0.06);
         assertThat(rate.get("worstInstallShare").asDouble()).isEqualTo(0.9);
         assertThat(rate.get("worstInstallId").asString()).isEqualTo("looping");
-        assertThat(fleet.app.api().get("/metrics/fleet").body().lines())
-                .filteredOn(line -> line.contains(fleet.app.id()) && line.contains("window=\"7d\""))
+        assertThat(fleet.app.fleetMetrics())
+                .filteredOn(line -> line.contains("window=\"7d\""))
                 .anyMatch(line -> line.startsWith("headroom_install_death_ratio{") && line.endsWith(" 0.06"))
                 .anyMatch(line -> line.startsWith("headroom_worst_install_ratio{") && line.endsWith(" 0.9"));
     }
@@ -66,7 +65,7 @@ class InstallRateTest {
         TestServer server = TestServer.shared();
         server.jdbc()
                 .sql("update rollups set installs = null where app_number = ?")
-                .param(server.bean(Apps.class).get(fleet.app.id()).number())
+                .param(server.stored(fleet.app).number())
                 .update();
         fleet.add(5, 0, batch -> batch.startedAt(Fleet.START + Fleet.DAY));
 

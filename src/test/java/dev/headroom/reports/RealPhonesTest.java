@@ -11,9 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -65,7 +63,7 @@ class RealPhonesTest {
         assertThat(anonMib("foreground=true")).isCloseTo(700, withinPercentage(1));
         assertThat(anonMib("state=cached")).isCloseTo(90, withinPercentage(1));
         assertThat(app.groups("native-memory").at("/0/anonBytes/count").asInt()).isEqualTo(5);
-        assertThat(rows("heap-utilization?groupBy=state", "state", "snapshots"))
+        assertThat(app.rows("heap-utilization?groupBy=state", "state", "snapshots"))
                 .containsExactly("background 3", "cached 50", "foreground 2");
         assertThat(server.jdbc()
                         .sql("select distinct state || ' ' || foreground from raw_heap_snapshots where app = ?")
@@ -73,10 +71,8 @@ class RealPhonesTest {
                         .query(String.class)
                         .list())
                 .containsExactlyInAnyOrder("background false", "cached false", "foreground true");
-        assertThat(server.api().get(app.path("oom-rate?state=cached")).problem(400))
-                .contains("belongs to a snapshot");
-        assertThat(server.api().get(app.path("gc-activity?build=1")).problem(400))
-                .contains("no dimension build");
+        assertThat(app.refused("oom-rate?state=cached", 400)).contains("belongs to a snapshot");
+        assertThat(app.refused("gc-activity?build=1", 400)).contains("no dimension build");
     }
 
     @Test
@@ -98,7 +94,7 @@ class RealPhonesTest {
         assertThat(app.groups("heap-utilization").at("/0/p99").asDouble()).isLessThan(0.2);
         assertThat(findings()).isEmpty();
         assertThat(app.get("sessions?limit=100").get("sessions")).hasSize(80);
-        assertThat(metrics())
+        assertThat(app.fleetMetrics())
                 .filteredOn(line -> line.matches("headroom_oom_(ratio|reports)\\{.*"))
                 .isNotEmpty()
                 .allMatch(line -> line.endsWith(" 0.0"));
@@ -122,13 +118,14 @@ class RealPhonesTest {
                         exit(session("sync" + i).set("app.process", "sync"), i % 4 == 0 ? 3 : 1, 0, 300)));
         server.rollUp();
 
-        assertThat(rows("exits?process=sync", "reason", "state", "sessions"))
+        assertThat(app.rows("exits?process=sync", "reason", "state", "sessions"))
                 .containsExactly("exit_self background 60", "low_memory background 20");
         assertThat(app.get("findings").get("findings").valueStream())
                 .map(finding -> finding.get("kind").asString() + " "
                         + finding.get("subject").asString())
                 .containsExactly("memory_kills player", "background_kills sync");
-        assertThat(metrics()).anyMatch(line -> line.matches("headroom_process_kill_ratio.*process=\"player\".* 0.25"));
+        assertThat(app.fleetMetrics())
+                .anyMatch(line -> line.matches("headroom_process_kill_ratio.*process=\"player\".* 0.25"));
     }
 
     @Test
@@ -142,16 +139,16 @@ class RealPhonesTest {
                 session("hiding").set("device.reportsLowMemoryKills", false));
         server.rollUp();
 
-        assertThat(rows("oom-rate", "sessions", "killReportingSessions", "killRate", "suspectedKillSessions"))
+        assertThat(app.rows("oom-rate", "sessions", "killReportingSessions", "killRate", "suspectedKillSessions"))
                 .containsExactly("6 4 0.5 1");
-        assertThat(rows("exits", "reason", "state"))
+        assertThat(app.rows("exits", "reason", "state"))
                 .containsExactlyInAnyOrder(
                         "low_memory foreground",
                         "memory_limiter cached",
                         "signaled foreground",
                         "oom foreground",
                         "suspected_kill foreground");
-        assertThat(rows("exits?state=cached", "reason")).containsExactly("memory_limiter");
+        assertThat(app.rows("exits?state=cached", "reason")).containsExactly("memory_limiter");
     }
 
     @Test
@@ -171,15 +168,15 @@ class RealPhonesTest {
         }
         server.rollUp();
 
-        assertThat(rows("play-limits", "ramTier", "state", "snapshots", "limitBytes", "status"))
+        assertThat(app.rows("play-limits", "ramTier", "state", "snapshots", "limitBytes", "status"))
                 .containsExactly(
                         "4G background 240 1073741824 over",
                         "4G foreground 240 2147483648 ok",
                         "6G foreground 120 2415919104 near",
                         "6G service 30 1342177280 too_few");
-        assertThat(rows("play-limits?table=game&ramTier=4G&state=background", "status"))
+        assertThat(app.rows("play-limits?table=game&ramTier=4G&state=background", "status"))
                 .containsExactly("ok");
-        assertThat(rows("play-limits?groupBy=appVersion&state=background&apiLevel=34", "appVersion", "status"))
+        assertThat(app.rows("play-limits?groupBy=appVersion&state=background&apiLevel=34", "appVersion", "status"))
                 .containsExactly("1 ok", "2 over");
         JsonNode answer = app.get("play-limits");
         assertThat(Duration.between(
@@ -189,7 +186,7 @@ class RealPhonesTest {
                 .isEqualTo(28);
         assertThat(findings()).contains("play_limit");
         assertThat(app.get("findings?appVersion=1").get("findings")).isEmpty();
-        assertThat(metrics())
+        assertThat(app.fleetMetrics())
                 .filteredOn(line -> line.startsWith("headroom_play_limit_ratio"))
                 .hasSize(3);
     }
@@ -225,25 +222,7 @@ class RealPhonesTest {
         return app.groups("native-memory?" + filter).at("/0/anonBytes/p90").asDouble() / MIB;
     }
 
-    private List<String> rows(String report, String... fields) {
-        return app.groups(report)
-                .valueStream()
-                .map(group -> Stream.of(fields)
-                        .map(field -> group.get(field).asString())
-                        .collect(Collectors.joining(" ")))
-                .toList();
-    }
-
     private List<String> findings() {
         return app.get("findings").findValuesAsString("kind");
-    }
-
-    private List<String> metrics() {
-        return server.api()
-                .get("/metrics/fleet")
-                .body()
-                .lines()
-                .filter(line -> line.contains(app.id()))
-                .toList();
     }
 }

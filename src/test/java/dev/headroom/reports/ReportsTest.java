@@ -88,9 +88,8 @@ class ReportsTest {
                         "earlier page",
                         "leaks?x=1",
                         "Unknown")
-                .forEach((resource, cause) -> assertThat(
-                                app.api().get(app.path(resource)).problem(400))
-                        .contains(cause));
+                .forEach((resource, cause) ->
+                        assertThat(app.refused(resource, 400)).contains(cause));
     }
 
     @Test
@@ -165,7 +164,7 @@ class ReportsTest {
                         .get("sessions")
                         .findValuesAsString("id"))
                 .containsExactly("f");
-        app.api().get(app.path("leaks/none")).problem(404);
+        app.refused("leaks/none", 404);
     }
 
     @Test

@@ -17,7 +17,7 @@ class SessionSearchTest {
         APP.store(
                 new TestBatch("half").snapshotMib(128),
                 new TestBatch("oom").snapshotMib(129).oom(),
-                new TestBatch("killed").event("exits", "reason", 3, "importance", 100),
+                new TestBatch("killed").killed(),
                 new TestBatch("debug").set("app.environment", "debug").oom());
     }
 

@@ -46,8 +46,7 @@ class SessionsByEventTest {
         assertThat(ids("oomKind=heap_exhausted&oomScreen=")).containsExactly("nowhere");
         assertThat(app.get("sessions?oomKind=heap_exhausted").get("total").asInt())
                 .isEqualTo(3);
-        assertThat(app.api().get(app.path("sessions?oomScreen=Cart")).problem(400))
-                .contains("with oomKind");
+        assertThat(app.refused("sessions?oomScreen=Cart", 400)).contains("with oomKind");
     }
 
     @Test

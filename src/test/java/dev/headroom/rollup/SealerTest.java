@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.database.Lock;
 import dev.headroom.query.Dimension;
 import dev.headroom.testing.TestApp;
@@ -22,7 +21,7 @@ class SealerTest {
 
     private final TestServer server = TestServer.shared();
     private final TestApp app = server.newApp();
-    private final App stored = server.bean(Apps.class).get(app.id());
+    private final App stored = server.stored(app);
 
     @Test
     void aPastHourIsSealedByItselfAndTheCurrentOneIsNot() {
@@ -52,7 +51,7 @@ class SealerTest {
             server.bean(Sealer.class).sealAll(stored);
         }
 
-        assertThat(rowsBefore(at + HOUR, "hours = 1 and layout = 9")).isBetween(3, 4);
+        assertThat(rowsBefore(at + HOUR, "hours = 1 and layout = 9")).isBetween(3L, 4L);
         assertThat(app.groups("heap-utilization?groupBy=apiLevel"))
                 .hasSize(1_500)
                 .allMatch(group -> group.get("snapshots").asLong() == 800);
@@ -74,11 +73,8 @@ class SealerTest {
         });
     }
 
-    private int rowsBefore(long end, String condition) {
-        return server.jdbc()
-                .sql("select count(*) from rollups where app_number = ? and at < from_millis(?) and " + condition)
-                .params(stored.number(), end)
-                .query(Integer.class)
-                .single();
+    private long rowsBefore(long end, String condition) {
+        return server.count(
+                "rollups where app_number = ? and at < from_millis(?) and " + condition, stored.number(), end);
     }
 }

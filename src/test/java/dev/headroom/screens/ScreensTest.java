@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.headroom.findings.Fleet;
 import dev.headroom.screens.SimulatedJourneys.Run;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.ProcessState;
+import dev.headroom.testing.Fleet;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -101,8 +101,7 @@ class ScreensTest {
         assertThat(fleet.get("screens").get("screens")).isEmpty();
         assertThat(fleet.get("screens?from=2020-01-01&to=2020-02-01").get("screens"))
                 .isEmpty();
-        assertThat(fleet.app.api().get(fleet.app.path("screens?interval=day")).problem(400))
-                .contains("interval");
+        assertThat(fleet.app.refused("screens?interval=day", 400)).contains("interval");
     }
 
     private static List<String> keepers(JsonNode answer) {

@@ -2,9 +2,9 @@ package dev.headroom.screens;
 
 import static dev.headroom.testing.TestBatch.MIB;
 
-import dev.headroom.findings.Fleet;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.ProcessState;
+import dev.headroom.testing.Fleet;
 import dev.headroom.testing.TestBatch;
 import java.util.ArrayList;
 import java.util.Collections;

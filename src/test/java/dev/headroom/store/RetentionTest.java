@@ -30,12 +30,8 @@ class RetentionTest {
             assertThat(app.get("sessions/healthy").get("heapSnapshots")).hasSize(1);
 
             server.age(Duration.ofDays(3));
-            assertThat(server.jdbc()
-                            .sql("select count(*) from batches")
-                            .query(Long.class)
-                            .single())
-                    .isZero();
-            app.api().get(app.path("sessions/healthy")).problem(404);
+            assertThat(server.count("batches")).isZero();
+            app.refused("sessions/healthy", 404);
             assertThat(app.get("sessions/dead").get("ooms")).hasSize(1);
             // A straggler must not count its expired session again.
             app.store(new TestBatch("healthy")
@@ -51,11 +47,7 @@ class RetentionTest {
 
             server.age(Duration.ofDays(440));
             assertThat(app.groups("oom-rate?from=0")).isEmpty();
-            assertThat(server.jdbc()
-                            .sql("select (select count(*) from sessions) + (select count(*) from ooms)")
-                            .query(Long.class)
-                            .single())
-                    .isZero();
+            assertThat(server.count("sessions") + server.count("ooms")).isZero();
         }
     }
 }

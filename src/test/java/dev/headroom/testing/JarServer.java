@@ -22,6 +22,10 @@ public final class JarServer implements AutoCloseable {
     /** Tests want a quick start more than peak speed. */
     public static final List<String> QUICK_START = List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
+    /** Those of the Dockerfile. */
+    public static final List<String> IMAGE_OPTIONS =
+            List.of("-Xmx512m", "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError");
+
     private final Process process;
     private final Path log;
     private final Api api;
@@ -69,9 +73,7 @@ public final class JarServer implements AutoCloseable {
                     .pollInterval(Duration.ofMillis(200))
                     .ignoreExceptionsInstanceOf(UncheckedIOException.class)
                     .failFast(() -> assertThat(process.isAlive()).as(this::log).isTrue())
-                    .until(() -> api.send("GET", "/actuator/health/readiness", null, null)
-                                    .status()
-                            == 200);
+                    .until(() -> api.readiness() == 200);
         } catch (ConditionTimeoutException e) {
             throw new AssertionError("It did not get ready.\n" + log(), e);
         }

@@ -67,7 +67,6 @@ public final class Prometheus implements AutoCloseable {
     public JsonNode query(String expression) {
         String path = "/api/v1/query?query=" + URLEncoder.encode(expression, UTF_8);
         return await(expression)
-                .atMost(Duration.ofMinutes(1))
                 .pollDelay(Duration.ZERO)
                 .ignoreExceptions()
                 .until(

@@ -74,6 +74,11 @@ public final class TestBatch {
         return event("ooms", "message", "Java heap space");
     }
 
+    /** Killed in the foreground for low memory. */
+    public TestBatch killed() {
+        return event("exits", "reason", 3, "importance", 100);
+    }
+
     public TestBatch leak(String text) {
         return event("leakReports", "text", text);
     }

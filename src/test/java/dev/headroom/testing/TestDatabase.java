@@ -55,9 +55,17 @@ public record TestDatabase(String url, String schema) {
     public static String embeddedUrl(Path data) throws IOException {
         return "jdbc:postgresql://127.0.0.1:%s/postgres?user=headroom&password=%s"
                 .formatted(
-                        Files.readAllLines(data.resolve("postgres/postmaster.pid"))
-                                .get(3),
+                        embeddedPort(data),
                         Files.readString(data.resolve("postgres-password")).strip());
+    }
+
+    public static String embeddedPort(Path data) throws IOException {
+        return pidFile(data).get(3);
+    }
+
+    /** The main process of the embedded database that runs in a data folder. */
+    public static ProcessHandle postmaster(Path data) throws IOException {
+        return ProcessHandle.of(Long.parseLong(pidFile(data).get(0))).orElseThrow();
     }
 
     /** Closes something at the end of the test run, before the database goes. */
@@ -96,6 +104,10 @@ public record TestDatabase(String url, String schema) {
                 .target(version)
                 .load()
                 .migrate();
+    }
+
+    private static List<String> pidFile(Path data) throws IOException {
+        return Files.readAllLines(data.resolve("postgres/postmaster.pid"));
     }
 
     private static String startServer() {

@@ -3,9 +3,12 @@ package dev.headroom.testing;
 import static org.awaitility.Awaitility.await;
 
 import dev.headroom.Headroom;
+import dev.headroom.apps.App;
+import dev.headroom.apps.Apps;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.database.Partitions;
 import dev.headroom.grouping.Grouper;
+import dev.headroom.ingest.json.BatchDoor;
 import dev.headroom.leaks.LeakCaps;
 import dev.headroom.recaps.Recapper;
 import dev.headroom.rollup.Roller;
@@ -13,6 +16,7 @@ import dev.headroom.store.Expiry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -67,6 +71,16 @@ public final class TestServer implements AutoCloseable {
         return api().newApp();
     }
 
+    public App stored(TestApp app) {
+        return bean(Apps.class).get(app.id());
+    }
+
+    /** Straight into the door, without HTTP, a key or a rate limit. */
+    public CompletableFuture<BatchDoor.Receipt> submit(App app, TestBatch batch) {
+        byte[] json = Api.bytes(batch);
+        return bean(BatchDoor.class).store(app, json, json.length, clock.millis());
+    }
+
     /** Brings the reports up to date with all that is stored. */
     public void rollUp() {
         bean(Roller.class).catchUp();
@@ -89,6 +103,14 @@ public final class TestServer implements AutoCloseable {
 
     public JdbcClient jdbc() {
         return bean(JdbcClient.class);
+    }
+
+    /** Counts rows. {@code from} is a table, with any joins and conditions. */
+    public long count(String from, Object... parameters) {
+        return jdbc().sql("select count(*) from " + from)
+                .params(parameters)
+                .query(Long.class)
+                .single();
     }
 
     public TestDatabase database() {

@@ -14,8 +14,16 @@ public final class Samples {
     public static final String FULL_HEAP =
             "Failed to allocate a 4096 byte allocation with 1024 free bytes and 1024B until OOM, "
                     + "target footprint 268435456, growth limit 268435456";
+    public static final String NO_THREAD = "pthread_create (1040KB stack) failed: Try again";
+    public static final String NO_LEAKS = "0 APPLICATION LEAKS\n0 LIBRARY LEAKS";
 
     private Samples() {}
+
+    /** The first line of an OOM's stack. */
+    public static String failedAllocation(long bytes) {
+        return "java.lang.OutOfMemoryError: Failed to allocate a " + bytes
+                + " byte allocation with 8 free bytes and 8B until OOM";
+    }
 
     /** An analysis as Shark itself prints it, with one leak of the app's and one of a library's. */
     public static shark.HeapAnalysisSuccess analysis(String holder, String field, String leaking) {

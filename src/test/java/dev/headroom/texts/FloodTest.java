@@ -2,18 +2,17 @@ package dev.headroom.texts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.demo.SimulatedTexts.Bug;
 import dev.headroom.discards.Discards;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
+import dev.headroom.text.Samples;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -61,7 +60,7 @@ class FloodTest {
                     .set("device.installId", "i" + i % 2));
         }
         app.store(oom(new TestBatch(), 90_000_000, "Private", 1).set("device.installId", "i0"));
-        assertThat(number("select count(*) from shared_texts"))
+        assertThat(server.count("shared_texts"))
                 .as("two stacks, a path and a trace")
                 .isEqualTo(4);
         assertThat(app.get("sessions/s7").at("/ooms/0/stackTrace").asString())
@@ -72,11 +71,11 @@ class FloodTest {
                         .single())
                 .isEqualTo(stack(90_000_007, "Images", 100));
 
-        app.api().admin("DELETE", app.path("installs/i0"), null).ok();
-        assertThat(number("select count(*) from shared_texts")).isEqualTo(3);
+        app.delete("installs/i0");
+        assertThat(server.count("shared_texts")).isEqualTo(3);
 
-        app.api().admin("DELETE", app.path("installs/i1"), null).ok();
-        assertThat(number("select count(*) from shared_texts")).isZero();
+        app.delete("installs/i1");
+        assertThat(server.count("shared_texts")).isZero();
         assertThat(app.get("leaks").get("leaks")).isEmpty();
     }
 
@@ -89,12 +88,11 @@ class FloodTest {
                     app.store(oom(new TestBatch(), 90_000_000, "Place" + i, 1));
                 }));
         do {
-            app.api().admin("DELETE", app.path("installs/goes"), null).ok();
+            app.delete("installs/goes");
         } while (!posting.isDone());
         posting.join();
 
-        assertThat(number("select count(*) from raw_ooms where stack_trace is null"))
-                .isZero();
+        assertThat(server.count("raw_ooms where stack_trace is null")).isZero();
     }
 
     @Test
@@ -144,10 +142,8 @@ class FloodTest {
                 server.clock(),
                 new SimpleMeterRegistry(),
                 server.bean(Discards.class));
-        assertThat(replica.fitted(server.bean(Apps.class).get(app.id()), "m".repeat(200)))
-                .hasSize(128);
-        assertThat(replica.fitted(server.bean(Apps.class).get(quiet.id()), "m".repeat(200)))
-                .hasSize(200);
+        assertThat(replica.fitted(server.stored(app), "m".repeat(200))).hasSize(128);
+        assertThat(replica.fitted(server.stored(quiet), "m".repeat(200))).hasSize(200);
 
         app.store(junk(new TestBatch(), 0, 150));
         assertThat(app.get("leaks").get("ungroupedTraces").asInt()).isPositive();
@@ -184,9 +180,7 @@ class FloodTest {
         app.store(
                 new TestBatch().version("2.0").leak(CART),
                 new TestBatch().version("2.0").leak(CART));
-        String path =
-                app.path("leaks/" + app.get("leaks").at("/leaks/0/signature").asString() + "/status");
-        app.api().admin("PUT", path, Map.of("status", "resolved")).ok();
+        app.markLeak(app.worstLeak("signature"), "resolved");
         IntStream.range(0, 12)
                 .forEach(i -> app.store(new TestBatch().version("junk" + i).leak(CART)));
 
@@ -214,7 +208,7 @@ class FloodTest {
         server.age(Duration.ZERO);
 
         for (String table : List.of("shared_texts", "leak_groups", "leak_versions", "leaks", "ooms")) {
-            assertThat(number("select count(*) from " + table)).as(table).isZero();
+            assertThat(server.count(table)).as(table).isZero();
         }
     }
 
@@ -223,9 +217,7 @@ class FloodTest {
     }
 
     private static String stack(long bytes, String place, int depth) {
-        return "java.lang.OutOfMemoryError: Failed to allocate a %d byte allocation with 8 free bytes and 8B until OOM"
-                        .formatted(bytes)
-                + ("\n\tat com.example." + place + ".load(A.kt:1)").repeat(depth);
+        return Samples.failedAllocation(bytes) + ("\n\tat com.example." + place + ".load(A.kt:1)").repeat(depth);
     }
 
     private static TestBatch junk(TestBatch batch, int from, int to) {
@@ -247,19 +239,13 @@ class FloodTest {
     }
 
     private static List<String> fullCaps(TestApp of) {
-        return of.api()
-                .get("/metrics/fleet")
-                .body()
-                .lines()
-                .filter(line -> line.startsWith("headroom_leak_cap_full")
-                        && line.contains('"' + of.id() + '"')
-                        && line.endsWith(" 1.0"))
+        return of.fleetMetrics().stream()
+                .filter(line -> line.startsWith("headroom_leak_cap_full") && line.endsWith(" 1.0"))
                 .toList();
     }
 
     private long stored(String table) {
-        return number("select count(*) from " + table + " where app_number = "
-                + server.bean(Apps.class).get(app.id()).number());
+        return server.count(table + " where app_number = ?", server.stored(app).number());
     }
 
     private static long number(String sql) {

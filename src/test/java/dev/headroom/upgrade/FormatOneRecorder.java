@@ -87,8 +87,8 @@ public final class FormatOneRecorder {
         String done = TestDumps.upload(app, TestDumps.FROM_256M + "&sessionId=s1", TestDumps.leaking(300_000));
         TestDumps.done(app, done);
         putMapping("1.0");
-        String resolved = app.get("leaks").at("/leaks/0/signature").asString();
-        app.put("leaks/" + resolved + "/status", Map.of("status", "ignored"));
+        String resolved = app.worstLeak("signature");
+        app.markLeak(resolved, "ignored");
         awaitEmptyQueues();
 
         // With these tables locked, what follows stays in the three queues while the tables are copied.

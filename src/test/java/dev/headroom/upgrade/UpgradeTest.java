@@ -90,7 +90,7 @@ class UpgradeTest {
     @Test
     @Order(2)
     void theOldReadTokenGetsTheSameAnswers() {
-        await().atMost(Duration.ofMinutes(1)).untilAsserted(this::assertSameAnswers);
+        await().untilAsserted(this::assertSameAnswers);
     }
 
     @Test

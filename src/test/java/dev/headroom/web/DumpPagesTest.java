@@ -35,9 +35,7 @@ class DumpPagesTest extends InBrowser {
         assertThat(app.get("heap-comparison?by=dump&baseline=" + old + "&candidate=" + later)
                         .get("growth"))
                 .isEqualTo(growth);
-        assertThat(app.api()
-                        .get(app.path("heap-comparison?by=deviceClass&baseline=256M&candidate=512M"))
-                        .problem(404))
+        assertThat(app.refused("heap-comparison?by=deviceClass&baseline=256M&candidate=512M", 404))
                 .contains("no analysed dump of 512M");
 
         open(app, "heap-dumps");

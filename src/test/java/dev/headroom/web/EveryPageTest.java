@@ -28,7 +28,7 @@ class EveryPageTest extends InBrowser {
                 "heap-comparison",
                 "sessions?peakOver=0.8&counted=true&oomKind=heap_exhausted&origin=sdk&largeHeap=unknown",
                 "sessions/" + Shop.DEAD_SESSION,
-                "leaks/" + app.get("leaks").at("/leaks/0/signature").asString()));
+                "leaks/" + app.worstLeak("signature")));
 
         for (String page : pages) {
             open(app, page);

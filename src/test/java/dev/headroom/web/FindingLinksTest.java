@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.findings.AilingFleet;
 import dev.headroom.findings.FindingKind;
-import dev.headroom.findings.Fleet;
+import dev.headroom.testing.Fleet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

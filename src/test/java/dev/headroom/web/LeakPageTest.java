@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
+import dev.headroom.text.Samples;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,7 @@ class LeakPageTest extends InBrowser {
         browser.awaitText("Saved.");
 
         assertThat(browser.texts(".badge")).contains("Resolved").doesNotContain("Open");
-        assertThat(app.get("leaks").at("/leaks/0/status").asString()).isEqualTo("resolved");
+        assertThat(app.worstLeak("status")).isEqualTo("resolved");
     }
 
     @Test
@@ -44,7 +45,7 @@ class LeakPageTest extends InBrowser {
         TestApp app = server.newApp();
         long now = System.currentTimeMillis();
         app.store(new TestBatch().startedAt(now - 60_000).leak(Shop.trace("in the first")));
-        String leak = "leaks/" + app.get("leaks").at("/leaks/0/signature").asString();
+        String leak = "leaks/" + app.worstLeak("signature");
         app.put(leak + "/status", Map.of("status", "resolved"));
         app.store(new TestBatch().startedAt(now - 1000).version("2.0").leak(Shop.trace("in the second")));
 
@@ -62,7 +63,7 @@ class LeakPageTest extends InBrowser {
     void aFixIsNamedAndVerifiedAndANoteStaysText() {
         TestApp app = server.newApp();
         var fixed = new TestBatch().version("2.0");
-        IntStream.range(0, 300).forEach(i -> fixed.leak("0 APPLICATION LEAKS"));
+        IntStream.range(0, 300).forEach(i -> fixed.leak(Samples.NO_LEAKS));
         app.store(new TestBatch().leak(Shop.trace("a singleton")), fixed);
         open(app, "leaks");
         browser.follow("CartActivity");

@@ -14,11 +14,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -59,9 +56,8 @@ class PhoneDayIT {
         writeAnalyses();
         runTheScript();
         // The last batch has the last five minutes in the foreground, and rollups take batches in order.
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(rows("gc-activity?state=foreground", "minutes"))
-                        .containsExactly("50.0"));
+        await().untilAsserted(() ->
+                assertThat(app.rows("gc-activity?state=foreground", "minutes")).containsExactly("50.0"));
     }
 
     @AfterAll
@@ -73,12 +69,13 @@ class PhoneDayIT {
 
     @Test
     void deathsCountWithoutTheDebugBuild() {
-        assertThat(rows("oom-rate?groupBy=process", "process", "sessions", "oomSessions", "killedSessions", "killRate"))
+        assertThat(app.rows(
+                        "oom-rate?groupBy=process", "process", "sessions", "oomSessions", "killedSessions", "killRate"))
                 .containsExactly("main 3 1 0 0.0", "sync 4 0 1 0.25");
         assertThat(app.get("oom-rate").get("debugSessionsLeftOut").asInt()).isEqualTo(1);
-        assertThat(rows("oom-rate?environment=debug", "sessions", "oomSessions"))
+        assertThat(app.rows("oom-rate?environment=debug", "sessions", "oomSessions"))
                 .containsExactly("1 1");
-        assertThat(rows("exits?groupBy=process", "process", "reason", "state", "sessions"))
+        assertThat(app.rows("exits?groupBy=process", "process", "reason", "state", "sessions"))
                 .containsExactlyInAnyOrder(
                         "main oom foreground 1",
                         "main low_memory cached 1",
@@ -88,23 +85,23 @@ class PhoneDayIT {
 
     @Test
     void theBuildAndTheAttributesReachSessionsThatDiedOrWereKilled() {
-        assertThat(rows("oom-rate?groupBy=build", "build", "sessions")).containsExactly("84100 7");
-        assertThat(rows("oom-rate?groupBy=attribute.checkout", "attribute.checkout", "sessions", "oomSessions"))
+        assertThat(app.rows("oom-rate?groupBy=build", "build", "sessions")).containsExactly("84100 7");
+        assertThat(app.rows("oom-rate?groupBy=attribute.checkout", "attribute.checkout", "sessions", "oomSessions"))
                 .containsExactlyInAnyOrder("A 1 0", "B 1 1", "unknown 5 0");
-        assertThat(rows("exits?attribute.checkout=A", "reason", "state")).containsExactly("low_memory cached");
+        assertThat(app.rows("exits?attribute.checkout=A", "reason", "state")).containsExactly("low_memory cached");
     }
 
     @Test
     void gcActivityIsPerStateAndPerMinuteThatTheAppRan() {
-        assertThat(rows("gc-activity?groupBy=state", "state", "minutes", "blockingMillisPerMinute"))
+        assertThat(app.rows("gc-activity?groupBy=state", "state", "minutes", "blockingMillisPerMinute"))
                 .containsExactlyInAnyOrder("foreground 50.0 3000.0", "background 20.0 600.0", "service 40.0 1200.0");
         // Each process becomes cached three times, which gives one snapshot however long it lasts.
-        assertThat(rows("heap-utilization?state=cached", "snapshots")).containsExactly("6");
+        assertThat(app.rows("heap-utilization?state=cached", "snapshots")).containsExactly("6");
     }
 
     @Test
     void onlyTheBackgroundIsOverPlaysLimit() {
-        assertThat(rows("play-limits", "ramTier", "state", "status"))
+        assertThat(app.rows("play-limits", "ramTier", "state", "status"))
                 .containsExactlyInAnyOrder("8G foreground ok", "8G service ok", "8G background over");
         Map.of("foreground", 700, "service", 300, "background", 1_600).forEach((state, mib) -> {
             JsonNode memory = app.groups("native-memory?state=" + state).get(0);
@@ -114,9 +111,8 @@ class PhoneDayIT {
 
     @Test
     void aCleanAnalysisHalvesTheShareOfBothLeaks() {
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() ->
-                        assertThat(app.get("leaks").findValuesAsString("share")).containsExactly("0.5", "0.5"));
+        await().untilAsserted(() ->
+                assertThat(app.get("leaks").findValuesAsString("share")).containsExactly("0.5", "0.5"));
     }
 
     @Test
@@ -198,15 +194,6 @@ class PhoneDayIT {
         String output = new String(phone.getInputStream().readAllBytes(), UTF_8);
         assertThat(phone.onExit().join().exitValue()).as(output).isZero();
         assertThat(output).as("the SDK's warnings, of rejected events too").doesNotContain("Headroom: ");
-    }
-
-    private List<String> rows(String report, String... fields) {
-        return app.groups(report)
-                .valueStream()
-                .map(group -> Stream.of(fields)
-                        .map(field -> group.get(field).asString())
-                        .collect(Collectors.joining(" ")))
-                .toList();
     }
 
     private static double value(Prometheus prometheus, String expression) {

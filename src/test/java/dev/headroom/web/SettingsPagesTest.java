@@ -105,7 +105,7 @@ class SettingsPagesTest extends InBrowser {
         browser.find("dialog input").sendKeys(app.id());
         browser.leave(() -> browser.press("Delete the app"));
 
-        app.api().get(app.path("keys")).problem(404);
+        app.refused("keys", 404);
     }
 
     @Test

@@ -78,7 +78,7 @@ class SignInTest extends InBrowser {
         JsonNode reader =
                 server.api().admin("POST", "/api/v1/read-tokens", null).ok();
         useToken(reader.get("secret").asString());
-        String leak = Shop.app().get("leaks").at("/leaks/0/signature").asString();
+        String leak = Shop.app().worstLeak("signature");
 
         for (String page : List.of("upload", "setup", "leaks/" + leak)) {
             open(Shop.app(), page);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
 import dev.headroom.database.Retention;
 import dev.headroom.demo.SimulatedTexts;
 import dev.headroom.http.Body;
@@ -251,7 +250,7 @@ class BatchDoorTest {
 
     @Test
     void aBatchThatTheDatabaseRefusesDoesNotFailItsNeighbours() {
-        App row = server.bean(Apps.class).get(app.id());
+        App row = server.stored(app);
         long now = System.currentTimeMillis();
         List<CompletableFuture<Boolean>> results = IntStream.range(0, 50)
                 .mapToObj(i -> {

@@ -27,8 +27,7 @@ class SessionAttributesTest {
         assertThat(app.get("sessions?attribute.new.feed=true&build=4102").get("sessions"))
                 .hasSize(1);
         assertThat(app.get("sessions?attribute.checkout=A").get("sessions")).isEmpty();
-        assertThat(server.api().get(app.path("sessions?attribute.a%27b=1")).problem(400))
-                .contains("letters, digits");
+        assertThat(app.refused("sessions?attribute.a%27b=1", 400)).contains("letters, digits");
     }
 
     @Test

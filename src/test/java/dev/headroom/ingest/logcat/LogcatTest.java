@@ -3,7 +3,6 @@ package dev.headroom.ingest.logcat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.apps.Apps;
 import dev.headroom.store.Sessions;
 import dev.headroom.testing.Api;
 import java.io.IOException;
@@ -146,7 +145,7 @@ class LogcatTest extends LogcatFixture {
         JsonNode answer = upload("", LOG).ok();
         server.jdbc()
                 .sql("update sessions set peak_bytes = null where app_number = ?")
-                .param(server.bean(Apps.class).get(app.id()).number())
+                .param(server.stored(app).number())
                 .update();
 
         server.jdbc()
@@ -188,8 +187,7 @@ class LogcatTest extends LogcatFixture {
     void aLogWhoseCollectionsExpiredIsStoredAnew() {
         JsonNode first = upload("", LOG).ok();
         UUID key = Sessions.key(
-                server.bean(Apps.class).get(app.id()),
-                first.at("/processes/0/sessionId").asString());
+                server.stored(app), first.at("/processes/0/sessionId").asString());
         server.jdbc()
                 .sql("delete from batches where session_key = ?")
                 .param(key)
@@ -258,8 +256,7 @@ class LogcatTest extends LogcatFixture {
 
         assertThat(session(answer, 0).get("counted").asBoolean()).isFalse();
         assertThat(figures.get()).isEqualTo(before);
-        assertThat(app.api().get("/metrics/fleet").body().lines().filter(line -> line.contains(app.id())))
-                .allMatch(line -> line.matches(".* 0(\\.0)?"));
+        assertThat(app.fleetMetrics()).allMatch(line -> line.matches(".* 0(\\.0)?"));
     }
 
     /** That part of an answer follows the clock. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;
+import dev.headroom.text.Samples;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
@@ -32,8 +33,6 @@ import tools.jackson.databind.JsonNode;
 
 /** OpenTelemetry's own SDK and exporter as the client, emitting what its Android agent emits. */
 class OtlpSdkTest {
-    private static final String FULL_HEAP =
-            "Failed to allocate a 4096 byte allocation with 1024 free bytes and 1024B until OOM, target footprint 268435456, growth limit 268435456";
     private static final Attributes AGENT = Attributes.builder()
             .put("service.version", "8.4.1")
             .put("device.manufacturer", "Acme")
@@ -56,13 +55,11 @@ class OtlpSdkTest {
         for (String session : List.of("healthy", "dead", "wrapped", "npe")) {
             event(session, "session.start").emit();
         }
-        crash("dead", "app.crash", new OutOfMemoryError(FULL_HEAP));
+        crash("dead", "app.crash", new OutOfMemoryError(Samples.FULL_HEAP));
         crash(
                 "wrapped",
                 "device.crash",
-                new IllegalStateException(
-                        "Too many open files",
-                        new OutOfMemoryError("pthread_create (1040KB stack) failed: Try again")));
+                new IllegalStateException("Too many open files", new OutOfMemoryError(Samples.NO_THREAD)));
         crash("npe", "app.crash", new NullPointerException("While guarding against an OutOfMemoryError"));
         event("never announced", "app.jank").emit();
         record().setBody("A plain log line").emit();
@@ -93,7 +90,7 @@ class OtlpSdkTest {
     @Test
     void withoutTheAttributeTheClassIsUnknown() {
         resource = AGENT;
-        crash("dead", "app.crash", new OutOfMemoryError(FULL_HEAP));
+        crash("dead", "app.crash", new OutOfMemoryError(Samples.FULL_HEAP));
         export(emitted);
 
         assertThat(app.get("sessions/dead").get("deviceClass").asString()).isEqualTo("unknown");
@@ -154,7 +151,7 @@ class OtlpSdkTest {
                     .setAttribute("headroom.used_bytes", 1000L)
                     .emit();
         }
-        crash("s", "app.crash", new OutOfMemoryError(FULL_HEAP));
+        crash("s", "app.crash", new OutOfMemoryError(Samples.FULL_HEAP));
         Collections.shuffle(emitted, new Random(1));
 
         export(emitted.subList(0, 100));

@@ -34,7 +34,7 @@ final class LoopbackServer implements AutoCloseable {
 
     /** The body is unpacked. */
     @SuppressWarnings("ArrayRecordComponent") // Requests are never compared.
-    record Request(URI uri, Headers headers, int wireBytes, byte[] body, int status) {
+    record Request(URI uri, Headers headers, byte[] body, int status) {
         /** With its readings as rows, which are easier to test. */
         JsonNode json() {
             ObjectNode batch = (ObjectNode) JSON.readTree(body);
@@ -145,7 +145,7 @@ final class LoopbackServer implements AutoCloseable {
             (dump ? dumpGate : gate).await();
             Answer usual = dump ? Answer.QUEUED : instructions == null ? Answer.STORED : instructing();
             Answer answer = down ? Answer.of(503) : requireNonNullElse(nextAnswers.poll(), usual);
-            requests.add(new Request(uri, exchange.getRequestHeaders(), wire.length, body, answer.status()));
+            requests.add(new Request(uri, exchange.getRequestHeaders(), body, answer.status()));
             if (answer.status() != 0) {
                 byte[] text = answer.body().getBytes(UTF_8);
                 answer.headers().forEach(exchange.getResponseHeaders()::set);

@@ -1,12 +1,6 @@
-package dev.headroom.findings;
+package dev.headroom.testing;
 
 import dev.headroom.apps.App;
-import dev.headroom.apps.Apps;
-import dev.headroom.ingest.json.BatchDoor;
-import dev.headroom.testing.Api;
-import dev.headroom.testing.TestApp;
-import dev.headroom.testing.TestBatch;
-import dev.headroom.testing.TestServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -22,7 +16,7 @@ public final class Fleet {
     private final TestServer server = TestServer.shared();
     private final List<CompletableFuture<?>> posted = new ArrayList<>();
     public final TestApp app = server.newApp();
-    private final App stored = server.bean(Apps.class).get(app.id());
+    private final App stored = server.stored(app);
 
     /** Adds sessions, of which the first {@code deaths} die of a full heap. */
     public void add(int sessions, int deaths, UnaryOperator<TestBatch> shape) {
@@ -35,8 +29,7 @@ public final class Fleet {
 
     /** Straight into the door, so that batches share commits. */
     public void add(TestBatch batch) {
-        byte[] json = Api.bytes(batch);
-        posted.add(server.bean(BatchDoor.class).store(stored, json, json.length, System.currentTimeMillis()));
+        posted.add(server.submit(stored, batch));
     }
 
     public JsonNode get(String resource) {
