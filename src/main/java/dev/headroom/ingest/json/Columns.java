@@ -18,6 +18,9 @@ final class Columns<D> {
     private final Map<Integer, BadEvent> faults = new HashMap<>();
     private @Nullable String firstColumn;
 
+    /** The object within a reading that holds the first column, if one does. */
+    private @Nullable String firstObject;
+
     /** {@code checkRoom} hears how many readings there are before each further one. */
     Columns(JsonFields in, Supplier<D> blank, IntConsumer checkRoom) {
         this.in = in;
@@ -30,9 +33,10 @@ final class Columns<D> {
         while (in.nextField()) {
             Shape.Field<D> field = shape.field(in.field());
             if (field == null) {
+                String name = in.field();
                 Shape<D> object = shape.enterObject(in);
                 if (object != null) {
-                    read(object);
+                    readObject(name, object);
                 }
             } else if (in.isArray()) {
                 readColumn(field);
@@ -51,6 +55,18 @@ final class Columns<D> {
             throw fault;
         }
         return drafts.get(index);
+    }
+
+    private void readObject(String name, Shape<D> shape) {
+        boolean noColumnYet = firstColumn == null;
+        try {
+            read(shape);
+        } catch (BadEvent e) {
+            throw BadEvent.invalid(name + "." + e.getMessage());
+        }
+        if (noColumnYet && firstColumn != null) {
+            firstObject = name;
+        }
     }
 
     private void readColumn(Shape.Field<D> field) {
@@ -72,9 +88,10 @@ final class Columns<D> {
         if (firstColumn == null) {
             firstColumn = in.field();
         } else if (length != before) {
+            String first = firstObject == null ? firstColumn : firstObject + "." + firstColumn;
             throw BadEvent.invalid(
                     "%s has %d values, and %s has %d. Columns are equally long, with null for a missing value."
-                            .formatted(in.field(), length, firstColumn, before));
+                            .formatted(in.field(), length, first, before));
         }
     }
 }

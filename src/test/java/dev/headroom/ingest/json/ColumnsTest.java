@@ -78,7 +78,11 @@ class ColumnsTest {
     void arraysThatMakeNoTableAreRefused() {
         assertThatThrownBy(() -> read("{\"at\": [1, 2], \"gcActivity\": {\"count\": [1]}}"))
                 .isInstanceOf(Refusal.class)
-                .hasMessageContaining("heapSnapshots.count has 1 values, and at has 2");
+                .hasMessageContaining("heapSnapshots.gcActivity.count has 1 values, and at has 2");
+        assertThatThrownBy(() -> read("{\"gcActivity\": {\"count\": [1]}, \"at\": [1, 2]}"))
+                .hasMessageContaining("heapSnapshots.at has 2 values, and gcActivity.count has 1");
+        assertThatThrownBy(() -> read("{\"gcActivity\": {\"count\": 1}}"))
+                .hasMessageContaining("heapSnapshots.gcActivity.count must be an array");
         assertThatThrownBy(() -> read("{\"at\": 1, \"usedBytes\": 5}"))
                 .hasMessageContaining("heapSnapshots.at must be an array");
         assertThatThrownBy(() -> read("{\"at\": " + Collections.nCopies(5_001, 1) + "}"))
