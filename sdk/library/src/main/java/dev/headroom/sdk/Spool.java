@@ -72,8 +72,10 @@ final class Spool {
         if (folder.mkdirs()) {
             folder.setReadable(false, false);
             folder.setWritable(false, false);
+            folder.setExecutable(false, false);
             folder.setReadable(true);
             folder.setWritable(true);
+            folder.setExecutable(true);
         }
         if (!folder.isDirectory()) {
             throw new IOException("Cannot create the spool folder " + folder);

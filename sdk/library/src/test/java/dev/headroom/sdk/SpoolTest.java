@@ -83,7 +83,7 @@ class SpoolTest extends SdkFixture {
         File created = new Spool(folder.resolve("a/b").toFile(), platform).folder();
 
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(created.toPath())))
-                .matches("rwx--.--.");
+                .isEqualTo("rwx------");
     }
 
     private static long bytesIn(Spool spool) throws IOException {
