@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -68,6 +69,10 @@ class ErasureTest {
 
     private static TestServer server;
     private static TestApp neighbour;
+
+    /** It stays open through a test, since closing it deletes its webhook. */
+    @AutoClose
+    private final Receiver receiver = new Receiver();
 
     @BeforeAll
     static void start() {
@@ -294,13 +299,11 @@ class ErasureTest {
         IntStream.range(0, 65).parallel().forEach(i -> app.store(new TestBatch(id)));
     }
 
-    private static void tellOfARegression(TestApp app) {
+    private void tellOfARegression(TestApp app) {
         String leak = app.worstLeak("signature");
         app.markLeak(leak, "resolved", "fixedIn", "1.0");
-        try (var receiver = new Receiver()) {
-            receiver.addTo(app, "json");
-            receiver.await(1);
-        }
+        receiver.addTo(app, "json");
+        receiver.await(1);
     }
 
     private static TestBatch session(String id, String install) {

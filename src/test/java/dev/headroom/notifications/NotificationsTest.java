@@ -18,7 +18,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -31,6 +31,8 @@ class NotificationsTest {
     private static TestServer second;
 
     private final TestApp app = first.newApp();
+
+    @AutoClose
     private final Receiver receiver = new Receiver();
 
     @BeforeAll
@@ -43,12 +45,6 @@ class NotificationsTest {
     static void stop() {
         first.close();
         second.close();
-    }
-
-    @AfterEach
-    void deleteWebhooks() {
-        Receiver.deleteAllOf(app);
-        receiver.close();
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -36,6 +37,7 @@ public final class Receiver implements AutoCloseable {
     }
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
+    private final List<Runnable> deletions = new ArrayList<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
@@ -82,19 +84,19 @@ public final class Receiver implements AutoCloseable {
         return "http://127.0.0.1:" + port() + SECRET_PATH;
     }
 
-    public JsonNode addTo(TestApp app, String format) {
-        Api.Response answer = app.api().admin("POST", app.path("webhooks"), Map.of("url", url(), "format", format));
+    /** Adds a webhook that lasts until this is closed. The request's headers come as names and values. */
+    public JsonNode addTo(TestApp app, String format, String... headers) {
+        Api api = app.api();
+        Api.Response answer = api.send(
+                "POST", app.path("webhooks"), api.adminToken(), Map.of("url", url(), "format", format), headers);
         assertThat(answer.status()).as(answer.body()).isEqualTo(201);
+        // The test may have deleted it by then, or its app.
+        deletions.add(() -> api.admin("DELETE", pathOf(app, answer.json()), null));
         return answer.json();
     }
 
     static JsonNode sendSample(TestApp app, JsonNode webhook) {
         return app.api().admin("POST", pathOf(app, webhook) + "/test", null).ok();
-    }
-
-    /** A server goes on looking for news of an app for as long as that has a webhook. */
-    static void deleteAllOf(TestApp app) {
-        app.get("webhooks").get("webhooks").forEach(webhook -> app.api().admin("DELETE", pathOf(app, webhook), null));
     }
 
     private static String pathOf(TestApp app, JsonNode webhook) {
@@ -111,5 +113,7 @@ public final class Receiver implements AutoCloseable {
         server.stop(0);
         closed.countDown();
         threads.shutdown();
+        // A server goes on looking for news of an app for as long as that has a webhook.
+        deletions.forEach(Runnable::run);
     }
 }

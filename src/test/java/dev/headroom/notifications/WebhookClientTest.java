@@ -12,23 +12,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hc.client5.http.impl.InMemoryDnsResolver;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Its resolver knows one name, which leads to the test's own receiver. */
 class WebhookClientTest {
     private final InMemoryDnsResolver names = new InMemoryDnsResolver();
+
+    @AutoClose
     private final Receiver receiver = new Receiver();
 
     @BeforeEach
     void nameTheReceiver() {
         names.add("chat_relay", InetAddress.getLoopbackAddress());
-    }
-
-    @AfterEach
-    void stop() {
-        receiver.close();
     }
 
     @Test

@@ -8,7 +8,7 @@ import dev.headroom.testing.Api;
 import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestServer;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -16,13 +16,9 @@ import tools.jackson.databind.JsonNode;
 class WebhooksTest {
     private final TestServer server = TestServer.shared();
     private final TestApp app = server.newApp();
-    private final Receiver receiver = new Receiver();
 
-    @AfterEach
-    void deleteWebhooks() {
-        Receiver.deleteAllOf(app);
-        receiver.close();
-    }
+    @AutoClose
+    private final Receiver receiver = new Receiver();
 
     @Test
     void aSampleIsSignedAndItsAddressStaysSecret() throws Exception {
@@ -45,15 +41,7 @@ class WebhooksTest {
 
     @Test
     void linksLeadToWhereTheAdminsBrowserWas() {
-        JsonNode webhook = app.api()
-                .send(
-                        "POST",
-                        app.path("webhooks"),
-                        Api.ADMIN_TOKEN,
-                        Map.of("url", receiver.url(), "format", "slack"),
-                        "Origin",
-                        "https://headroom.example")
-                .ok();
+        JsonNode webhook = receiver.addTo(app, "slack", "Origin", "https://headroom.example");
 
         Receiver.sendSample(app, webhook);
 
