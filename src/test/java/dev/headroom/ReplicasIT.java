@@ -27,7 +27,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Two jars on one database. The test holds locks to stop them where it wants them, so no step depends on timing. */
+/**
+ * Two jars on one database. The test holds locks to stop them where it wants them. Only the revoked key is checked
+ * after a fixed time.
+ */
 class ReplicasIT {
     private static final int SESSIONS = 120;
     private static final List<String> NAMES = List.of("first", "second");

@@ -4,7 +4,11 @@ import dev.headroom.gate.PolledWeeks;
 import dev.headroom.gate.SimulatedRollout.Effect;
 import dev.headroom.gate.SimulatedRollout.Plan;
 
-/** Prints the table of error rates in docs/release-gate.md. The argument is the weeks for each row, 200 by default. */
+/**
+ * Prints the gate's error rates, of which docs/release-gate.md has some rows and columns. The columns are the
+ * candidate, the sessions a week, the final share, whether the fleet sends peaks, the weeks that ever fail and ever
+ * pass, and the candidate's sessions at the last look. The argument is the weeks for each row, 200 by default.
+ */
 public final class GateBenchmark {
     private GateBenchmark() {}
 

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** Simulated sessions and events that every benchmark draws on: 60% snapshots and 40% GC events. */
+/**
+ * Simulated sessions and events for {@link Load}, {@link History} and {@link PhoneSessions}: 60% snapshots and 40% GC
+ * events.
+ */
 final class Workload {
     static final long MIB = 1 << 20;
 

@@ -205,7 +205,10 @@ class CitusTest {
                 .leak(Bug.CART_SINGLETON.trace(1000));
     }
 
-    /** Every report in the OpenAPI description, so that a new one is checked too, and some with filters. */
+    /**
+     * The reports in the OpenAPI description, so that a new one is checked too, and some with filters. Those of one
+     * dump or one cause, and the comparison of heaps, are left out, since this app has no dumps.
+     */
     private static List<String> reports() {
         String leak = app.worstLeak("signature");
         List<String> reports = new ArrayList<>(List.of(

@@ -37,8 +37,17 @@ import org.junit.jupiter.api.Test;
 import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.JsonNode;
 
-/** Compares every table that information_schema lists, so a table that erasure or this test forgets fails here. */
+/**
+ * Compares the tables that information_schema lists, all but {@link #NOT_COMPARED}, so a table that erasure or this
+ * test forgets fails here.
+ */
 class ErasureTest {
+    /**
+     * The audit log outlives an app, to tell who deleted it. The others hold nothing of any app: the migrations, how
+     * far expiry has come, and who is signed in.
+     */
+    private static final Set<String> NOT_COMPARED = Set.of("audit_log", "flyway_schema_history", "expiry", "sign_ins");
+
     /** They are empty whenever the service is idle. */
     private static final Set<String> QUEUES = Set.of("rollup_queue", "grouping_queue", "recap_marks");
 
@@ -345,14 +354,18 @@ class ErasureTest {
         assertThat(now).isEqualTo(before);
     }
 
-    /** The rows of every table, once the queues are empty. */
+    /** The rows of each table that is compared, once the queues are empty. */
     private static Map<String, Set<String>> tables() {
         server.rollUp();
         Map<String, Set<String>> tables = new TreeMap<>();
-        for (String table : server.jdbc().sql("""
+        for (String table : server.jdbc()
+                .sql("""
                 select table_name from information_schema.tables
-                where table_schema = current_schema() and table_type = 'BASE TABLE' and table_name not in ('flyway_schema_history', 'expiry', 'audit_log', 'sign_ins')
-                  and not (select relispartition from pg_class where oid = to_regclass(table_name))""").query(String.class).list()) {
+                where table_schema = current_schema() and table_type = 'BASE TABLE' and table_name not in (:skipped)
+                  and not (select relispartition from pg_class where oid = to_regclass(table_name))""")
+                .param("skipped", NOT_COMPARED)
+                .query(String.class)
+                .list()) {
             tables.put(
                     table,
                     server.jdbc()
