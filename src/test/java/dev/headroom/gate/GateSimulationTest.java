@@ -42,7 +42,7 @@ class GateSimulationTest {
         var random = new SplittableRandom(2);
         int asked = 0;
         int decided = 0;
-        while (asked < WEEKS) {
+        for (int week = 0; week < 10 * WEEKS && asked < WEEKS; week++) {
             Gate gate = afterAWeek(10_000, random);
             Long more = gate.moreSessionsNeeded();
             if (more != null) {
@@ -54,6 +54,7 @@ class GateSimulationTest {
                 decided += later.verdict() == Verdict.INCONCLUSIVE ? 0 : 1;
             }
         }
+        assertThat(asked).as("weeks that asked for more sessions").isEqualTo(WEEKS);
         assertThat((double) decided / asked).isBetween(0.5, 0.95);
     }
 

@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 
 /** Runs the search on simulated histories, without a database, and counts how often it is right. */
 public final class IncidentSimulation {
+    private static final int MOST_FLEETS_A_RUN = 20;
 
     /** How many of the runs found an incident, named the exact slice first, and dated that to within an hour. */
     public record Rates(int found, int exact, int dated) {}
@@ -41,6 +42,9 @@ public final class IncidentSimulation {
         int exact = 0;
         int dated = 0;
         for (int seed = 0, run = 0; run < runs; seed++) {
+            if (seed == MOST_FLEETS_A_RUN * runs) {
+                throw new IllegalStateException("Only %d of %d fleets had a slice that fits.".formatted(run, seed));
+            }
             var history = new SimulatedHistory(1_000_000 + seed, days, days * sessionsADay);
             SimulatedHistory.Cause cause =
                     history.plantAnywhere(hours, 50, minUsual, maxUsual).orElse(null);

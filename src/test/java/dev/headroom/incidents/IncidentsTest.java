@@ -11,13 +11,12 @@ import dev.headroom.testing.TestServer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Simulated histories, posted with their past times and asked about at once. */
@@ -25,28 +24,25 @@ class IncidentsTest {
     private final TestServer server = TestServer.shared();
     private final Instant thisHour = Instant.now().truncatedTo(ChronoUnit.HOURS);
 
-    /** The search is a statistical one, and misses on about one such fleet in ten. Five misses in a row are a fault. */
-    @Test
-    void aFreshFleetIsQuietUntilItsPlantedCauseIsNamed() {
-        List<String> misses = new ArrayList<>();
-        while (misses.size() < 5) {
-            long seed = new Random().nextLong();
-            var history = new SimulatedHistory(seed, 3, 2500);
-            TestApp app = server.newApp();
-            post(app, history);
-            JsonNode calm = app.get("incidents").get("incidents");
-            SimulatedHistory.Cause cause = history.plantAnywhere(20, 50, 0, 10).orElse(null);
-            if (cause == null) {
-                continue;
-            }
-            post(app, history, cause.stretch());
-            JsonNode found = app.get("incidents").get("incidents");
-            if (calm.isEmpty() && found.size() == 1 && history.isExactly(cause, where(found.get(0)))) {
-                return;
-            }
-            misses.add("Seed %d: %s, then %s for %s".formatted(seed, calm, found, cause));
-        }
-        assertThat(misses).isEmpty();
+    /** The search misses on about one such fleet in ten. {@link IncidentSearchTest} checks how often. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void aFleetIsQuietUntilItsPlantedCauseIsNamed(long seed) {
+        var history = new SimulatedHistory(seed, 3, 2500);
+        TestApp app = server.newApp();
+        // With its end fixed, the search sees the same hours whenever it runs.
+        String report = "incidents?to=" + thisHour;
+        post(app, history, new Stretch(0, history.hours));
+        assertThat(app.get(report).get("incidents")).isEmpty();
+
+        SimulatedHistory.Cause cause = history.plantAnywhere(20, 50, 0, 10).orElseThrow();
+        post(app, history, cause.stretch());
+
+        JsonNode found = app.get(report).get("incidents");
+        assertThat(found).hasSize(1);
+        assertThat(history.isExactly(cause, where(found.get(0))))
+                .as("%s for %s", found, cause)
+                .isTrue();
     }
 
     @Test
@@ -104,16 +100,13 @@ class IncidentsTest {
         return where;
     }
 
-    private void post(TestApp app, SimulatedHistory history) {
-        post(app, history, new Stretch(0, history.hours));
-    }
-
     /** A session that is posted again only gains its death. */
     private void post(TestApp app, SimulatedHistory history, Stretch stretch) {
         app.storeAll(IntStream.range(0, history.sessions.size())
                 .filter(number -> stretch.contains(history.sessions.get(number).hour))
                 .mapToObj(number -> batch(history, number))
                 .toList());
+        server.rollUp();
     }
 
     private TestBatch batch(SimulatedHistory history, int number) {

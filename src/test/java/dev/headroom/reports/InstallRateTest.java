@@ -16,7 +16,7 @@ class InstallRateTest {
 
     @Test
     void anInstallCountsOnce_overDaysVersionsAndBatches() {
-        var random = new Random();
+        var random = new Random(1);
         Set<Integer> all = new HashSet<>();
         Set<Integer> onAcme = new HashSet<>();
         fleet.add(300, 0, batch -> {

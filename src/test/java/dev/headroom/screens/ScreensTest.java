@@ -12,22 +12,24 @@ import dev.headroom.testing.Fleet;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Each run has fresh fleets. A failure prints the seed. */
+/** The simulated journeys are few enough to be read whole, so the seed alone decides what is found in them. */
 class ScreensTest {
     private final Fleet fleet = new Fleet();
-    private final long seed = new Random().nextLong();
-    private final Random random = new Random(seed);
+    private final Random random = new Random(1);
 
-    @Test
-    void theScreenThatKeepsMemoryIsNamed_andTheOneThatDiesPointsToIt() {
-        List<Run> runs = new SimulatedJourneys(50, 0, 10, random.nextBoolean()).addTo(fleet, "1.0", 400, random);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theScreenThatKeepsMemoryIsNamed_andTheOneThatDiesPointsToIt(boolean readsOnChange) {
+        List<Run> runs = new SimulatedJourneys(50, 0, 10, readsOnChange).addTo(fleet, "1.0", 400, random);
 
         JsonNode answer = fleet.get("screens");
         JsonNode chat = answer.at("/screens/0");
-        assertThat(keepers(answer)).as("seed %d", seed).containsExactly("Chat");
-        assertThat(chat.get("keptBytesPerVisit").asLong()).as("seed %d", seed).isCloseTo(50 * MIB, within(8 * MIB));
+        assertThat(keepers(answer)).containsExactly("Chat");
+        assertThat(chat.get("keptBytesPerVisit").asLong()).isCloseTo(50 * MIB, within(8 * MIB));
         assertThat(answer.at("/samples/0/visitsExact").asBoolean()).isTrue();
         assertThat(chat.get("visits").asLong())
                 .isEqualTo(runs.stream().mapToLong(run -> visits(run, "Chat")).sum());
@@ -48,7 +50,7 @@ class ScreensTest {
         JsonNode victim = findings.stream()
                 .filter(finding -> finding.path("subject").asString("").equals("Gallery"))
                 .findAny()
-                .orElseThrow(() -> new AssertionError("seed " + seed));
+                .orElseThrow();
         assertThat(victim.at("/culprit/screen").asString()).isEqualTo("Chat");
         assertThat(findings.subList(0, findings.indexOf(victim)))
                 .filteredOn(finding -> finding.get("kind").asString().equals("screen_keeps_memory"))
@@ -59,17 +61,14 @@ class ScreensTest {
     @Test
     void versionsAreCompared_andAnEarlyRolloutIsJudgedAlone() {
         new SimulatedJourneys(0, 0, 30, false).addTo(fleet, "1.9", 400, random);
-        assertThat(fleet.get("findings").findValuesAsString("kind"))
-                .as("seed %d", seed)
-                .doesNotContain("screen_keeps_memory");
-        assertThat(screen(fleet.get("screens"), "Map").get("keeps").asString())
-                .as("seed %d", seed)
-                .isEqualTo("first_visit");
+        assertThat(fleet.get("findings").findValuesAsString("kind")).doesNotContain("screen_keeps_memory");
+        assertThat(screen(fleet.get("screens"), "Map").get("keeps").asString()).isEqualTo("first_visit");
 
         new SimulatedJourneys(0, 30, 30, true).addTo(fleet, "1.10", 100, random);
 
         JsonNode answer = fleet.get("screens?groupBy=appVersion");
-        assertThat(keepers(answer)).as("seed %d", seed).containsExactly("Chat");
+        assertThat(answer.get("samples").findValuesAsString("visitsExact")).containsExactly("true", "true");
+        assertThat(keepers(answer)).containsExactly("Chat");
         assertThat(answer.at("/screens/0/appVersion").asString()).isEqualTo("1.10");
         assertThat(answer.at("/screens/0/keeps").asString()).isEqualTo("native");
         assertThat(fleet.get("screens?appVersion=1.10").at("/screens/0/keptAnonBytesPerVisit"))
