@@ -118,7 +118,6 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(ORDER.subList(i + 1, ORDER.size()).toArray(String[]::new))
-                    .allowEmptyShould(true)
                     .check(MAIN);
         }
     }

@@ -18,7 +18,7 @@ class AccessTest {
     private final TestApp app = api.newApp();
 
     @Test
-    void onlyHealthAndTheApiDescriptionAreOpen() {
+    void healthAndTheApiDescriptionAreOpen_butReportsMetricsAndIngestAreNot() {
         for (String path : List.of(
                 "/actuator/health/readiness", "/actuator/health/liveness", "/v3/api-docs", "/swagger-ui/index.html")) {
             assertThat(api.send("GET", path, null, null).status()).as(path).isEqualTo(200);

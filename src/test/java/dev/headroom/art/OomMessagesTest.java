@@ -7,9 +7,6 @@ import dev.headroom.telemetry.Oom;
 import dev.headroom.telemetry.OomKind;
 import java.util.Arrays;
 import java.util.List;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -127,9 +124,13 @@ class OomMessagesTest {
         assertThat(OomStacks.blamedFrames("java.lang.OutOfMemoryError")).isEmpty();
     }
 
-    @Property(tries = 200, seed = "1")
-    void readsAStackCutAnywhere(@ForAll @IntRange(max = 600) int end) {
-        String cut = CHAIN.substring(0, Math.min(end, CHAIN.length()));
-        assertThat(OomMessages.parse(0, null, cut, true, null).kind()).isIn(OomKind.UNKNOWN, OomKind.THREAD);
+    @Test
+    void readsAStackCutAnywhere() {
+        for (int end = 0; end <= CHAIN.length(); end++) {
+            String cut = CHAIN.substring(0, end);
+            assertThat(OomMessages.parse(0, null, cut, true, null).kind())
+                    .as(cut)
+                    .isIn(OomKind.UNKNOWN, OomKind.THREAD);
+        }
     }
 }

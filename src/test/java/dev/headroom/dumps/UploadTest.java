@@ -182,7 +182,7 @@ class UploadTest {
     }
 
     @Test
-    void listsDumpsPageByPage() {
+    void listsDumpsNewestFirstPageByPage() {
         List<String> ids = IntStream.rangeClosed(1, 5)
                 .mapToObj(size -> upload(app, FROM_256M, noise(size)))
                 .toList();
@@ -190,11 +190,11 @@ class UploadTest {
         List<String> listed = new ArrayList<>();
         for (String cursor = ""; cursor != null; ) {
             JsonNode page = app.get("heap-dumps?status=queued&limit=2" + cursor);
-            listed.addAll(0, page.get("dumps").findValuesAsString("id"));
+            listed.addAll(page.get("dumps").findValuesAsString("id"));
             cursor = page.has("next") ? "&cursor=" + page.get("next").asString() : null;
         }
 
-        assertThat(listed).containsExactlyInAnyOrderElementsOf(ids).startsWith(ids.get(0));
+        assertThat(listed).containsExactly(ids.get(4), ids.get(3), ids.get(2), ids.get(1), ids.get(0));
         assertThat(app.get("heap-dumps?status=done").get("dumps")).isEmpty();
         assertThat(app.get("heap-dumps?deviceClass=512M").get("dumps")).isEmpty();
         app.refused("heap-dumps?status=uploading", 400);

@@ -9,6 +9,7 @@ import dev.headroom.testing.TestApp;
 import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
@@ -55,9 +56,15 @@ class DatabaseFaultsTest {
                 }
                 answers.add(server.submit(app, new TestBatch()));
             }
-            // Trying each would take minutes, at two seconds a connection.
             await().until(() -> answers.stream().allMatch(CompletableFuture::isDone));
             assertThatThrownBy(answers.get(answers.size() - 1)::join).hasMessageContaining("again");
+            // Each try waits in vain for a connection.
+            assertThat(server.bean(MeterRegistry.class)
+                            .get("hikaricp.connections.timeout")
+                            .tag("pool", "ingest")
+                            .counter()
+                            .count())
+                    .isLessThan(10);
         }
     }
 

@@ -148,13 +148,6 @@ class OverloadIT {
     }
 
     @Test
-    void longFieldNamesAreRefused() {
-        assertThat(app.post(new TestBatch().set("x".repeat(257), 1)).problem(400))
-                .contains("Name length");
-        app.store(new TestBatch().set("x".repeat(256), 1));
-    }
-
-    @Test
     void aFloodOfTheLargestBatchesIsCountedOrRefused() {
         String trace = SimulatedTexts.Bug.CART_SINGLETON.trace(1);
         byte[] bomb = Api.gzip(new byte[64 << 20]);

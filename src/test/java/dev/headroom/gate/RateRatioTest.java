@@ -21,12 +21,13 @@ class RateRatioTest {
     /** No simulation: it follows every way that 300 deaths can fall, with a look after each. */
     @ParameterizedTest
     @ValueSource(doubles = {0.02, 0.5, 0.9})
-    void aLookAfterEveryDeathKeepsBothErrorRates_andUsesAFairPartOfThem(double candidateShare) {
+    void aLookAfterEveryDeathKeepsBothErrorRates_andUsesSomeOfEach(double candidateShare) {
         double wrongFail = chanceOfEver(candidateShare, 1, ratio -> ratio.surelyAbove(1, Check.WRONG_FAIL));
         double wrongPass = chanceOfEver(candidateShare, 1.2, ratio -> ratio.surelyBelow(1.2, Check.WRONG_PASS));
 
         assertThat(wrongFail).isBetween(Check.WRONG_FAIL / 10, Check.WRONG_FAIL);
-        assertThat(wrongPass).isLessThanOrEqualTo(Check.WRONG_PASS);
+        // At the smallest share only some seven deaths are the candidate's, which is seldom enough to pass.
+        assertThat(wrongPass).isBetween(Check.WRONG_PASS / 50, Check.WRONG_PASS);
     }
 
     @Property(seed = "1", tries = 100)

@@ -241,6 +241,26 @@ class LeakGroupsTest {
     }
 
     @Test
+    void aGroupOpensByEitherSignatureAndLeadsToItsSessions() {
+        app.store(
+                new TestBatch("small").leak(CART),
+                new TestBatch("large").limitMib(512).leak(CART),
+                new TestBatch().leak(Bug.FEED_LISTENER.trace(1000)));
+
+        for (String field : List.of("signature", "leakCanarySignatures/0")) {
+            JsonNode group = app.get("leaks/" + app.worstLeak(field));
+            assertThat(group.get("sessions").asInt()).isEqualTo(2);
+            assertThat(group.get("trace").asString()).contains("CartBadge.context");
+        }
+        assertThat(app.get("sessions?leak=" + app.worstLeak("signature"))
+                        .get("sessions")
+                        .findValuesAsString("id"))
+                .containsExactlyInAnyOrder("small", "large");
+        assertThat(app.get("leaks?deviceClass=512M").get("leaks")).hasSize(1);
+        app.refused("leaks/none", 404);
+    }
+
+    @Test
     void aSignatureWithoutItsLeadingZerosFindsTheGroup() {
         String full = "00" + "0a" + "a0" + "10" + "01" + "bc".repeat(15);
         app.store(new TestBatch().leak(CART.replace("┬", "Signature: " + full + "\n┬")));
@@ -251,20 +271,21 @@ class LeakGroupsTest {
     }
 
     @Test
-    void onlyTheAdminSetsOneOfThreeStatuses() {
+    void aMaintainerButNoReaderSetsOneOfThreeStatuses() {
         app.store(new TestBatch().leak(CART));
         String signature = app.worstLeak("signature");
-        String reader = app.api().newReadToken();
+        String maintainer = app.newToken("maintainer");
 
-        assertThat(mark(signature, "regressed").problem(400)).contains("open, resolved or ignored");
-        assertThat(mark("0".repeat(16), "open").problem(404)).contains("no leak group");
-        app.api()
-                .send("PUT", app.path("leaks/" + signature + "/status"), reader, Map.of("status", "ignored"))
-                .problem(403);
+        assertThat(mark(maintainer, signature, "regressed").problem(400)).contains("open, resolved or ignored");
+        assertThat(mark(maintainer, "0".repeat(16), "open").problem(404)).contains("no leak group");
+        mark(app.api().newReadToken(), signature, "ignored").problem(403);
         app.api()
                 .admin("PUT", server.newApp().path("leaks/" + signature + "/status"), Map.of("status", "ignored"))
                 .problem(404);
         assertThat(app.worstLeak("status")).isEqualTo("open");
+
+        mark(maintainer, signature, "ignored").ok();
+        assertThat(app.worstLeak("status")).isEqualTo("ignored");
     }
 
     @Test
@@ -300,7 +321,7 @@ class LeakGroupsTest {
         return values.distinct().count();
     }
 
-    private Api.Response mark(String signature, String status) {
-        return app.api().admin("PUT", app.path("leaks/" + signature + "/status"), Map.of("status", status));
+    private Api.Response mark(String token, String signature, String status) {
+        return app.api().send("PUT", app.path("leaks/" + signature + "/status"), token, Map.of("status", status));
     }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,14 +24,14 @@ class LeakSignatureTest {
     private static final String QUEUE = "android.os.MessageQueue#mMessages ";
     private static final String POSTED = "android.os.Message#callback ";
 
-    /** A quadratic pattern would take many minutes over these names, which are far past what any door takes. */
+    /** A quadratic pattern would hang on these names, which are far past what any door takes. */
     @Test
-    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-    void noPatternIsQuadratic() {
+    @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void noPatternHangsOnAHugeName() {
         Map.of("android.util.", "Map", "java.util.concurrent.", "Executor", "java.lang.", "[]", "this$", "1")
                 .forEach((start, piece) -> {
                     // No dot of a pattern matches the line separator, so each fails only at the very end.
-                    String name = start + piece.repeat(50_000) + ".X\u2028";
+                    String name = start + piece.repeat(200_000) + ".X\u2028";
                     var step = new LeakTrace.Step(name, "X", name, false, true, name);
                     var trace = new LeakTrace(null, List.of(step), name, "", null, null, "", null);
 

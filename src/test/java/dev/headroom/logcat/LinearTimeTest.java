@@ -15,16 +15,20 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The readers get the start of something that they look for, over and over. Nothing is timed: at these sizes a reader
- * that took quadratic time would need 10^10 steps or more, and one that recursed would overflow its stack.
+ * The readers get the start of something that they look for, over and over. At these sizes one that took quadratic time
+ * would need 10^10 steps or more, and one that recursed would overflow its stack. Most take a {@code String}, whose
+ * reads can't be counted, so the time limit is there to end a reader that hangs.
  */
+@Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LinearTimeTest {
     private static final int LENGTH = 1 << 19;
 

@@ -294,7 +294,7 @@ class LogcatReaderTest {
                 .forEach(pid -> log.append("W/art(").append(pid).append("): Out of memory on a 8-byte allocation.\n"));
         assertThat(read(log.toString())).isEqualTo(new LogcatSummary(10_100, 1, 10_100, 0, List.of()));
         assertThat(ooms).hasSize(10_100);
-        assertThat(processes.stream().map(LogProcess::number).distinct()).hasSameSizeAs(processes);
+        assertThat(processes).hasSize(10_100).map(LogProcess::number).doesNotHaveDuplicates();
     }
 
     @Test

@@ -144,30 +144,6 @@ class ReportsTest {
     }
 
     @Test
-    void leaksRankByReachAndOpenByEitherSignature() {
-        String cart = SimulatedTexts.Bug.CART_SINGLETON.trace(1000);
-        app.store(
-                new TestBatch().leak(cart).leak(cart),
-                new TestBatch().limitMib(512).leak(cart),
-                new TestBatch("f").leak(SimulatedTexts.Bug.FEED_LISTENER.trace(1000)));
-
-        JsonNode leaks = app.get("leaks").get("leaks");
-        assertThat(leaks.findValuesAsString("pattern")).containsExactly("static_field", "listener");
-        assertThat(leaks.at("/0/byDeviceClass").toString()).isEqualTo("{\"256M\":1,\"512M\":1}");
-        for (String signature : List.of("/0/signature", "/0/leakCanarySignatures/0")) {
-            JsonNode group = app.get("leaks/" + leaks.at(signature).asString());
-            assertThat(group.get("sessions").asInt()).isEqualTo(2);
-            assertThat(group.get("trace").asString()).contains("CartBadge.context");
-        }
-        assertThat(app.get("leaks?deviceClass=512M").get("leaks")).hasSize(1);
-        assertThat(app.get("sessions?leak=" + leaks.at("/1/signature").asString())
-                        .get("sessions")
-                        .findValuesAsString("id"))
-                .containsExactly("f");
-        app.refused("leaks/none", 404);
-    }
-
-    @Test
     void theApiDescriptionCoversIngestAndReports() {
         JsonNode paths = app.api().get("/v3/api-docs").ok().get("paths");
         assertThat(paths.at("/~1api~1v1~1batches/post/requestBody").toString()).contains("schemas/Batch");

@@ -7,6 +7,8 @@ import dev.headroom.testing.TestBatch;
 import dev.headroom.testing.TestDatabase;
 import dev.headroom.testing.TestServer;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -45,7 +47,17 @@ class RetentionTest {
             assertThat(app.groups("heap-utilization?from=0").at("/0/snapshots").asInt())
                     .isEqualTo(3);
 
-            server.age(Duration.ofDays(440));
+            Instant lastDay = Instant.ofEpochMilli(start)
+                    .atZone(ZoneOffset.UTC)
+                    .plusMonths(13)
+                    .minusDays(1)
+                    .toInstant();
+            server.age(Duration.between(server.clock().instant(), lastDay));
+            assertThat(app.groups("oom-rate?from=0")).containsExactly(rate);
+            assertThat(app.get("sessions/dead").get("ooms")).hasSize(1);
+
+            // They go a whole month at a time.
+            server.age(Duration.ofDays(35));
             assertThat(app.groups("oom-rate?from=0")).isEmpty();
             assertThat(server.count("sessions") + server.count("ooms")).isZero();
         }

@@ -1,6 +1,9 @@
 package dev.headroom.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headroom.apps.App;
+import dev.headroom.ingest.json.BatchDoor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -14,7 +17,7 @@ public final class Fleet {
     public static final long START = (System.currentTimeMillis() / DAY - 2) * DAY + DAY / 2;
 
     private final TestServer server = TestServer.shared();
-    private final List<CompletableFuture<?>> posted = new ArrayList<>();
+    private final List<CompletableFuture<BatchDoor.Receipt>> posted = new ArrayList<>();
     public final TestApp app = server.newApp();
     private final App stored = server.stored(app);
 
@@ -32,8 +35,9 @@ public final class Fleet {
         posted.add(server.submit(stored, batch));
     }
 
+    /** Waits until all that was added is stored whole, and shows in the reports. */
     public JsonNode get(String resource) {
-        posted.forEach(CompletableFuture::join);
+        posted.forEach(receipt -> assertThat(receipt.join().rejected()).isEmpty());
         server.rollUp();
         return app.get(resource);
     }

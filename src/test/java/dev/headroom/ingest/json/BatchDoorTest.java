@@ -169,6 +169,13 @@ class BatchDoorTest {
     }
 
     @Test
+    void longFieldNamesAreRefused() {
+        assertThat(app.post(new TestBatch().set("x".repeat(257), 1)).problem(400))
+                .contains("Name length");
+        app.store(new TestBatch().set("x".repeat(256), 1));
+    }
+
+    @Test
     void limitsHoldExactly() {
         String json = new String(Api.bytes(new TestBatch()), UTF_8);
         String full = json + " ".repeat(Body.MAX_BYTES - json.length());

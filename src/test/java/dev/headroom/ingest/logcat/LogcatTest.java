@@ -32,9 +32,8 @@ class LogcatTest extends LogcatFixture {
     void summarisesEachProcess() {
         JsonNode answer = upload("?year=2019", LOG).ok();
 
-        assertThat(answer.get("linesUsed").asInt() + answer.get("linesSkipped").asInt())
-                .isEqualTo(18);
-        assertThat(answer.get("linesSkipped").asInt()).isBetween(2, 4);
+        assertThat(answer.get("linesUsed").asInt()).isEqualTo(16);
+        assertThat(answer.get("linesSkipped").asInt()).isEqualTo(2);
         JsonNode shop = answer.at("/processes/0");
         long start = Instant.parse("2019-03-22T14:09:10Z").toEpochMilli();
         assertThat(shop.get("name").asString()).isEqualTo("com.example.shop");

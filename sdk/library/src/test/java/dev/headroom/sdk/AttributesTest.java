@@ -14,7 +14,7 @@ class AttributesTest extends SdkFixture {
         Headroom.attribute("checkout", "B");
         start();
         flush();
-        assertThat(lastAttributes()).isEqualTo(json("{'checkout': 'B'}"));
+        assertThat(mostAttributes()).isEqualTo(json("{'checkout': 'B'}"));
 
         Headroom.attribute("checkout", "B");
         assertThat(warnings).isEmpty();
@@ -22,9 +22,9 @@ class AttributesTest extends SdkFixture {
         Headroom.attribute("Flag_2.x-y", "\"é\"");
         flush();
 
-        assertThat(lastAttributes()).hasSize(2);
-        assertThat(lastAttributes().get("checkout").asString()).isEqualTo("B");
-        assertThat(lastAttributes().get("Flag_2.x-y").asString()).isEqualTo("\"é\"");
+        assertThat(mostAttributes()).hasSize(2);
+        assertThat(mostAttributes().get("checkout").asString()).isEqualTo("B");
+        assertThat(mostAttributes().get("Flag_2.x-y").asString()).isEqualTo("\"é\"");
         assertThat(warnings).singleElement().asString().contains("checkout", "first value");
     }
 
@@ -51,7 +51,7 @@ class AttributesTest extends SdkFixture {
         flush();
 
         assertThat(warnings).hasSize(wrong.length + 1).last().asString().contains("at most 16 keys");
-        assertThat(lastAttributes().propertyNames()).hasSize(16).allMatch(key -> key.length() == 40);
+        assertThat(mostAttributes().propertyNames()).hasSize(16).allMatch(key -> key.length() == 40);
     }
 
     @Test
@@ -74,7 +74,7 @@ class AttributesTest extends SdkFixture {
                 .containsExactly(first);
     }
 
-    private JsonNode lastAttributes() {
+    private JsonNode mostAttributes() {
         return server.batches().stream()
                 .map(batch -> batch.at("/session/attributes"))
                 .reduce((a, b) -> a.size() > b.size() ? a : b)
