@@ -17,6 +17,8 @@ public enum Pool {
     HEALTH(1),
     /** One for each {@link Reading}. */
     REPORTS(6),
+    /** The same, for the threads that run {@link Part}s of those. */
+    HELPERS(2),
     /** The same, for the apps that a scrape reads at once. */
     FLEET(8),
     /** The same, for the apps whose events are looked for at once. */

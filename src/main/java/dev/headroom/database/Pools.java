@@ -12,12 +12,16 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import javax.sql.DataSource;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.datasource.AbstractDataSource;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 
 /** The connections of each {@link Pool}. */
@@ -32,7 +36,11 @@ public final class Pools implements AutoCloseable {
     /** Text takes a few times its bytes on the way to an answer: as the driver's rows, as strings, and restored. */
     private static final long LARGEST_RESULT_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
+    private static final Set<Pool> OF_READINGS = Set.of(Pool.REPORTS, Pool.HELPERS, Pool.FLEET, Pool.LOOKOUT);
+
     private final Map<Pool, HikariDataSource> pools = new ConcurrentHashMap<>();
+    private final ExecutorService helpers =
+            Executors.newFixedThreadPool(Pool.HELPERS.size(), new CustomizableThreadFactory("report-helper-"));
 
     Pools(DatabaseAddress address, Environment settings, MeterRegistry meters) throws SQLException {
         TransactionPooling.refuse(address.unpooled());
@@ -50,7 +58,7 @@ public final class Pools implements AutoCloseable {
                 config.addDataSourceProperty("socketTimeout", HEALTH_TIMEOUT_SECONDS);
                 // Without it, each probe that gave up on a lock would leave a backend waiting for that lock.
                 config.setConnectionInitSql(config.getConnectionInitSql() + "; set lock_timeout = '1s'");
-            } else if (pool == Pool.REPORTS || pool == Pool.FLEET || pool == Pool.LOOKOUT) {
+            } else if (OF_READINGS.contains(pool)) {
                 config.addDataSourceProperty("socketFactory", MeteredSockets.class.getName());
                 config.addDataSourceProperty("maxResultBuffer", String.valueOf(LARGEST_RESULT_BYTES));
                 // A plan made without its parameters takes any window for a 200th of the rows, and any app for an
@@ -64,7 +72,10 @@ public final class Pools implements AutoCloseable {
 
     /** Sends all of this thread's statements over one connection, until the result is closed. */
     public Reading beginReading(Pool pool) {
-        return new Reading(of(pool));
+        var received = new ReceivedBytes();
+        // The other pools' work already runs for many apps at once.
+        return new Reading(
+                of(pool), received, pool == Pool.REPORTS ? new Helpers(helpers, of(Pool.HELPERS), received) : null);
     }
 
     DataSource dataSource() {
@@ -86,6 +97,7 @@ public final class Pools implements AutoCloseable {
 
     @Override
     public void close() {
+        helpers.shutdown();
         pools.values().forEach(HikariDataSource::close);
     }
 

@@ -5,8 +5,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.util.PSQLState;
@@ -14,29 +12,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/**
- * One report's use of the database, on the thread that began it. Another thread can cancel it.
- *
- * <p>It also keeps answers within the heap. An answer is made of what the database sent, so those bytes are counted as
- * they arrive. Every report may read a little. One that reads more waits, with the rest of its rows still in the
- * database, until it is the only large one, and stays that until its answer is sent.
- */
+/** One report's use of the database, on the thread that began it. Another thread can cancel it. */
 public final class Reading implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Reading.class);
     private static final ThreadLocal<@Nullable Reading> CURRENT = new ThreadLocal<>();
-    static final long SMALL_BYTES = Runtime.getRuntime().maxMemory() / 64;
-
-    /** Static, as the heap is. */
-    private static final Semaphore LARGE = new Semaphore(1, true);
 
     private final HikariDataSource pool;
+    private final ReceivedBytes received;
+    private final @Nullable Helpers helpers;
     private @Nullable Connection borrowed;
     private volatile boolean cancelled;
-    private long receivedBytes;
-    private boolean large;
 
-    Reading(HikariDataSource pool) {
+    /** A helper has a reading of its own, which adds to the report's bytes. */
+    Reading(HikariDataSource pool, ReceivedBytes received, @Nullable Helpers helpers) {
         this.pool = pool;
+        this.received = received;
+        this.helpers = helpers;
         CURRENT.set(this);
     }
 
@@ -47,6 +38,9 @@ public final class Reading implements AutoCloseable {
     /** Ends the statement that runs, and fails all later ones. One that was just setting out needs another call. */
     public synchronized void cancel() {
         cancelled = true;
+        if (helpers != null) {
+            helpers.cancel();
+        }
         try {
             if (borrowed != null && !borrowed.isClosed()) {
                 borrowed.unwrap(PGConnection.class).cancelQuery();
@@ -57,11 +51,22 @@ public final class Reading implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
-        CURRENT.remove();
-        if (large) {
-            LARGE.release();
+    public void close() {
+        if (helpers != null) {
+            helpers.dismiss();
         }
+        received.release();
+        leaveThread();
+    }
+
+    @Nullable
+    Helpers helpers() {
+        return helpers;
+    }
+
+    /** Gives back the connection. */
+    synchronized void leaveThread() {
+        CURRENT.remove();
         try (Connection connection = borrowed) {
             borrowed = null;
             if (connection != null && cancelled) {
@@ -85,13 +90,12 @@ public final class Reading implements AutoCloseable {
     }
 
     void received(int bytes) throws IOException {
-        receivedBytes += bytes;
+        received.add(bytes);
         try {
-            while (receivedBytes > SMALL_BYTES && !large) {
+            while (!received.awaitRoom()) {
                 if (cancelled) {
                     throw new IOException(cancellation());
                 }
-                large = LARGE.tryAcquire(1, TimeUnit.SECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -2,6 +2,7 @@ package dev.headroom.findings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.database.Part;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
@@ -49,9 +50,8 @@ class Findings {
                 .map(Group::figures)
                 .toList();
         Map<List<String>, Finding> byCause = new LinkedHashMap<>();
-        // One after another: only this thread has the report's connection, and with it its limits on time and memory.
-        rules.stream()
-                .flatMap(some -> some.find(query, classes).stream())
+        Part.forEach(rules, some -> some.find(query, classes)).stream()
+                .flatMap(List::stream)
                 .sorted(RANK)
                 .forEach(finding -> byCause.merge(finding.cause(), finding, Finding::plus));
         return ScreenRules.pointToCulprit(byCause.values().stream().sorted(RANK).toList());

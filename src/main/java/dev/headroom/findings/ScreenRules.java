@@ -18,10 +18,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
 /** Screens that keep memory on every visit. That is a fault of the code, so all device classes are judged together. */
 @Component
+@Order(0) // The slowest, so it starts first.
 class ScreenRules implements RuleSet {
     private static final Set<FindingKind> SYMPTOMS = Set.of(FindingKind.OOM_SCREEN, FindingKind.RISING_FLOOR);
 

@@ -3,6 +3,7 @@ package dev.headroom.gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Cutoffs;
+import dev.headroom.database.Part;
 import dev.headroom.ooms.DeathRepeats;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
@@ -74,9 +75,10 @@ class ComparisonReader {
     /** The query must be filtered to the two sides. */
     Tables read(Query sides, Question asked) {
         Query query = DeathRepeats.inStrata(sides, asked.by());
+        Part<RepeatedDeaths.ByKind> repeating = Part.start(() -> repeats.read(sides, asked.by()));
         List<Group<Counted>> counted = rollups.read(
                 query, List.of(Measure.SESSIONS), (key, summary) -> Counted.of(summary.of(Measure.SESSIONS)));
-        RepeatedDeaths.ByKind repeated = repeats.read(sides, asked.by());
+        RepeatedDeaths.ByKind repeated = repeating.result();
         Set<Stratum> knownToReport = knownToReportKills(counted);
         var ooms = new DeathTable();
         var kills = new DeathTable();
@@ -100,7 +102,8 @@ class ComparisonReader {
             anonymous += died.anonymous() + killed.anonymous();
         }
 
-        Window window = peakWindow(query.window(), counted, ooms.sharesDays(), asked);
+        boolean byDay = ooms.sharesDays();
+        Window window = peakWindow(query.window(), counted, byDay, asked);
         Map<String, Double> shares = sampleShares(counted, window, asked);
         List<PeakTable.Peak> heap = new ArrayList<>();
         List<PeakTable.Peak> anon = new ArrayList<>();
@@ -116,11 +119,12 @@ class ComparisonReader {
                 anon.add(new PeakTable.Peak(stratum, day(key), side, session.install(), session.anonBytes()));
             }
         });
+        List<PeakTable> peaks = Part.forEach(List.of(heap, anon), some -> new PeakTable(some, byDay));
         return new Tables(
                 ooms,
                 kills,
-                new PeakTable(heap, ooms.sharesDays()),
-                new PeakTable(anon, ooms.sharesDays()),
+                peaks.get(0),
+                peaks.get(1),
                 anonymous,
                 cutoffs.rawStart(),
                 shares.values().stream().anyMatch(share -> share < 1));

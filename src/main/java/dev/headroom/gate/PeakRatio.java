@@ -1,8 +1,7 @@
 package dev.headroom.gate;
 
-import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,27 +21,18 @@ final class PeakRatio extends Ratio {
     /** Peaks that are a fifth below some ratio are marked about a third as often. */
     private static final double AIM_BELOW = Math.log(3);
 
-    /** One session's peak. {@code install} is any number that tells installs apart. */
-    record Weighted(long bytes, double weight, long install) {}
-
-    /** Sessions that are alike, each side's highest first. Neither side is empty. */
-    record Alike(List<Weighted> baseline, List<Weighted> candidate) {
-        List<Weighted> of(Side side) {
-            return side == Side.BASELINE ? baseline : candidate;
-        }
-    }
-
-    private final List<Alike> groups;
+    private final int[] groups;
     private final Marks baseline;
     private final Marks candidate;
 
     /** The searches for the estimate and its bounds all begin with the same ratios. */
     private final Map<Double, RateRatio> markedAt = new HashMap<>();
 
-    PeakRatio(List<Alike> groups) {
+    /** Both sides must have peaks in each of the groups. */
+    PeakRatio(SidePeaks baseline, SidePeaks candidate, int[] groups) {
         this.groups = groups;
-        baseline = new Marks(Side.BASELINE);
-        candidate = new Marks(Side.CANDIDATE);
+        this.baseline = new Marks(baseline, groups);
+        this.candidate = new Marks(candidate, groups);
     }
 
     @Override
@@ -63,7 +53,7 @@ final class PeakRatio extends Ratio {
     @Override
     @Nullable
     Double estimate() {
-        return groups.isEmpty() ? null : super.estimate();
+        return groups.length == 0 ? null : super.estimate();
     }
 
     private RateRatio marked(double ratio) {
@@ -75,7 +65,7 @@ final class PeakRatio extends Ratio {
         baseline.clear();
         candidate.clear();
         List<RateRatio.Split> splits = new ArrayList<>();
-        for (int group = 0; group < groups.size(); group++) {
+        for (int group : groups) {
             splits.add(markHighest(group, ratio));
         }
         // The smaller side makes most of a comparison's variance, so its dispersion weighs most.
@@ -96,69 +86,76 @@ final class PeakRatio extends Ratio {
     private RateRatio.Split markHighest(int group, double ratio) {
         var before = new Descent(baseline, group, 1);
         var after = new Descent(candidate, group, ratio);
-        double room = TOP_SHARE * (baseline.groupWeights[group] + candidate.groupWeights[group]);
+        double baselineSessions = baseline.peaks.groupWeights[group];
+        double candidateSessions = candidate.peaks.groupWeights[group];
+        double room = TOP_SHARE * (baselineSessions + candidateSessions);
         while (room > 0) {
-            double level = Math.max(before.level(), after.level());
-            double weight = before.weightAt(level) + after.weightAt(level);
-            double fraction = Math.min(1, room / weight);
-            before.mark(level, fraction);
-            after.mark(level, fraction);
+            double level = Math.max(before.level, after.level);
+            int beforeEnd = before.endOf(level);
+            int afterEnd = after.endOf(level);
+            double weight = before.weightUntil(beforeEnd) + after.weightUntil(afterEnd);
+            double fraction = weight <= room ? 1 : room / weight;
+            before.markUntil(beforeEnd, fraction);
+            after.markUntil(afterEnd, fraction);
             room -= weight;
         }
-        return new RateRatio.Split(
-                baseline.groupWeights[group], before.marked, candidate.groupWeights[group], after.marked);
+        return new RateRatio.Split(baselineSessions, before.marked, candidateSessions, after.marked);
     }
 
     /** A way down one side of a group, from its highest peak. */
     private static final class Descent {
-        private final Marks side;
+        private final Marks marks;
+        private final SidePeaks peaks;
         private final double divisor;
         private final int end;
         private int next;
+
+        /** That of the next peak, or -1 past the last. */
+        private double level;
+
         private double marked;
 
-        Descent(Marks side, int group, double divisor) {
-            this.side = side;
+        Descent(Marks marks, int group, double divisor) {
+            this.marks = marks;
             this.divisor = divisor;
-            next = side.groupStarts[group];
-            end = side.groupStarts[group + 1];
+            peaks = marks.peaks;
+            next = peaks.start(group);
+            end = peaks.end(group);
+            level = peaks.bytes[next] / divisor;
         }
 
-        double level() {
-            return levelOf(next);
+        /** Past the peaks that are at a level. None may be above it. */
+        int endOf(double highest) {
+            int past = next;
+            while (level == highest && past < end && peaks.bytes[past] == peaks.bytes[next]) {
+                past++;
+            }
+            return past;
         }
 
-        double weightAt(double level) {
+        double weightUntil(int past) {
             double weight = 0;
-            for (int i = next; levelOf(i) == level; i++) {
-                weight += side.weights[i];
+            for (int i = next; i < past; i++) {
+                weight += peaks.weights[i];
             }
             return weight;
         }
 
-        void mark(double level, double fraction) {
-            for (; level() == level; next++) {
-                side.add(side.installs[next], fraction * side.weights[next]);
-                marked += fraction * side.weights[next];
+        void markUntil(int past, double fraction) {
+            for (; next < past; next++) {
+                marks.add(peaks.installs[next], fraction * peaks.weights[next]);
+                marked += fraction * peaks.weights[next];
+                level = next + 1 < end ? peaks.bytes[next + 1] / divisor : -1;
             }
-        }
-
-        private double levelOf(int position) {
-            return position < end ? side.bytes[position] / divisor : -1;
         }
     }
 
-    /** One side's peaks, and how its marks are spread over its installs. */
-    private final class Marks {
-        // Each ratio that is tried goes down every group, so their peaks lie end to end in plain arrays.
-        private final long[] bytes;
-        private final double[] weights;
-        private final int[] installs;
-        private final int[] groupStarts = new int[groups.size() + 1];
-
-        private final double[] groupWeights = new double[groups.size()];
+    /** How one side's marks are spread over its installs. */
+    private static final class Marks {
+        private final SidePeaks peaks;
         private final double[] sessionsOfInstall;
         private final double[] marksOfInstall;
+        private final IntArrayList markedInstalls = new IntArrayList();
         private final double sessions;
         private final double squaresUnmarked;
         private double marks;
@@ -168,35 +165,28 @@ final class PeakRatio extends Ratio {
          */
         private double squares;
 
-        Marks(Side side) {
-            int peaks = groups.stream().mapToInt(group -> group.of(side).size()).sum();
-            bytes = new long[peaks];
-            weights = new double[peaks];
-            installs = new int[peaks];
-            sessionsOfInstall = new double[peaks];
-            marksOfInstall = new double[peaks];
-            var numbers = new LongIntHashMap(peaks);
-            int next = 0;
-            for (int group = 0; group < groups.size(); group++) {
-                for (Weighted peak : groups.get(group).of(side)) {
-                    int install = numbers.getOrDefault(peak.install(), numbers.size());
-                    numbers.put(peak.install(), install);
-                    bytes[next] = peak.bytes();
-                    weights[next] = peak.weight();
-                    installs[next++] = install;
-                    groupWeights[group] += peak.weight();
-                    sessionsOfInstall[install] += peak.weight();
+        Marks(SidePeaks peaks, int[] groups) {
+            this.peaks = peaks;
+            sessionsOfInstall = new double[peaks.installCount];
+            marksOfInstall = new double[peaks.installCount];
+            for (int group : groups) {
+                for (int i = peaks.start(group); i < peaks.end(group); i++) {
+                    sessionsOfInstall[peaks.installs[i]] += peaks.weights[i];
                 }
-                groupStarts[group + 1] = next;
             }
-            sessions = Arrays.stream(groupWeights).sum();
-            squaresUnmarked = Arrays.stream(sessionsOfInstall)
-                    .map(own -> TOP_SHARE * own * TOP_SHARE * own)
-                    .sum();
+            sessions = peaks.weightOf(groups);
+            double sum = 0;
+            for (double own : sessionsOfInstall) {
+                sum += TOP_SHARE * own * TOP_SHARE * own;
+            }
+            squaresUnmarked = sum;
         }
 
         void clear() {
-            Arrays.fill(marksOfInstall, 0);
+            for (int i = 0; i < markedInstalls.size(); i++) {
+                marksOfInstall[markedInstalls.get(i)] = 0;
+            }
+            markedInstalls.clear();
             marks = 0;
             squares = squaresUnmarked;
         }
@@ -205,6 +195,7 @@ final class PeakRatio extends Ratio {
             double excess = marksOfInstall[install] - TOP_SHARE * sessionsOfInstall[install];
             squares += more * (2 * excess + more);
             marksOfInstall[install] += more;
+            markedInstalls.add(install);
             marks += more;
         }
 

@@ -2,92 +2,73 @@ package dev.headroom.gate;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Both releases' session peaks of one kind, in groups of sessions that are alike. */
 final class PeakTable implements Evidence {
-    /**
-     * An install's sessions of one day together weigh no more than this many. A crash loop would else set the
-     * percentile alone: its sessions all end at the limit, or all end before the heap has grown.
-     */
-    private static final double MOST_SESSIONS_A_DAY = 3;
-
-    /** One session's peak. */
+    /** One session's peak. {@code install} is any number that tells installs apart. */
     record Peak(Stratum stratum, long day, Side side, long install, long bytes) {}
-
-    private record InstallDay(Side side, long install, long day) {}
 
     private record StratumDay(Stratum stratum, long day) {}
 
-    private final Map<String, List<PeakRatio.Alike>> classes = new HashMap<>();
+    private final SidePeaks baseline;
+    private final SidePeaks candidate;
+
+    /** The numbers of the groups in which both sides have peaks. */
+    private final Map<String, List<Integer>> groupsOfClass = new HashMap<>();
 
     /** A check's verdict, its words and its figures all ask for the same ratios, which remember their work. */
     private final Map<Set<String>, PeakRatio> ratios = new HashMap<>();
 
     PeakTable(List<Peak> peaks, boolean byDay) {
-        Map<InstallDay, Integer> sessions = new HashMap<>();
-        peaks.forEach(peak -> sessions.merge(installDay(peak), 1, Integer::sum));
-        Map<StratumDay, PeakRatio.Alike> groups = new HashMap<>();
-        for (Peak peak : peaks) {
-            double weight = Math.min(1, MOST_SESSIONS_A_DAY / sessions.getOrDefault(installDay(peak), 1));
-            groups.computeIfAbsent(
-                            new StratumDay(peak.stratum(), byDay ? peak.day() : 0),
-                            added -> new PeakRatio.Alike(new ArrayList<>(), new ArrayList<>()))
-                    .of(peak.side())
-                    .add(new PeakRatio.Weighted(peak.bytes(), weight, peak.install()));
-        }
-        groups.forEach((key, group) -> {
-            if (!group.baseline().isEmpty() && !group.candidate().isEmpty()) {
-                group.baseline().sort(highestFirst());
-                group.candidate().sort(highestFirst());
-                classes.computeIfAbsent(key.stratum().deviceClass(), added -> new ArrayList<>())
+        Map<StratumDay, Integer> numbers = new LinkedHashMap<>();
+        baseline = side(Side.BASELINE, peaks, byDay, numbers);
+        // A group that only the candidate has gets a later number than any of the baseline's.
+        List<StratumDay> ofBaseline = List.copyOf(numbers.keySet());
+        candidate = side(Side.CANDIDATE, peaks, byDay, numbers);
+        for (int group = 0; group < ofBaseline.size(); group++) {
+            if (candidate.start(group) < candidate.end(group)) {
+                groupsOfClass
+                        .computeIfAbsent(ofBaseline.get(group).stratum().deviceClass(), added -> new ArrayList<>())
                         .add(group);
             }
-        });
+        }
     }
 
     @Override
     public Set<String> deviceClasses() {
-        return classes.keySet();
+        return groupsOfClass.keySet();
     }
 
     @Override
     public Ratio ratio(Collection<String> deviceClasses, Thresholds thresholds) {
-        return ratios.computeIfAbsent(Set.copyOf(deviceClasses), added -> new PeakRatio(groups(deviceClasses)));
+        return ratios.computeIfAbsent(
+                Set.copyOf(deviceClasses), added -> new PeakRatio(baseline, candidate, groups(deviceClasses)));
     }
 
     @Override
     public Reading reading(Collection<String> deviceClasses, Side side) {
-        List<PeakRatio.Weighted> peaks = groups(deviceClasses).stream()
-                .flatMap(group -> group.of(side).stream())
-                .sorted(highestFirst())
-                .toList();
-        double room = PeakRatio.TOP_SHARE
-                * peaks.stream().mapToDouble(PeakRatio.Weighted::weight).sum();
-        for (PeakRatio.Weighted peak : peaks) {
-            room -= peak.weight();
-            if (room < 0) {
-                return new Reading(peaks.size(), null, null, peak.bytes());
-            }
-        }
-        return new Reading(0, null, null, null);
+        return (side == Side.BASELINE ? baseline : candidate).reading(groups(deviceClasses));
     }
 
-    private List<PeakRatio.Alike> groups(Collection<String> deviceClasses) {
+    private int[] groups(Collection<String> deviceClasses) {
         return deviceClasses.stream()
-                .flatMap(name -> classes.getOrDefault(name, List.of()).stream())
-                .toList();
+                .flatMap(name -> groupsOfClass.getOrDefault(name, List.of()).stream())
+                .mapToInt(Integer::intValue)
+                .toArray();
     }
 
-    private static InstallDay installDay(Peak peak) {
-        return new InstallDay(peak.side(), peak.install(), peak.day());
-    }
-
-    private static Comparator<PeakRatio.Weighted> highestFirst() {
-        return Comparator.comparingLong(PeakRatio.Weighted::bytes).reversed();
+    /** Gives the groups that are new their numbers. */
+    private static SidePeaks side(Side side, List<Peak> all, boolean byDay, Map<StratumDay, Integer> numbers) {
+        List<Peak> peaks = all.stream().filter(peak -> peak.side() == side).toList();
+        int[] groups = peaks.stream()
+                .mapToInt(peak -> numbers.computeIfAbsent(
+                        new StratumDay(peak.stratum(), byDay ? peak.day() : 0), added -> numbers.size()))
+                .toArray();
+        return new SidePeaks(peaks, groups, numbers.size());
     }
 }

@@ -2,6 +2,7 @@ package dev.headroom.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.database.Part;
 import dev.headroom.gate.ReleaseComparison.CheckFigures;
 import dev.headroom.gate.ReleaseComparison.CheckResult;
 import dev.headroom.gate.ReleaseComparison.ClassCheck;
@@ -18,6 +19,7 @@ import dev.headroom.reports.Leaks;
 import dev.headroom.reports.MemoryReports;
 import dev.headroom.reports.MemoryReports.SessionPeak;
 import dev.headroom.reports.OomRates;
+import dev.headroom.reports.RankedLeak;
 import dev.headroom.reports.Words;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -26,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -33,6 +36,19 @@ import org.springframework.stereotype.Component;
 @Component
 class ReleaseComparisons {
     private static final int VALUES_NAMED = 8;
+
+    /** All that the answer says of one check. */
+    private record Judged(CheckResult overall, Map<String, ClassCheck> byClass) {
+        static Judged of(Check check, Set<String> classes, Thresholds thresholds) {
+            Map<String, ClassCheck> byClass = new HashMap<>();
+            for (String name : classes) {
+                CheckFigures figures = CheckFigures.of(check.evidence, List.of(name), thresholds);
+                byClass.put(name, new ClassCheck(check.name, check.worseClasses.contains(name), figures));
+            }
+            CheckFigures overall = CheckFigures.of(check.evidence, check.evidence.deviceClasses(), thresholds);
+            return new Judged(new CheckResult(check.name, check.verdict(), check.reason(), overall), byClass);
+        }
+    }
 
     private final ComparisonReader reader;
     private final OomRates rates;
@@ -61,23 +77,21 @@ class ReleaseComparisons {
         Instant cut = settledBefore(window, asked.settleHours(), now);
         Query both = query.where(asked.by(), asked.both());
         Query settled = both.during(new Window(window.from(), cut));
+        Query baseline = query.where(asked.by(), List.of(asked.baseline()));
+        Query candidate = query.where(asked.by(), List.of(asked.candidate()));
+        Part<List<RankedLeak>> newLeaks = Part.start(() -> leaks.onlyInCandidate(candidate, baseline));
+        Part<Map<List<String>, SessionPeak>> peaks = Part.start(() -> peaksByClassAndSide(settled, asked));
         ComparisonReader.Tables tables = reader.read(settled, asked);
         DeathTable ooms = tables.ooms();
         var gate = new Gate(ooms, tables.kills(), tables.heapPeaks(), tables.anonPeaks(), asked.thresholds());
-        List<CheckResult> checks = gate.checks.stream()
-                .map(check -> new CheckResult(
-                        check.name,
-                        check.verdict(),
-                        check.reason(),
-                        CheckFigures.of(check.evidence, check.evidence.deviceClasses(), asked.thresholds())))
-                .toList();
+        Set<String> classes = ooms.allClasses();
+        List<Judged> judged = Part.forEach(gate.checks, check -> Judged.of(check, classes, asked.thresholds()));
+        List<CheckResult> checks = judged.stream().map(Judged::overall).toList();
         Map<String, Long> young = sessionsBy(asked.by(), both.during(new Window(cut, window.to())));
         PairedCounts all = ooms.total(ooms.allClasses());
         Side missing = all.candidate().sessions() == 0 ? Side.CANDIDATE : Side.BASELINE;
-        List<DeviceGroup> groups = groups(gate, ooms, settled, asked);
+        List<DeviceGroup> groups = groups(judged, ooms, peaks.result(), asked);
         long debugSessions = answers.debugSessionsLeftOut(both);
-        Query baseline = query.where(asked.by(), List.of(asked.baseline()));
-        Query candidate = query.where(asked.by(), List.of(asked.candidate()));
         List<String> notes = new ArrayList<>(causeNotes.of(baseline, candidate));
         notes.addAll(ComparisonNotes.of(tables, window.from(), debugSessions));
         return new ReleaseComparison(
@@ -98,7 +112,7 @@ class ReleaseComparisons {
                 debugSessions,
                 peakShift(groups),
                 groups,
-                leaks.onlyInCandidate(candidate, baseline),
+                newLeaks.result(),
                 notes);
     }
 
@@ -149,19 +163,21 @@ class ReleaseComparisons {
                 + (others.isEmpty() ? "Nor has any other." : "Most are from " + Words.list(others) + ".");
     }
 
-    private List<DeviceGroup> groups(Gate gate, DeathTable ooms, Query settled, Question asked) {
+    private Map<List<String>, SessionPeak> peaksByClassAndSide(Query settled, Question asked) {
         Map<List<String>, SessionPeak> peaks = new HashMap<>();
         memory.heapUtilization(settled.groupedBy(Dimension.DEVICE_CLASS, asked.by())).stream()
                 .filter(group -> requireNonNull(group.figures().sessionPeak()).sessions() > 0)
                 .forEach(group -> peaks.put(
                         group.key().values(), requireNonNull(group.figures().sessionPeak())));
+        return peaks;
+    }
+
+    private static List<DeviceGroup> groups(
+            List<Judged> judged, DeathTable ooms, Map<List<String>, SessionPeak> peaks, Question asked) {
         return ooms.allClasses().stream()
                 .map(name -> {
-                    List<ClassCheck> checks = gate.checks.stream()
-                            .map(check -> new ClassCheck(
-                                    check.name,
-                                    check.worseClasses.contains(name),
-                                    CheckFigures.of(check.evidence, List.of(name), asked.thresholds())))
+                    List<ClassCheck> checks = judged.stream()
+                            .map(check -> requireNonNull(check.byClass().get(name)))
                             .toList();
                     PairedCounts compared = ooms.compared(List.of(name));
                     SessionPeak before = peaks.get(List.of(name, asked.baseline()));

@@ -4,9 +4,11 @@ import dev.headroom.apps.App;
 import dev.headroom.database.Cutoffs;
 import dev.headroom.query.DeathsAndSurvivors;
 import dev.headroom.query.Dimension;
+import dev.headroom.query.Group;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.query.Window;
+import dev.headroom.reports.OomRate;
 import dev.headroom.reports.OomRates;
 import dev.headroom.rollup.Rollups;
 import java.time.Clock;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.springframework.stereotype.Component;
 
@@ -31,6 +34,10 @@ public class Incidents {
     private static final Duration HISTORY = Duration.ofDays(7);
 
     private static final Duration LONGEST_READING = Duration.ofDays(45);
+
+    /** Fewer are counted in their rows, which the rollups follow by a moment. For more, that would take too long. */
+    private static final int MANY_DEATHS = 10_000;
+
     private static final int HOURS_SHOWN_AROUND = 48;
 
     private final RecentSearches recent = new RecentSearches();
@@ -46,15 +53,18 @@ public class Incidents {
         this.clock = clock;
     }
 
-    /** Those among a query's sessions that reach into its window, worst first. */
+    /**
+     * Those among a query's sessions that reach into its window, worst first. A large app has a new death by the time
+     * that a page asks again, so its answer may be a thousandth of them behind.
+     */
     public List<Incident> find(Query query) {
-        return find(query, 0);
+        return find(query, deaths -> deaths < MANY_DEATHS ? 0 : deaths / 1000);
     }
 
     /** Those that are going on, for a caller that asks of every app every minute. They may be a few deaths behind. */
     public List<Incident> ongoing(App app, Instant now) {
         Query week = Query.of(app, Window.last(Parameters.DEFAULT_LENGTH, now));
-        return worstOfEachSlice(find(week, SuspectedRise.MIN_INSTALLS - 1).stream()
+        return worstOfEachSlice(find(week, deaths -> SuspectedRise.MIN_INSTALLS - 1).stream()
                 .filter(Incident::ongoing)
                 .toList());
     }
@@ -67,7 +77,7 @@ public class Incidents {
                 .toList();
     }
 
-    private List<Incident> find(Query query, int fewDeaths) {
+    private List<Incident> find(Query query, LongUnaryOperator fewDeaths) {
         Instant now = clock.instant();
         Instant to = Collections.min(
                 List.of(query.window().to(), Window.last(Duration.ZERO, now).to()));
@@ -79,19 +89,21 @@ public class Incidents {
             return List.of();
         }
         Query read = query.groupedBy().during(Window.covering(from, to));
-        long deaths = DeathsAndSurvivors.countDeaths(rollups.sessionRows(read));
+        OomRate rolledUp =
+                rates.rates(read).stream().map(Group::figures).findAny().orElse(null);
+        long deaths = rolledUp == null ? 0 : rolledUp.deaths();
+        if (deaths < MANY_DEATHS) {
+            deaths = DeathsAndSurvivors.countDeaths(rollups.sessionRows(read));
+        }
         if (deaths < SuspectedRise.MIN_INSTALLS) {
             return List.of();
         }
-        long sessions = rates.rates(read).stream()
-                .mapToLong(all -> all.figures().sessions())
-                .sum();
-        var totals = new RecentSearches.Totals(now, sessions, deaths);
+        var totals = new RecentSearches.Totals(now, rolledUp == null ? 0 : rolledUp.sessions(), deaths);
         return recent.answer(
                 query.groupedBy(),
                 totals,
-                fewDeaths,
-                () -> search(query, new SessionReading(rollups, rates, read, deaths), now));
+                fewDeaths.applyAsLong(deaths),
+                () -> search(query, new SessionReading(rollups, rates, read), now));
     }
 
     private List<Incident> search(Query query, SessionReading reading, Instant now) {

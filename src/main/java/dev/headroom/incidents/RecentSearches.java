@@ -22,7 +22,7 @@ final class RecentSearches {
 
     /** What a query's sessions came to at some time. */
     record Totals(Instant at, long sessions, long deaths) {
-        boolean resemble(Totals earlier, int fewDeaths) {
+        boolean resemble(Totals earlier, long fewDeaths) {
             return Duration.between(earlier.at, at).abs().compareTo(LONGEST_MEMORY) < 0
                     && Math.abs(deaths - earlier.deaths) <= fewDeaths
                     && Math.abs(sessions - earlier.sessions) <= FEW_SESSIONS * sessions;
@@ -35,7 +35,7 @@ final class RecentSearches {
             new ConcurrentLruCache<>(QUERIES, query -> new AtomicReference<>());
 
     /** {@code fewDeaths} is how many the answer may be behind. */
-    List<Incident> answer(Query query, Totals totals, int fewDeaths, Supplier<List<Incident>> search) {
+    List<Incident> answer(Query query, Totals totals, long fewDeaths, Supplier<List<Incident>> search) {
         AtomicReference<@Nullable Search> memory = lastOfQuery.get(query);
         Search last = memory.get();
         if (last == null || !totals.resemble(last.totals, fewDeaths)) {

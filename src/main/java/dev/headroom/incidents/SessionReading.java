@@ -39,12 +39,12 @@ final class SessionReading {
 
     private final long deathCount;
 
-    SessionReading(Rollups rollups, OomRates rates, Query query, long deathCount) {
+    SessionReading(Rollups rollups, OomRates rates, Query query) {
         this.rates = rates;
         this.rollups = rollups;
         this.query = query.groupedBy().every(ChronoUnit.HOURS);
         hours = hourOf(query.window().to());
-        this.deathCount = deathCount;
+        deathCount = DeathsAndSurvivors.countDeaths(rollups.sessionRows(query));
         share = Math.min(1, (double) MAX_DEATHS / Math.max(1, deathCount));
     }
 
@@ -65,7 +65,7 @@ final class SessionReading {
                     hourOf(hour.key()),
                     hour.value(Dimension.APP_VERSION),
                     hour.figures().sessions());
-            deathsRolledUp += hour.figures().oomSessions() + hour.figures().killedSessions();
+            deathsRolledUp += hour.figures().deaths();
         }
         // The rollups follow the rows by a moment, and after a backfill by more. Then their traffic proves nothing.
         boolean trafficIsKnown = deathsRolledUp >= 0.98 * deathCount;

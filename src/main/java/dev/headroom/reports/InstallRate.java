@@ -26,7 +26,7 @@ public record InstallRate(
      * each count is held to those that it is part of.
      */
     static InstallRate of(OomRate sessions, @Nullable Long counted, Installs.Dead dead, boolean hasAllRows) {
-        long deaths = sessions.oomSessions() + sessions.killedSessions();
+        long deaths = sessions.deaths();
         long affected = Math.min(dead.withOom(), sessions.oomSessions());
         long died = Math.min(dead.installs(), deaths);
         Long installs = counted == null ? null : Math.min(Math.max(counted, died), sessions.sessions());

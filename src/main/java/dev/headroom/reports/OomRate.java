@@ -66,4 +66,9 @@ public record OomRate(
                 suspectedKillSessions,
                 installs);
     }
+
+    /** Of an OOM, or by a kill for memory. */
+    public long deaths() {
+        return oomSessions + killedSessions;
+    }
 }

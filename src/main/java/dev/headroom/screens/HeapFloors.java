@@ -75,7 +75,7 @@ public class HeapFloors {
         Map<UUID, SessionFloor> floors = new HashMap<>();
         sample.forEach(stored ->
                 floors.put(stored.key(), new SessionFloor(stored.session().startedAt())));
-        transaction.executeWithoutResult(status -> events.forEachBatch(
+        transaction.executeWithoutResult(status -> events.forEachBatchOfLevels(
                 sample, (key, batch) -> requireNonNull(floors.get(key)).add(batch)));
 
         Map<String, List<Judged>> byClass = new TreeMap<>(Comparator.comparing(GroupKey::sortText));

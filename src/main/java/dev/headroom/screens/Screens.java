@@ -108,8 +108,8 @@ public class Screens {
                     .map(session -> requireNonNull(visits.get(session.key())))
                     .toList();
             List<ScreenRanking.Death> dead = deaths(drawn.dead().getOrDefault(group.key(), List.of()), visits);
-            var sample =
-                    new ScreenSample(group.figures().sessions(), sessions.size(), deaths(group.figures()), dead.size());
+            var sample = new ScreenSample(
+                    group.figures().sessions(), sessions.size(), group.figures().deaths(), dead.size());
             samples.add(new Group<>(group.key(), sample));
             new ScreenRanking(sessions, dead)
                     .screens(sample)
@@ -146,8 +146,14 @@ public class Screens {
                     Math.min(
                             highestShare,
                             wanted / groups.size() / group.figures().sessions()));
-            if (deaths(group.figures()) > 0) {
-                ofDead.put(group.key(), Math.min(1, (double) DEATHS / groups.size() / deaths(group.figures())));
+            if (group.figures().deaths() > 0) {
+                ofDead.put(
+                        group.key(),
+                        Math.min(
+                                1,
+                                (double) DEATHS
+                                        / groups.size()
+                                        / group.figures().deaths()));
             }
         }
         return new Drawn(
@@ -183,7 +189,7 @@ public class Screens {
                 List<StoredSession> some = byArrival.subList(from, Math.min(byArrival.size(), from + READ_AT_ONCE));
                 Map<UUID, Journey> journeys = new HashMap<>();
                 some.forEach(session -> journeys.put(session.key(), new Journey()));
-                events.forEachBatch(
+                events.forEachBatchOfLevels(
                         some, (key, batch) -> requireNonNull(journeys.get(key)).add(batch.heapSnapshots()));
                 journeys.forEach((key, journey) -> visits.put(key, journey.visits()));
             }
@@ -205,9 +211,5 @@ public class Screens {
 
     private static @Nullable String lastScreen(List<Visit> visits) {
         return visits.isEmpty() ? null : visits.get(visits.size() - 1).screen();
-    }
-
-    private static long deaths(OomRate rate) {
-        return rate.oomSessions() + rate.killedSessions();
     }
 }

@@ -3,6 +3,7 @@ package dev.headroom.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Rows;
+import dev.headroom.store.PackedEvents.Field;
 import dev.headroom.telemetry.Events;
 import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
@@ -25,6 +26,22 @@ public class EventReader {
     private static final String OF_SESSIONS =
             "session_key = any(?) and received_at between from_millis(?) and from_millis(?)";
 
+    private static final List<Field> ALL_FIELDS = List.of(Field.values());
+
+    /** With those that no event can do without. */
+    private static final List<Field> LEVELS = List.of(
+            Field.SNAPSHOT_AT,
+            Field.USED_BYTES,
+            Field.STATE,
+            Field.SCREEN,
+            Field.ANON_BYTES,
+            Field.ELAPSED_MILLIS,
+            Field.COLLECTIONS,
+            Field.GC_AT,
+            Field.CAUSE,
+            Field.PAUSE_MICROS,
+            Field.USED_AFTER_BYTES);
+
     private static final int PAGE_EVENTS = 50_000;
     private static final int SMALL_BATCH = 100;
 
@@ -43,10 +60,23 @@ public class EventReader {
 
     /** Passes on the sessions' snapshots and GC events, a batch at a time. It streams within a transaction. */
     public void forEachBatch(Collection<StoredSession> sessions, BiConsumer<UUID, Events> action) {
+        forEachBatch(sessions, ALL_FIELDS, action);
+    }
+
+    /**
+     * The same with only the fields that show how memory moves: the heap in use, also after a collection, anonymous
+     * memory, the state, the screen, and the count of collections.
+     */
+    public void forEachBatchOfLevels(Collection<StoredSession> sessions, BiConsumer<UUID, Events> action) {
+        forEachBatch(sessions, LEVELS, action);
+    }
+
+    private void forEachBatch(Collection<StoredSession> sessions, List<Field> fields, BiConsumer<UUID, Events> action) {
         if (!sessions.isEmpty()) {
             RowCallbackHandler unpack =
-                    row -> action.accept(row.getObject("session_key", UUID.class), Unpacker.unpack(row));
-            String sql = "select * from batches where " + OF_SESSIONS + " and snapshot_count + gc_count ";
+                    row -> action.accept(row.getObject("session_key", UUID.class), Unpacker.unpack(row, fields));
+            String sql = "select session_key, " + Unpacker.columns(fields) + " from batches where " + OF_SESSIONS
+                    + " and snapshot_count + gc_count ";
             jdbc.query(sql + "<= " + SMALL_BATCH, unpack, arguments(sessions));
             fewAtATime.query(sql + "> " + SMALL_BATCH, unpack, arguments(sessions));
         }
@@ -80,7 +110,7 @@ public class EventReader {
         jdbc.query(
                 sql,
                 (RowCallbackHandler) row -> {
-                    Events batch = Unpacker.unpack(row);
+                    Events batch = Unpacker.unpack(row, ALL_FIELDS);
                     events.heapSnapshots().addAll(batch.heapSnapshots());
                     events.gcEvents().addAll(batch.gcEvents());
                     more[0] = row.getInt("last_page") > number;

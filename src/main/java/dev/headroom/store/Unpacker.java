@@ -11,7 +11,9 @@ import dev.headroom.telemetry.HeapSnapshot;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a row of the batches table back into events. */
@@ -25,12 +27,20 @@ final class Unpacker {
         this.names = names.split("\t", -1);
     }
 
-    static Events unpack(ResultSet row) throws SQLException {
+    /** What {@link #unpack} reads. */
+    static String columns(List<Field> fields) {
+        return fields.stream()
+                .map(field -> field.column)
+                .collect(Collectors.joining(", ", "first_at, names, snapshot_count, gc_count, format, ", ""));
+    }
+
+    /** The events lack all other fields. */
+    static Events unpack(ResultSet row, List<Field> fields) throws SQLException {
         var batch = new Unpacker(Rows.millis(row, "first_at"), row.getString("names"));
         int snapshots = row.getInt("snapshot_count");
         int collections = row.getInt("gc_count");
         int format = row.getInt("format");
-        for (Field field : Field.values()) {
+        for (Field field : fields) {
             byte[] packed = row.getBytes(field.column);
             if (packed != null) {
                 batch.values.put(

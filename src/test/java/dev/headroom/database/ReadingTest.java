@@ -18,9 +18,9 @@ class ReadingTest {
     void aSecondLargeReadingWaitsForTheFirstAndSmallOnesDoNot() {
         CompletableFuture<Integer> second;
         try (Reading first = pools.beginReading(Pool.REPORTS)) {
-            assertThat(readOneByteMore(first, Reading.SMALL_BYTES)).isOne();
+            assertThat(readOneByteMore(first, ReceivedBytes.SMALL)).isOne();
             second = CompletableFuture.supplyAsync(
-                    () -> readAfter(Reading.SMALL_BYTES), task -> new Thread(task).start());
+                    () -> readAfter(ReceivedBytes.SMALL), task -> new Thread(task).start());
 
             assertThat(CompletableFuture.supplyAsync(() -> readAfter(0)).join()).isOne();
             await().during(Duration.ofMillis(300)).until(() -> !second.isDone());

@@ -49,7 +49,9 @@ class PackedEventsTest {
             var jdbc = server.bean(JdbcTemplate.class);
             EventWriter.BATCHES.run(jdbc, List.of(new BatchRow(key, now, PackedEvents.of(events))));
             stored.set(jdbc.queryForObject(
-                    "select * from batches where session_key = ?", (row, i) -> Unpacker.unpack(row), key));
+                    "select * from batches where session_key = ?",
+                    (row, i) -> Unpacker.unpack(row, List.of(PackedEvents.Field.values())),
+                    key));
             transaction.setRollbackOnly();
         });
 

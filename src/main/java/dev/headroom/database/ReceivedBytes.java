@@ -1,0 +1,37 @@
+package dev.headroom.database;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Keeps answers within the heap. An answer is made of what the database sent, so one report's bytes are counted as they
+ * arrive. Every report may read a little. One that reads more waits, with the rest of its rows still in the database,
+ * until it is the only large one, and stays that until its answer is sent.
+ */
+final class ReceivedBytes {
+    static final long SMALL = Runtime.getRuntime().maxMemory() / 64;
+
+    /** Static, as the heap is. */
+    private static final Semaphore LARGE = new Semaphore(1, true);
+
+    private long count;
+    private boolean large;
+
+    synchronized void add(int bytes) {
+        count += bytes;
+    }
+
+    /** Whether the report may read on. It waits up to a second for that. */
+    synchronized boolean awaitRoom() throws InterruptedException {
+        if (count > SMALL && !large) {
+            large = LARGE.tryAcquire(1, TimeUnit.SECONDS);
+        }
+        return count <= SMALL || large;
+    }
+
+    synchronized void release() {
+        if (large) {
+            LARGE.release();
+        }
+    }
+}
