@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
 class DumpChunks {
     static final int CHUNK_BYTES = 256 << 10;
 
-    /** Fast uploads must leave the pool's other connections to ingest. */
+    /** Fast uploads must leave the pool's other connections to the rollups and to management. */
     private final Semaphore writers = new Semaphore(3, true);
 
     private final JdbcClient jdbc;

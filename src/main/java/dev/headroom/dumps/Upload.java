@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.springframework.http.HttpStatus;
 
 /** One dump on its way in. It holds at most a chunk in memory. */
@@ -24,7 +25,7 @@ final class Upload implements BodyReceiver {
             Duration.ofHours(1),
             "The upload took over an hour. Gzip the dump, and send it again.",
             Duration.ofMinutes(1),
-            MAX_BYTES);
+            new Semaphore(256));
 
     final UUID id;
     final App app;

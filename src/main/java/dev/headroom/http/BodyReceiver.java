@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Takes one request's body from an {@link Exchange}. Whatever it throws refuses the request. */
 public interface BodyReceiver {
-    /** Reads once, which does not block. */
+    /** Reads once, which does not wait for the sender. */
     void readFrom(InputStream in) throws IOException;
 
     /** Follows the last byte. */

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,13 @@ public final class Exchange implements ReadListener, AsyncListener {
      *
      * @param tooSlow what a request hears after {@code timeout}
      * @param retryAfter what a 429 or a 503 asks the sender to wait
-     * @param drainedBytes how much of a refused body is still read and dropped. Many clients look for an answer only
-     *     after their last byte, and would else see just a broken connection.
+     * @param drains the places in which a refused body is still read and dropped. Many clients look for an answer only
+     *     after their last byte, and would else see just a broken connection. Each holds a connection meanwhile.
      */
-    public record Terms(Duration timeout, String tooSlow, Duration retryAfter, long drainedBytes) {}
+    public record Terms(Duration timeout, String tooSlow, Duration retryAfter, Semaphore drains) {}
+
+    /** Past this, no body would have been taken. */
+    private static final long MOST_DRAINED_BYTES = Integer.MAX_VALUE;
 
     /** Written by many threads, and read by none. */
     private static final byte[] DRAIN = new byte[1 << 16];
@@ -39,6 +43,7 @@ public final class Exchange implements ReadListener, AsyncListener {
     /** Null once it is finishing or has ended. Whoever takes it from here must end it. */
     private volatile @Nullable BodyReceiver receiver;
 
+    private volatile boolean draining;
     private long drainedBytes;
     private boolean answered;
 
@@ -131,6 +136,9 @@ public final class Exchange implements ReadListener, AsyncListener {
         synchronized (this) {
             // From here on, the response object may belong to another request.
             answered = true;
+            if (draining) {
+                terms.drains.release();
+            }
         }
         endReceiver();
     }
@@ -139,7 +147,7 @@ public final class Exchange implements ReadListener, AsyncListener {
     public void onStartAsync(AsyncEvent event) {}
 
     private boolean wantsMore() {
-        return receiver != null || drainedBytes < terms.drainedBytes;
+        return receiver != null || (draining && drainedBytes < MOST_DRAINED_BYTES);
     }
 
     private synchronized @Nullable BodyReceiver takeReceiver() {
@@ -166,6 +174,7 @@ public final class Exchange implements ReadListener, AsyncListener {
             return false;
         }
         answered = true;
+        draining = !in.isFinished() && terms.drains.tryAcquire();
         Reply reply = source.get();
         try {
             reply.writeTo(response);
@@ -173,7 +182,7 @@ public final class Exchange implements ReadListener, AsyncListener {
                 response.setHeader(HttpHeaders.RETRY_AFTER, String.valueOf(terms.retryAfter.toSeconds()));
             }
             // Otherwise complete() follows at once, and sends it.
-            if (wantsMore() && !in.isFinished()) {
+            if (draining) {
                 response.setContentLength(reply.body().length);
                 response.flushBuffer();
             }

@@ -29,6 +29,7 @@ class WebServer {
         return context -> {
             context.getPipeline().addValve(new UnreadBodies());
             context.getPipeline().addValve(new Hangups());
+            context.getPipeline().addValve(new CrowdedConnections());
         };
     }
 

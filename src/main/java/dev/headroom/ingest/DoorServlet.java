@@ -13,6 +13,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,10 @@ import org.springframework.http.HttpStatus;
 final class DoorServlet extends HttpServlet {
     /** A batch is small, so the rest of a refused one is not worth waiting for. */
     private static final Exchange.Terms TERMS = new Exchange.Terms(
-            Duration.ofMinutes(1), "The request took over a minute. Send it again.", Duration.ofSeconds(5), 0);
+            Duration.ofMinutes(1),
+            "The request took over a minute. Send it again.",
+            Duration.ofSeconds(5),
+            new Semaphore(0));
 
     private final Door door;
     private final Credentials credentials;

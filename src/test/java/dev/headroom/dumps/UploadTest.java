@@ -5,6 +5,7 @@ import static dev.headroom.dumps.TestDumps.QUEUE_MIB;
 import static dev.headroom.dumps.TestDumps.post;
 import static dev.headroom.dumps.TestDumps.upload;
 import static dev.headroom.testing.RawRequests.statusOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -245,6 +246,20 @@ class UploadTest {
         requests.get(0).getOutputStream().write(new byte[1000]);
         assertThat(statusOf(requests.get(0))).isEqualTo(202);
         upload(app, FROM_256M, noise(10));
+    }
+
+    @Test
+    void refusedUploadsAreReadOnInOnlySoManyPlaces() throws IOException {
+        int places = Upload.TERMS.drains().availablePermits();
+        Socket last = null;
+        for (int i = 0; i <= places; i++) {
+            last = requests.begin("POST", "/api/v1/heap-dumps?" + FROM_256M, app.key(), 1L << 30);
+            assertThat(statusOf(last)).isEqualTo(413);
+        }
+
+        assertThat(new String(last.getInputStream().readAllBytes(), UTF_8)).contains("queue-limit");
+        requests.hangUp();
+        await().until(() -> Upload.TERMS.drains().availablePermits() >= places);
     }
 
     @Test
