@@ -72,7 +72,7 @@ public final class Pools implements AutoCloseable {
 
     /** Sends all of this thread's statements over one connection, until the result is closed. */
     public Reading beginReading(Pool pool) {
-        var received = new ReceivedBytes();
+        var received = new ReceivedBytes(pool);
         // The other pools' work already runs for many apps at once.
         return new Reading(
                 of(pool), received, pool == Pool.REPORTS ? new Helpers(helpers, of(Pool.HELPERS), received) : null);

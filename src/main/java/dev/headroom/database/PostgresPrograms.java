@@ -25,7 +25,7 @@ final class PostgresPrograms {
     /** The major version, which is a storage format. */
     static final String VERSION = "18";
 
-    private static final String FOLDER = "postgres-18.3";
+    static final String FOLDER = "postgres-18.3";
     private static final int NOBODY = 65534;
     static final boolean ROOT = SystemUtils.IS_OS_LINUX && linuxUserId().equals("0");
 

@@ -11,11 +11,17 @@ import java.util.concurrent.TimeUnit;
 final class ReceivedBytes {
     static final long SMALL = Runtime.getRuntime().maxMemory() / 64;
 
-    /** Static, as the heap is. */
-    private static final Semaphore LARGE = new Semaphore(1, true);
+    // Static, as the heap is. A slow client can hold a report's turn, so alerts and webhooks have one of their own.
+    private static final Semaphore LARGE_REPORT = new Semaphore(1, true);
+    private static final Semaphore LARGE_IN_BACKGROUND = new Semaphore(1, true);
 
+    private final Semaphore turn;
     private long count;
     private boolean large;
+
+    ReceivedBytes(Pool pool) {
+        turn = pool == Pool.REPORTS ? LARGE_REPORT : LARGE_IN_BACKGROUND;
+    }
 
     synchronized void add(int bytes) {
         count += bytes;
@@ -24,14 +30,14 @@ final class ReceivedBytes {
     /** Whether the report may read on. It waits up to a second for that. */
     synchronized boolean awaitRoom() throws InterruptedException {
         if (count > SMALL && !large) {
-            large = LARGE.tryAcquire(1, TimeUnit.SECONDS);
+            large = turn.tryAcquire(1, TimeUnit.SECONDS);
         }
         return count <= SMALL || large;
     }
 
     synchronized void release() {
         if (large) {
-            LARGE.release();
+            turn.release();
         }
     }
 }

@@ -32,7 +32,7 @@ class FleetMetricsResource {
             content = @Content(mediaType = "text/plain"))
     @GetMapping("/metrics/fleet")
     void scrape(@AuthenticationPrincipal Caller caller, HttpServletResponse response) throws IOException {
-        List<PackedGauges> gauges = reader.read(apps.seenBy(caller), FleetReader.PATIENCE);
+        List<PackedGauges> gauges = reader.read(apps.seenBy(caller), FleetReader.PATIENCE, FleetReader.LONGEST_WAIT);
         response.setContentType("text/plain; version=0.0.4; charset=utf-8");
         PackedGauges.write(gauges, response.getOutputStream());
     }

@@ -1,5 +1,6 @@
 package dev.headroom.metrics;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -20,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +35,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  *
  * <p>Each scrape asks for every app anew. An app that is not done in time is answered with its last figures, and its
  * reading goes on for the next scrape. So a large fleet's gauges are at worst a scrape or two old, where waiting would
- * time out and blind every alert. Only an app without recent figures is waited for.
+ * time out and blind every alert. Only an app without recent figures is waited for longer.
  */
 @Component
 class FleetReader {
@@ -42,11 +44,16 @@ class FleetReader {
     /** Prometheus gives a scrape ten seconds unless told otherwise, and sending takes some. */
     static final Duration PATIENCE = Duration.ofSeconds(6);
 
+    /** Within the 30 seconds that the docs and the chart give a scrape. */
+    static final Duration LONGEST_WAIT = Duration.ofSeconds(24);
+
     /** After so long, Prometheus would itself have stopped showing a series. */
     private static final Duration RECENT = Duration.ofMinutes(5);
 
     /** A reading's end: gauges, or why there are none. */
     private record Outcome(PackedGauges gauges, @Nullable RuntimeException failure, long endedAtNanos) {}
+
+    private static final Outcome NOT_YET = new Outcome(new PackedGauges(new Scrape()), null, 0);
 
     /** The newest reading of an app, and the outcome of the one before. */
     private record Readings(
@@ -72,18 +79,17 @@ class FleetReader {
     }
 
     /** An app whose reports fail is left out. If all do, the fault is not theirs, and the scrape fails. */
-    List<PackedGauges> read(List<App> apps, Duration patience) {
+    List<PackedGauges> read(List<App> apps, Duration patience, Duration longestWait) {
         List<Readings> begun = begin(apps);
-        CompletableFuture.allOf(begun.stream().map(Readings::newest).toArray(CompletableFuture[]::new))
-                .completeOnTimeout(null, patience.toNanos(), NANOSECONDS)
-                .join();
+        await(begun.stream(), patience);
+        await(begun.stream().filter(readings -> readings.earlier == null), longestWait.minus(patience));
         List<PackedGauges> parts = new ArrayList<>();
         List<RuntimeException> failures = new ArrayList<>();
         var staleness = new Scrape();
         for (int i = 0; i < apps.size(); i++) {
             Readings readings = begun.get(i);
-            Outcome earlier = readings.newest.isDone() ? null : readings.earlier;
-            Outcome outcome = earlier != null ? earlier : readings.newest.join();
+            boolean done = readings.newest.isDone();
+            Outcome outcome = done ? readings.newest.join() : requireNonNullElse(readings.earlier, NOT_YET);
             parts.add(outcome.gauges);
             if (outcome.failure != null) {
                 failures.add(outcome.failure);
@@ -93,7 +99,7 @@ class FleetReader {
                     .gauge(
                             "gauges.stale",
                             "1 if the app's figures are an earlier scrape's, or could not be read",
-                            earlier != null || outcome.failure != null ? 1 : 0);
+                            !done || outcome.failure != null ? 1 : 0);
         }
         if (!apps.isEmpty() && failures.size() == apps.size()) {
             throw failures.get(0);
@@ -106,6 +112,12 @@ class FleetReader {
     void stop() {
         readers.shutdownNow();
         timeouts.shutdownNow();
+    }
+
+    private static void await(Stream<Readings> some, Duration longest) {
+        CompletableFuture.allOf(some.map(Readings::newest).toArray(CompletableFuture[]::new))
+                .completeOnTimeout(null, longest.toNanos(), NANOSECONDS)
+                .join();
     }
 
     /** A reading that is under way is shared, so an app never has two. */

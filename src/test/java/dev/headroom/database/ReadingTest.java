@@ -15,14 +15,19 @@ class ReadingTest {
     private final Pools pools = server.bean(Pools.class);
 
     @Test
-    void aSecondLargeReadingWaitsForTheFirstAndSmallOnesDoNot() {
+    void aSecondLargeReportWaitsForTheFirstAndSmallOnesAndScrapesDoNot() {
         CompletableFuture<Integer> second;
         try (Reading first = pools.beginReading(Pool.REPORTS)) {
             assertThat(readOneByteMore(first, ReceivedBytes.SMALL)).isOne();
             second = CompletableFuture.supplyAsync(
-                    () -> readAfter(ReceivedBytes.SMALL), task -> new Thread(task).start());
+                    () -> readAfter(Pool.REPORTS, ReceivedBytes.SMALL), task -> new Thread(task).start());
 
-            assertThat(CompletableFuture.supplyAsync(() -> readAfter(0)).join()).isOne();
+            assertThat(CompletableFuture.supplyAsync(() -> readAfter(Pool.REPORTS, 0))
+                            .join())
+                    .isOne();
+            assertThat(CompletableFuture.supplyAsync(() -> readAfter(Pool.FLEET, ReceivedBytes.SMALL))
+                            .join())
+                    .isOne();
             await().during(Duration.ofMillis(300)).until(() -> !second.isDone());
         }
         assertThat(second.join()).isOne();
@@ -37,8 +42,8 @@ class ReadingTest {
         }
     }
 
-    private int readAfter(long bytes) {
-        try (Reading reading = pools.beginReading(Pool.REPORTS)) {
+    private int readAfter(Pool pool, long bytes) {
+        try (Reading reading = pools.beginReading(pool)) {
             return readOneByteMore(reading, bytes);
         }
     }

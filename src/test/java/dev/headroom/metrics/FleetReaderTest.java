@@ -61,14 +61,29 @@ class FleetReaderTest {
                 .doesNotContain("headroom_figure{app=\"costly\"}");
     }
 
+    @Test
+    void aSlowAppWithoutEarlierFiguresIsLeftOutAfterTheLongestWait() throws IOException {
+        costlyStatement = "select pg_sleep(100)";
+
+        assertThat(scrape(Duration.ZERO, Duration.ZERO))
+                .contains("headroom_gauges_stale{app=\"costly\"} 1.0")
+                .doesNotContain("headroom_figure{app=\"costly\"}");
+        // This waits for the same reading, which must not outlast the test.
+        scrape(Duration.ofMinutes(1));
+    }
+
     private void addGauges(Scrape scrape, App app, Instant now) {
         server.jdbc().sql(app.equals(COSTLY) ? costlyStatement : "select 1").query(row -> {});
         scrape.with("app", app.id()).gauge("figure", "A figure", figure.get());
     }
 
     private String scrape(Duration patience) throws IOException {
+        return scrape(patience, Duration.ofMinutes(1));
+    }
+
+    private String scrape(Duration patience, Duration longestWait) throws IOException {
         var text = new ByteArrayOutputStream();
-        PackedGauges.write(reader.read(List.of(COSTLY, QUIET), patience), text);
+        PackedGauges.write(reader.read(List.of(COSTLY, QUIET), patience, longestWait), text);
         return text.toString(UTF_8);
     }
 }
