@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.apps.App;
 import dev.headroom.apps.Apps;
 import dev.headroom.dumps.DumpQueue.Claim;
+import dev.headroom.http.Refusal;
 import dev.headroom.mappings.Mappings;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,6 +80,12 @@ class DumpJob {
         } catch (IOException e) {
             // The lease is left to run out, so that a moment's trouble does not use up every attempt.
             log.warn("Attempt {} at dump {} failed: {}", job.attempts, job.id, e.getMessage());
+        } catch (CompletionException | Refusal e) {
+            // A funnel that is full is no fault of the dump, however long that lasts.
+            if (Refusal.of(e).isTemporary()) {
+                queue.update(claim, row -> row.attempts--);
+            }
+            throw e;
         } catch (InterruptedException stopping) {
             queue.release(claim);
             throw stopping;

@@ -148,6 +148,8 @@ class DumpRow {
     }
 
     private void setSource(App app, DumpSource source) {
+        // Its session may have expired since, and could not name the install again.
+        installId = Objects.equals(sessionId, source.sessionId()) ? installId : null;
         sessionId = source.sessionId();
         sessionKey = sessionId == null ? null : Sessions.key(app, sessionId);
         awaitsSession = sessionId != null;

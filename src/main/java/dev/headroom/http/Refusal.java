@@ -37,6 +37,11 @@ public final class Refusal extends RuntimeException {
         return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, cause);
     }
 
+    /** Whether the same request may succeed later. */
+    public boolean isTemporary() {
+        return status == HttpStatus.SERVICE_UNAVAILABLE;
+    }
+
     /** What to tell the caller about any failure. Clients retry a 503, so only what may pass is one. */
     public static Refusal of(Throwable failure) {
         Refusal known = ExceptionUtils.throwableOfType(failure, Refusal.class);

@@ -65,6 +65,17 @@ class DumpCorrectionTest {
     }
 
     @Test
+    void aDumpThatIsGivenAnotherSessionLeavesItsFormerInstall() {
+        app.store(new TestBatch("wrong").set("device.installId", "former"));
+        byte[] file = TestDumps.leaking(1);
+        done(app, byAdmin("sessionId=wrong", file).get("id").asString());
+
+        done(app, byAdmin("sessionId=right", file).get("id").asString());
+
+        assertThat(app.delete("installs/former").get("heapDumps").asInt()).isZero();
+    }
+
+    @Test
     void aLateMappingCountsAtTheNextUploadAndTheSessionKeepsOneReport() {
         app.store(new TestBatch("real").version("1.0"));
         byte[] file = TestDumps.of(34, DumpCorrectionTest::obfuscatedApp);

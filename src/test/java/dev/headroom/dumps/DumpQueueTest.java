@@ -99,6 +99,26 @@ class DumpQueueTest {
     }
 
     @Test
+    void anAnalysedDumpWaitsForAsLongAsItsLeaksCanNotBeStored() throws InterruptedException {
+        String id = upload(app, FROM_256M, leaking(1));
+        server.jdbc().sql("""
+                create function full_disk() returns trigger language plpgsql as $$ begin raise disk_full; end $$;
+                create trigger full_disk before insert on leaks execute function full_disk()""").update();
+        try {
+            for (int i = 0; i <= DumpJob.MAX_ATTEMPTS; i++) {
+                assertThatThrownBy(() -> job.run(takeOver())).hasMessageContaining("out of disk");
+            }
+        } finally {
+            server.jdbc().sql("drop function full_disk cascade").update();
+        }
+
+        job.run(takeOver());
+
+        assertThat(status(id)).isEqualTo("done");
+        assertThat(app.get("leaks").get("leaks")).hasSize(1);
+    }
+
+    @Test
     void aJobWhoseFileWasLeftOutOfABackupSaysSo() throws InterruptedException {
         String id = upload(app, FROM_256M, leaking(1));
         server.jdbc().sql("delete from dump_chunks").update();
