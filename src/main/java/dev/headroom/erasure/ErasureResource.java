@@ -24,19 +24,27 @@ import org.springframework.web.bind.annotation.RestController;
 class ErasureResource {
     record DeletedAppList(List<DeletedApps.DeletedApp> deletedApps) {}
 
-    private final InstallErasure installs;
+    private final SessionErasure erasure;
     private final DeletedApps deletedApps;
 
-    ErasureResource(InstallErasure installs, DeletedApps deletedApps) {
-        this.installs = installs;
+    ErasureResource(SessionErasure erasure, DeletedApps deletedApps) {
+        this.erasure = erasure;
         this.deletedApps = deletedApps;
     }
 
     @Operation(summary = "Delete an install's sessions, with their events and heap dumps. Anonymous rollups stay")
     @DeleteMapping("/apps/{app}/installs/{installId}")
-    InstallErasure.Erased deleteInstall(App app, @PathVariable String installId, HttpServletRequest request) {
+    SessionErasure.Erased deleteInstall(App app, @PathVariable String installId, HttpServletRequest request) {
         new Parameters(request).end();
-        return installs.erase(app, Text.name(installId));
+        // OTLP's door stores a longer id cut short.
+        return erasure.ofInstall(app, Text.clippedName(installId));
+    }
+
+    @Operation(summary = "Delete one session in the same way, such as one of an uploaded log")
+    @DeleteMapping("/apps/{app}/sessions/{id}")
+    SessionErasure.Erased deleteSession(App app, @PathVariable String id, HttpServletRequest request) {
+        new Parameters(request).end();
+        return erasure.ofSession(app, Text.name(id));
     }
 
     @Operation(summary = "Delete an app and its keys at once, and all its data in the background")

@@ -1,4 +1,4 @@
-/** Deleting an install or an app, across all tables. */
+/** Deleting a session, an install or an app, across all tables. */
 @NullMarked
 package dev.headroom.erasure;
 

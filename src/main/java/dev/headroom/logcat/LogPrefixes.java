@@ -21,6 +21,10 @@ final class LogPrefixes {
     private final Matcher quote = QUOTE.matcher("");
     private Writer last = Writer.NOBODY;
     private boolean inLongEntry;
+
+    /** A blank line ends an entry of the format {@code long}, or lies within one. What follows it tells which. */
+    private boolean pastBlankLine;
+
     private boolean bugreport;
     private boolean inOtherSection;
 
@@ -42,6 +46,7 @@ final class LogPrefixes {
                 ? 0
                 : quote.end();
         if (start == line.length()) {
+            pastBlankLine = true;
             return null;
         }
         if (line.startsWith("[ ", start)) {
@@ -51,15 +56,20 @@ final class LogPrefixes {
             if (header != null) {
                 last = header;
                 inLongEntry = true;
+                pastBlankLine = false;
                 return null;
             }
         }
-        if (inLongEntry) {
+        if (inLongEntry && !pastBlankLine) {
             return line(line);
         }
         int end = clock.read(line, start);
         int rest = afterSpaces(line, end > start && line.startsWith(":", end) ? end + 1 : end);
         LogFormats.Entry entry = formats.read(line, rest);
+        if (inLongEntry && (entry == null || entry.writer().pid() == UNKNOWN)) {
+            return line(line);
+        }
+        inLongEntry = false;
         if (entry == null) {
             return unprefixed(line, start, end > start);
         }

@@ -31,6 +31,7 @@ const CHANGES = [
   [/^PUT oom-causes\/([^/]{1,8}).*\/status$/, 'Triaged the cause of OOMs'],
   [/^PUT sdk-settings$/, "Changed the SDK's settings"],
   [/^PUT rate-limit$/, 'Changed the rate limit'],
+  [/^DELETE sessions\/(.+)/, 'Deleted the session'],
   [/^DELETE installs\//, 'Deleted an install'],
   [/^POST retention\/confirm$/, 'Let held data expire'],
 ];

@@ -64,7 +64,7 @@ class EveryOperationTest {
             ADMIN         POST keys tokens webhooks webhooks/{id}/test
             ADMIN         PUT sdk-settings
             ADMIN         DELETE keys/{id} tokens/{id} webhooks/{id}
-            ADMIN         DELETE mappings/{version} heap-dumps/{id} installs/{installId} /api/v1/apps/{app}
+            ADMIN         DELETE mappings/{version} heap-dumps/{id} sessions/{id} installs/{installId} /api/v1/apps/{app}
             VIEWER_OF_ALL GET /actuator/prometheus
             ADMIN_OF_ALL  GET /api/v1/read-tokens /api/v1/audit-log /actuator /v3/api-docs.yaml /error /**
             ADMIN_OF_ALL  POST /api/v1/apps /api/v1/read-tokens /api/v1/retention/confirm

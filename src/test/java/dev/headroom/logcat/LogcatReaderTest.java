@@ -112,6 +112,17 @@ class LogcatReaderTest {
     }
 
     @Test
+    void theLongFormatEndsWhereAnotherBegins() {
+        String log = "[ 03-22 14:00:00.000    12:   14 I/art ]\nnoise\n\n" + ART + "\n\n--------- beginning of main\n"
+                + at(30, 99, "art", ART);
+
+        Heard heard = Heard.from(log, NOW.toString());
+
+        assertThat(heard.processes).map(LogProcess::pid).containsExactlyInAnyOrder(12, 99);
+        assertThat(heard.gcs.get(1).at() - heard.gcs.get(0).at()).isEqualTo(30_000);
+    }
+
+    @Test
     void readsGzipUtf16AndAnyLineEnding() throws IOException {
         String log = at(0, 12, "art", ART + "\nnoise\n" + DALVIK);
         var gzip = new ByteArrayOutputStream();

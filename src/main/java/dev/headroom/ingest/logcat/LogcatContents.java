@@ -81,8 +81,13 @@ final class LogcatContents implements LogcatListener {
         return processes.values();
     }
 
-    /** One for each process, by its number. The ids follow from what was read, however the file was saved. */
-    List<Session> sessions(LogcatOptions options, LogcatTimeline timeline) throws IOException {
+    /**
+     * One for each process, by its number. The ids follow from what was read, however the file was saved.
+     *
+     * <p>A whole device's log also tells of other apps, which have neither the uploader's version, and so its mapping,
+     * nor its limit. But an app's id need not be its package, so those are known only beside a process of that name.
+     */
+    List<Session> sessions(String appId, LogcatOptions options, LogcatTimeline timeline) throws IOException {
         var facts = new StringJoiner("\t").add(spool.finish()).add(options.appVersion());
         for (LogProcess process : processes.values()) {
             // The times of a log without dates depend on the day that it is read.
@@ -90,20 +95,36 @@ final class LogcatContents implements LogcatListener {
                     + (process.dated() ? process.firstAt() : ""));
         }
         String prefix = "logcat-" + DigestUtils.sha256Hex(facts.toString()).substring(0, 16) + "-";
+        boolean namesTheApp = processes.values().stream().anyMatch(process -> isOf(appId, process));
+        var ofStrangers = new LogcatOptions(null, Dimension.UNKNOWN, options.times());
         return processes.values().stream()
-                .map(process -> new Session(
+                .map(process -> session(
                         prefix + process.number(),
-                        process.firstAt() + timeline.shiftOf(process),
-                        Origin.LOGCAT,
-                        options.appVersion(),
-                        null,
-                        Text.clippedName(requireNonNullElse(process.name(), Dimension.UNKNOWN)),
-                        Dimension.UNKNOWN,
-                        limit(process, options),
-                        null,
-                        Device.UNKNOWN,
-                        process.dated() ? Map.of() : UNDATED))
+                        process,
+                        namesTheApp && process.name() != null && !isOf(appId, process) ? ofStrangers : options,
+                        timeline))
                 .toList();
+    }
+
+    /** A variant's package, such as a debug build's, adds a suffix to the app's. */
+    private static boolean isOf(String appId, LogProcess process) {
+        String name = process.name();
+        return name != null && (name.equals(appId) || name.startsWith(appId + ":") || name.startsWith(appId + "."));
+    }
+
+    private static Session session(String id, LogProcess process, LogcatOptions options, LogcatTimeline timeline) {
+        return new Session(
+                id,
+                process.firstAt() + timeline.shiftOf(process),
+                Origin.LOGCAT,
+                options.appVersion(),
+                null,
+                Text.clippedName(requireNonNullElse(process.name(), Dimension.UNKNOWN)),
+                Dimension.UNKNOWN,
+                limit(process, options),
+                null,
+                Device.UNKNOWN,
+                process.dated() ? Map.of() : UNDATED);
     }
 
     /** By process, how far its session lies from the times that were read. */

@@ -101,7 +101,7 @@ class LogcatResource {
         // Nothing is stored before the end: only there is it known that the file is whole, and whose it is.
         LogcatSummary lines = LogcatReader.read(file, app.id(), options.times(), log);
         var timeline = new LogcatTimeline(log.processes(), lines.correctionMillis(), clock.millis());
-        List<Session> found = sessions.settled(app, log.sessions(options, timeline));
+        List<Session> found = sessions.settled(app, log.sessions(app.id(), options, timeline));
         boolean isNew = sessions.store(app, found, spool, log.shifts(found));
         return new LogcatAnswer(
                 lines.linesUsed(),

@@ -167,6 +167,40 @@ class LogcatTest extends LogcatFixture {
     }
 
     @Test
+    void anotherAppInTheLogGetsNeitherTheVersionNorTheLimit() {
+        String crash = "E/AndroidRuntime(%d): FATAL EXCEPTION: main\nE/AndroidRuntime(%1$d): Process: %s, PID: %1$d\n"
+                + "E/AndroidRuntime(%1$d): java.lang.OutOfMemoryError\n";
+        String log =
+                crash.formatted(1, app.id() + ".debug:sync") + crash.formatted(2, "org.other") + CLAMP.formatted(3);
+
+        JsonNode answer =
+                upload("?appVersion=2.0&growthLimitBytes=1073741824", log).ok();
+
+        assertThat(IntStream.range(0, 3).mapToObj(process -> session(answer, process)))
+                .map(session -> Stream.of("process", "appVersion", "deviceClass")
+                        .map(field -> session.get(field).asString())
+                        .collect(Collectors.joining(" ")))
+                .containsExactlyInAnyOrder(
+                        app.id() + ".debug:sync 2.0 1024M", "org.other unknown unknown", "unknown 2.0 1024M");
+    }
+
+    @Test
+    void aLogsSessionCanBeDeletedAndUploadedAgain() {
+        JsonNode answer = upload("", LOG).ok();
+        for (String id : answer.findValuesAsString("sessionId")) {
+            assertThat(app.delete("sessions/" + id).get("sessions").asInt()).isOne();
+        }
+
+        assertThat(storedSessions()).isEmpty();
+        for (String table : List.of("ooms", "leaks")) {
+            assertThat(server.count(
+                            table + " where app_number = ?", server.stored(app).number()))
+                    .isZero();
+        }
+        assertThat(upload("", LOG).ok().get("duplicate").asBoolean()).isFalse();
+    }
+
+    @Test
     void theSameLogIsStoredOnceHoweverItIsSaved() {
         JsonNode first = upload("", LOG).ok();
         byte[] powerShell = ("\uFEFF" + LOG.replace("\n", "\r\n")).getBytes(StandardCharsets.UTF_16LE);

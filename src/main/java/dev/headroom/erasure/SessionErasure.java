@@ -5,6 +5,7 @@ import dev.headroom.dumps.DumpErasure;
 import dev.headroom.dumps.DumpErasure.ErasedDumps;
 import dev.headroom.store.ErasedSessions;
 import dev.headroom.store.SessionEraser;
+import dev.headroom.store.Sessions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,9 +13,9 @@ import java.util.UUID;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Deletes what one install has sent. Rollups, leak groups and {@link ErasedSessions} name no install, and stay. */
+/** Deletes one session, or all of an install. Rollups, leak groups and {@link ErasedSessions} name no install, and stay. */
 @Component
-class InstallErasure {
+class SessionErasure {
     /** What was deleted. */
     record Erased(long sessions, long heapDumps) {}
 
@@ -23,7 +24,7 @@ class InstallErasure {
     private final ErasedSessions erasedSessions;
     private final DumpErasure dumpErasure;
 
-    InstallErasure(
+    SessionErasure(
             TransactionTemplate transaction,
             SessionEraser eraser,
             ErasedSessions erasedSessions,
@@ -34,8 +35,12 @@ class InstallErasure {
         this.dumpErasure = dumpErasure;
     }
 
+    Erased ofSession(App app, String id) {
+        return transaction.execute(status -> eraseSome(List.of(Sessions.key(app, id)), UUID.randomUUID()));
+    }
+
     /** If it is cut short, another call deletes the rest. */
-    Erased erase(App app, String installId) {
+    Erased ofInstall(App app, String installId) {
         long sessions = 0;
         long dumps = 0;
         UUID standIn = UUID.randomUUID();
