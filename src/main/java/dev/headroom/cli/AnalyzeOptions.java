@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The command line of {@code analyze}. */
+/** The command line of {@code analyze}. Each dump has a process of its own, which picocli would be slow to start. */
 record AnalyzeOptions(
         Path file,
         boolean json,

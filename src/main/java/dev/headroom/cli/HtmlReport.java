@@ -1,10 +1,8 @@
 package dev.headroom.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.util.Base64;
 import java.util.List;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -81,8 +80,6 @@ final class HtmlReport {
     }
 
     private static String asset(String name) throws IOException {
-        try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(ASSETS + name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
+        return IOUtils.resourceToString(ASSETS + name, UTF_8);
     }
 }

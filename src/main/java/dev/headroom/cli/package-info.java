@@ -1,4 +1,4 @@
-/** The analyze command: it runs a reader and the analyses, and prints the result. Plain Java. */
+/** The commands {@code analyze} and {@code gate}. Plain Java. */
 @NullMarked
 package dev.headroom.cli;
 

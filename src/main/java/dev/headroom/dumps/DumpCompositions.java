@@ -1,19 +1,16 @@
 package dev.headroom.dumps;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headroom.database.Rows;
 import dev.headroom.dumps.DumpComposition.DumpHolder;
 import dev.headroom.http.Refusal;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
+import dev.headroom.query.GroupOrder;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,10 +64,7 @@ public class DumpCompositions {
                                     holders.getOrDefault(new ListKey(key, true), List.of())));
                 })
                 .list();
-        Comparator<GroupKey> order = Comparator.<GroupKey, Instant>comparing(
-                        key -> requireNonNullElse(key.at(), Instant.EPOCH))
-                .thenComparing(key -> GroupKey.sortText(String.join("\t", key.values())));
-        return groups.stream().sorted(Comparator.comparing(Group::key, order)).toList();
+        return new GroupOrder().sorted(groups, Group::key);
     }
 
     private static Map<ListKey, List<DumpHolder>> holders(SessionSql sql, String dumps, int listed) {

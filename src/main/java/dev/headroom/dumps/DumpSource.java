@@ -1,7 +1,6 @@
 package dev.headroom.dumps;
 
 import dev.headroom.http.Refusal;
-import dev.headroom.http.Text;
 import dev.headroom.query.Parameters;
 import dev.headroom.telemetry.Session;
 import java.util.List;
@@ -20,10 +19,10 @@ public record DumpSource(
 
     static DumpSource read(Parameters parameters) {
         var source = new DumpSource(
-                name(parameters, "appVersion"),
-                name(parameters, "build"),
+                parameters.name("appVersion"),
+                parameters.name("build"),
                 parameters.growthLimit(),
-                name(parameters, "sessionId"),
+                parameters.name("sessionId"),
                 trigger(parameters));
         parameters.end();
         return source;
@@ -68,16 +67,8 @@ public record DumpSource(
                 .toList();
     }
 
-    private static @Nullable String name(Parameters parameters, String parameter) {
-        String text = parameters.text(parameter);
-        if (text != null && text.length() > Text.MAX_NAME) {
-            throw Refusal.badRequest(parameter + " is over " + Text.MAX_NAME + " characters.");
-        }
-        return text == null || text.isEmpty() ? null : text;
-    }
-
     private static @Nullable String trigger(Parameters parameters) {
-        String text = name(parameters, "trigger");
+        String text = parameters.name("trigger");
         if (text != null && !TRIGGERS.contains(text)) {
             throw Refusal.badRequest("trigger takes one of " + String.join(", ", TRIGGERS) + ", not '" + text + "'.");
         }

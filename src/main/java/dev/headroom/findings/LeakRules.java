@@ -11,15 +11,15 @@ import dev.headroom.reports.RankedLeak;
 import dev.headroom.reports.Words;
 import dev.headroom.triage.FixEvidence;
 import dev.headroom.triage.TriageStatus;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** One finding for each of the few worst leaks: the regressed ones, then the most harmful. */
 @Component
 class LeakRules implements RuleSet {
-    private static final int SEARCHED = 100;
+    private static final int SEARCHED = 25;
     private static final int LISTED = 5;
     private static final int CLASSES_LISTED = 16;
     private static final int MIN_SESSIONS = 2;
@@ -33,9 +33,10 @@ class LeakRules implements RuleSet {
     /** {@link Findings} folds a leak's classes into one finding. */
     @Override
     public List<Finding> find(Query query, List<FleetSlice> classes) {
-        return leaks.needingAttention(query, SEARCHED).stream()
+        return Stream.concat(
+                        leaks.regressed(query, SEARCHED).stream(),
+                        leaks.needingAttention(query, SEARCHED).stream().filter(leak -> !hasRegressed(leak)))
                 .filter(leak -> leak.sessions() >= MIN_SESSIONS)
-                .sorted(Comparator.comparing(leak -> !hasRegressed(leak)))
                 .limit(LISTED)
                 .flatMap(leak -> leak.byDeviceClass().entrySet().stream()
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rise in deaths. Like every rate, it counts a session in the hour of its start.
  *
- * @param until null while it is going on
+ * @param until null if it was going on at the end of the window
  * @param where the dimensions and values that its sessions share. None where the rise is everywhere
  * @param rollout the version, build or attribute among those that the rise came with
  * @param deaths OOMs and kills

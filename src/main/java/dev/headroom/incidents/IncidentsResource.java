@@ -1,7 +1,6 @@
 package dev.headroom.incidents;
 
 import dev.headroom.apps.App;
-import dev.headroom.http.Refusal;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
 import dev.headroom.reports.Answers;
@@ -36,11 +35,7 @@ class IncidentsResource {
     @GetMapping("/incidents")
     @Report
     Answers.WithLeftOut<IncidentList> incidents(App app, HttpServletRequest request) {
-        Query query = new Parameters(request).query(app, clock.instant(), Parameters.DEFAULT_LENGTH, List.of());
-        if (query.interval() != null || !query.groupBy().isEmpty()) {
-            throw Refusal.badRequest(
-                    "This answer finds its own groups and hours. Leave out groupBy and interval; filters work.");
-        }
+        Query query = new Parameters(request).ungroupedQuery(app, clock.instant());
         return answers.of(
                 query, new IncidentList(query.window().from(), query.window().to(), incidents.find(query)));
     }

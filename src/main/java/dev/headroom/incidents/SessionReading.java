@@ -76,8 +76,12 @@ final class SessionReading {
         int lastDay = Math.max(0, hours - 24);
         List<SessionTable.Survivors> survivors = new ArrayList<>();
         for (Stretch part : List.of(new Stretch(0, lastDay), new Stretch(lastDay, hours))) {
-            double sampled = Math.min(share, sampledShare(firstLook.traffic, part));
             Query during = byEverything.during(new Window(startOf(part.from()), startOf(part.to())));
+            double sampled = Math.min(
+                    share,
+                    trafficIsKnown
+                            ? sampledShare(firstLook.traffic, part)
+                            : (double) MAX_SURVIVORS / DeathsAndSurvivors.countAll(rows(during)));
             DeathsAndSurvivors.survivors(rows(during), sampled)
                     .forEach(row -> survivors.add(new SessionTable.Survivors(
                             hourOf(row.group()), row.group().values(), row.sessions() * share / sampled)));

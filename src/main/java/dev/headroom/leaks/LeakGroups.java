@@ -80,9 +80,18 @@ public class LeakGroups {
 
     /** The signatures of the groups that are ignored, or resolved and not back. */
     public List<String> settled(App app) {
+        return decided(app, false);
+    }
+
+    /** The signatures of the groups that were resolved, and are back. */
+    public List<String> regressed(App app) {
+        return decided(app, true);
+    }
+
+    private List<String> decided(App app, boolean back) {
         VersionAnalyses.OfApp analyses = versionAnalyses.of(app);
         return read(app, "g.status <> 'open'", Map.of()).stream()
-                .filter(group -> regressedIn(group, analyses).isEmpty())
+                .filter(group -> regressedIn(group, analyses).isPresent() == back)
                 .map(StoredGroup::signature)
                 .toList();
     }

@@ -3,7 +3,6 @@ package dev.headroom.metrics;
 import dev.headroom.causes.Cause;
 import dev.headroom.causes.CauseRankings;
 import dev.headroom.causes.RankedCause;
-import dev.headroom.http.Text;
 import dev.headroom.query.Query;
 import org.springframework.stereotype.Component;
 
@@ -11,7 +10,6 @@ import org.springframework.stereotype.Component;
 @Component
 class CauseGauges {
     private static final int WORST = 10;
-    private static final int MAX_LABEL = 200;
 
     private final CauseRankings causes;
 
@@ -26,7 +24,7 @@ class CauseGauges {
                     "signature",
                     cause.signature(),
                     "reference",
-                    Text.clipped(cause.name(), MAX_LABEL),
+                    cause.name(),
                     "state",
                     cause.status().toString());
             own.gauge(

@@ -23,7 +23,6 @@ import org.springframework.stereotype.Component;
 @Component
 class LeakGauges {
     private static final int WORST = 10;
-    private static final int SEARCHED = 1000;
     private static final int FLAGGED = 20;
 
     private enum State {
@@ -64,7 +63,8 @@ class LeakGauges {
     }
 
     void addWeek(Scrape scrape, Query week) {
-        List<RankedLeak> all = leaks.needingAttention(week, SEARCHED);
+        // The cap on an app's groups bounds these.
+        List<RankedLeak> all = leaks.needingAttention(week, Integer.MAX_VALUE);
         addWorst(scrape, all);
         for (State state : State.values()) {
             List<RankedLeak> found =

@@ -19,8 +19,16 @@ public final class DeathsAndSurvivors {
     private DeathsAndSurvivors() {}
 
     public static long countDeaths(SessionSql sql) {
-        return sql.statement(
-                        "select count(*) from sessions s where %s and %s".formatted(sql.where(START), SessionSql.DIED))
+        return count(sql, SessionSql.DIED);
+    }
+
+    /** It reads every row. */
+    public static long countAll(SessionSql sql) {
+        return count(sql, "true");
+    }
+
+    private static long count(SessionSql sql, String condition) {
+        return sql.statement("select count(*) from sessions s where %s and %s".formatted(sql.where(START), condition))
                 .query(Long.class)
                 .single();
     }

@@ -68,6 +68,15 @@ public final class Parameters {
         return query;
     }
 
+    /** The same, for an answer that takes only a window and filters. */
+    public Query ungroupedQuery(App app, Instant now) {
+        Query query = query(app, now, DEFAULT_LENGTH, List.of());
+        if (!query.groupBy().isEmpty() || query.interval() != null) {
+            throw Refusal.badRequest("This answer can't be grouped. Leave out groupBy and interval; filters work.");
+        }
+        return query;
+    }
+
     /** Refuses any parameter that nobody has asked for. */
     public void end() {
         for (String name : given.keySet()) {
@@ -86,6 +95,15 @@ public final class Parameters {
         return values.isEmpty() ? null : Text.name(values.get(0));
     }
 
+    /** A text that is to be stored. A form's empty field leaves it out. */
+    public @Nullable String name(String parameter) {
+        String text = text(parameter);
+        if (text != null && text.length() > Text.MAX_NAME) {
+            throw Refusal.badRequest(parameter + " is over " + Text.MAX_NAME + " characters.");
+        }
+        return text == null || text.isEmpty() ? null : text;
+    }
+
     public @Nullable Boolean flag(String name) {
         String text = text(name);
         if (text != null && !text.matches("true|false")) {
@@ -96,10 +114,14 @@ public final class Parameters {
 
     /** One of an enum's constants, as it prints. */
     public <E extends Enum<E>> E choice(String name, E standard) {
+        return requireNonNullElse(choice(name, standard.getDeclaringClass()), standard);
+    }
+
+    public <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
         String text = text(name);
-        List<E> choices = List.of(standard.getDeclaringClass().getEnumConstants());
+        List<E> choices = List.of(type.getEnumConstants());
         return text == null
-                ? standard
+                ? null
                 : choices.stream()
                         .filter(choice -> choice.toString().equals(text))
                         .findAny()

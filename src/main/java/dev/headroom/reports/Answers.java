@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.Query;
+import dev.headroom.rollup.Rollups;
 import dev.headroom.telemetry.Session;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -20,8 +21,10 @@ public class Answers {
     public record WithLeftOut<T>(@JsonUnwrapped T report, long debugSessionsLeftOut) {}
 
     private final OomRates rates;
+    private final Rollups rollups;
 
-    Answers(OomRates rates) {
+    Answers(OomRates rates, Rollups rollups) {
+        this.rollups = rollups;
         this.rates = rates;
     }
 
@@ -43,7 +46,7 @@ public class Answers {
                 .without(Dimension.STATE)
                 .without(Dimension.PLAY_TIER)
                 .where(Dimension.ENVIRONMENT, Session.DEBUG_ENVIRONMENTS);
-        return rates.rates(debug).stream()
+        return rates.rates(rollups.asFarAsKnown(debug)).stream()
                 .mapToLong(group -> group.figures().sessions())
                 .sum();
     }

@@ -19,7 +19,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -106,7 +105,7 @@ class DumpsResource {
     @GetMapping("/heap-tree")
     @Report
     DumpTrees.MergedTree tree(App app, HttpServletRequest request) {
-        return trees.merged(ungrouped(new Parameters(request), app));
+        return trees.merged(new Parameters(request).ungroupedQuery(app, clock.instant()));
     }
 
     @Operation(summary = "What grew between two dumps, or between the dumps of two versions or classes")
@@ -130,19 +129,11 @@ class DumpsResource {
         }
         Dimension dimension = Dimension.named(by)
                 .orElseThrow(() -> Refusal.badRequest("by takes dump or a dimension, not '" + by + "'."));
-        Query query = ungrouped(parameters, app);
+        Query query = parameters.ungroupedQuery(app, clock.instant());
         if (query.names(dimension)) {
             throw Refusal.badRequest("baseline and candidate choose the " + by + ". Leave out the filter on it.");
         }
         return comparisons.ofGroups(query, dimension, baseline, candidate);
-    }
-
-    private Query ungrouped(Parameters parameters, App app) {
-        Query query = parameters.query(app, clock.instant(), Parameters.DEFAULT_LENGTH, List.of());
-        if (!query.groupBy().isEmpty() || query.interval() != null) {
-            throw Refusal.badRequest("This answer has no groups. Leave out groupBy and interval; filters work.");
-        }
-        return query;
     }
 
     private static @Nullable DumpStatus status(@Nullable String label) {

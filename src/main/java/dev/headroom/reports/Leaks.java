@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -88,6 +89,14 @@ public class Leaks {
                 .toList();
     }
 
+    /** The regressed groups alone, by harm. */
+    public List<RankedLeak> regressed(Query query, int limit) {
+        List<String> signatures = groups.regressed(query.app());
+        return signatures.isEmpty()
+                ? List.of()
+                : worstAmong(query, signatures, limit).leaks();
+    }
+
     public List<LeakGroup> fixes(App app) {
         return groups.lastResolved(app, FIXES_LISTED);
     }
@@ -111,13 +120,16 @@ public class Leaks {
                 .toList();
     }
 
-    /** The group that has or had this signature, or that has this one of LeakCanary's. */
+    /** The signature of the group that has or had this one, or that has this one of LeakCanary's. */
+    Optional<String> groupOf(App app, String anySignature) {
+        String signature = anySignature.toLowerCase(Locale.ROOT);
+        return groups.currentSignature(app, signature).or(() -> traces.groupOfLeakCanarySignature(app, signature));
+    }
+
     public LeakDetail detail(Query query, String anySignature) {
         App app = query.app();
         Supplier<Refusal> unknown = () -> Refusal.notFound("There is no leak " + anySignature + ".");
-        String signature = groups.currentSignature(app, anySignature)
-                .or(() -> traces.groupOfLeakCanarySignature(app, anySignature))
-                .orElseThrow(unknown);
+        String signature = groupOf(app, anySignature).orElseThrow(unknown);
         ReportedTraces reported = reach.traces(query, List.of(signature));
         Map<String, LeakReach.Reach> own = reported.worst(List.of(), 1);
         RankedLeaks figures = figures(query, reported, own.isEmpty() ? Map.of(signature, LeakReach.Reach.NONE) : own);

@@ -53,7 +53,7 @@ class LeaksResource {
     Leaks.LeakDetail leak(App app, @PathVariable String signature, HttpServletRequest request) {
         Query query = new Parameters(request).query(app, clock.instant());
         grouper.awaitFresh(app.number());
-        return leaks.detail(query, normalized(signature));
+        return leaks.detail(query, Text.name(signature));
     }
 
     @Operation(summary = "Mark a group open, resolved or ignored, or give it a note or a ticket")
@@ -61,10 +61,6 @@ class LeaksResource {
     LeakGroup setStatus(App app, @PathVariable String signature, @RequestBody TriageChange change) {
         // What has arrived by now came before the fix.
         grouper.awaitFresh(app.number());
-        return triage.change(app, normalized(signature), change);
-    }
-
-    private static String normalized(String signature) {
-        return Text.name(signature).toLowerCase(Locale.ROOT);
+        return triage.change(app, Text.name(signature).toLowerCase(Locale.ROOT), change);
     }
 }

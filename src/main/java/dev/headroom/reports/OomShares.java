@@ -6,11 +6,11 @@ import dev.headroom.ooms.FatalOoms;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
+import dev.headroom.query.GroupOrder;
 import dev.headroom.query.Query;
 import dev.headroom.rollup.Measure;
 import dev.headroom.rollup.Rollups;
 import dev.headroom.rollup.Tally;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -67,15 +67,15 @@ public class OomShares {
                         .stream()
                         .collect(Collectors.toMap(Group::key, Group::figures))
                 : Map.of();
-        return fatalOoms.oncePerInstallAndDay(query).stream()
-                .collect(groupingBy(FatalOoms.Alike::group))
-                .entrySet()
-                .stream()
-                .map(own -> new Group<>(
-                        own.getKey(), figures(own.getValue(), snapshots.getOrDefault(own.getKey(), Map.of()))))
-                .sorted(Comparator.comparing(group -> group.key().at()
-                        + GroupKey.sortText(String.join("\t", group.key().values()))))
-                .toList();
+        List<Group<Shares>> groups =
+                fatalOoms.oncePerInstallAndDay(query).stream()
+                        .collect(groupingBy(FatalOoms.Alike::group))
+                        .entrySet()
+                        .stream()
+                        .map(own -> new Group<>(
+                                own.getKey(), figures(own.getValue(), snapshots.getOrDefault(own.getKey(), Map.of()))))
+                        .toList();
+        return new GroupOrder().sorted(groups, Group::key);
     }
 
     private static Shares figures(List<FatalOoms.Alike> ooms, Map<String, Long> snapshots) {

@@ -2,7 +2,6 @@ package dev.headroom.reports;
 
 import dev.headroom.apps.App;
 import dev.headroom.grouping.Grouper;
-import dev.headroom.http.Refusal;
 import dev.headroom.ooms.OomGroups;
 import dev.headroom.query.Parameters;
 import dev.headroom.query.Query;
@@ -11,7 +10,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
-import java.util.List;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -36,19 +34,10 @@ class OomsResource {
     @Report({"kind: Only this kind, as in large_allocation", "limit: Groups, up to 500. Default: 50"})
     Answers.WithLeftOut<OomGroups.OomRanking> ooms(App app, HttpServletRequest request) {
         var parameters = new Parameters(request);
-        String kind = parameters.text("kind");
+        OomKind kind = parameters.choice("kind", OomKind.class);
         int limit = parameters.integer("limit", 1, 500, 50);
         Query query = parameters.query(app, clock.instant());
         grouper.awaitFresh(app.number());
-        return answers.of(query, ooms.ranking(query, kind == null ? null : kind("kind", kind), limit));
-    }
-
-    static OomKind kind(String parameter, String label) {
-        try {
-            return OomKind.of(label);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest(
-                    parameter + " takes one of " + List.of(OomKind.values()) + ", not '" + label + "'.");
-        }
+        return answers.of(query, ooms.ranking(query, kind, limit));
     }
 }

@@ -6,7 +6,6 @@ import dev.headroom.causes.Causes;
 import dev.headroom.grouping.Grouper;
 import dev.headroom.http.Refusal;
 import dev.headroom.http.Text;
-import dev.headroom.leaks.LeakGroups;
 import dev.headroom.leaks.LeakReach;
 import dev.headroom.leaks.LeakTraces;
 import dev.headroom.ooms.OomDeaths;
@@ -26,6 +25,7 @@ import dev.headroom.telemetry.Exit;
 import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import dev.headroom.telemetry.Oom;
+import dev.headroom.telemetry.OomKind;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
@@ -79,10 +79,10 @@ class SessionsResource {
     private final Rollups rollups;
     private final Sessions sessions;
     private final EventReader reader;
-    private final LeakTraces leaks;
+    private final LeakTraces traces;
     private final SessionOoms ooms;
     private final Grouper grouper;
-    private final LeakGroups leakGroups;
+    private final Leaks leaks;
     private final Clock clock;
     private final Causes causes;
 
@@ -91,20 +91,20 @@ class SessionsResource {
             Rollups rollups,
             Sessions sessions,
             EventReader reader,
-            LeakTraces leaks,
+            LeakTraces traces,
             SessionOoms ooms,
             Grouper grouper,
-            LeakGroups leakGroups,
+            Leaks leaks,
             Clock clock,
             Causes causes) {
         this.jdbc = jdbc;
         this.rollups = rollups;
         this.sessions = sessions;
         this.reader = reader;
-        this.leaks = leaks;
+        this.traces = traces;
         this.ooms = ooms;
         this.grouper = grouper;
-        this.leakGroups = leakGroups;
+        this.leaks = leaks;
         this.clock = clock;
         this.causes = causes;
     }
@@ -151,8 +151,7 @@ class SessionsResource {
         }
         List<SessionSearch.Condition> reported = new ArrayList<>();
         if (leak != null) {
-            reported.add(LeakReach.reportedBySession(
-                    leakGroups.currentSignature(app, leak).orElse(leak), query));
+            reported.add(LeakReach.reportedBySession(leaks.groupOf(app, leak).orElse(leak), query));
         }
         if (oomDeath != null) {
             reported.add(oomDeath);
@@ -174,13 +173,13 @@ class SessionsResource {
     }
 
     private static SessionSearch.@Nullable Condition oomDeath(Parameters parameters) {
-        String kind = parameters.text("oomKind");
+        OomKind kind = parameters.choice("oomKind", OomKind.class);
         String stack = parameters.text("oomStack");
         String screen = parameters.text("oomScreen");
         if (kind == null && (stack != null || screen != null)) {
             throw Refusal.badRequest("oomStack and oomScreen go with oomKind.");
         }
-        return kind == null ? null : OomDeaths.of(OomsResource.kind("oomKind", kind), stack, screen);
+        return kind == null ? null : OomDeaths.of(kind, stack, screen);
     }
 
     private long sessionsWithPeak(Query query) {
@@ -215,7 +214,7 @@ class SessionsResource {
                         .toList(),
                 number == 0 ? ooms.of(session) : List.of(),
                 events.exits(),
-                number == 0 ? leaks.of(session) : List.of(),
+                number == 0 ? traces.of(session) : List.of(),
                 causes.ofSession(app, session.key()).orElse(null),
                 page.more() ? number + 1 : null);
     }

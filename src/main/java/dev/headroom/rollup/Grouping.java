@@ -3,11 +3,10 @@ package dev.headroom.rollup;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.http.Refusal;
-import dev.headroom.query.Dimension;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
+import dev.headroom.query.GroupOrder;
 import dev.headroom.query.Query;
-import dev.headroom.releases.VersionOrder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,16 +29,13 @@ final class Grouping<T> {
     /** The groups of the current interval. */
     private final Map<List<String>, Summary> open = new HashMap<>();
 
-    private final Map<String, String> sortTexts = new HashMap<>();
-    /** Each version's place among those seen. Reading two names at every comparison would cost more than the query. */
-    private final Map<String, Integer> versionRanks = new HashMap<>();
+    private final GroupOrder order = new GroupOrder();
 
     private @Nullable Instant interval;
     private long bytes;
 
     Grouping(Query query, Figures<T> figures) {
         this.query = query;
-
         this.figures = figures;
     }
 
@@ -65,12 +61,11 @@ final class Grouping<T> {
     }
 
     private void finishInterval() {
-        List<List<String>> groups = new ArrayList<>(open.keySet());
-        rankVersions(groups);
-        groups.sort(this::compare);
-        for (List<String> values : groups) {
-            var key = new GroupKey(interval, query.groupBy(), values);
-            Summary summary = requireNonNull(open.get(values));
+        List<GroupKey> keys = open.keySet().stream()
+                .map(values -> new GroupKey(interval, query.groupBy(), values))
+                .toList();
+        for (GroupKey key : order.sorted(keys, own -> own)) {
+            Summary summary = requireNonNull(open.get(key.values()));
             T result = summary.isEmpty() ? null : figures.of(key, summary);
             if (result != null) {
                 finished.add(new Group<>(key, result));
@@ -78,33 +73,5 @@ final class Grouping<T> {
         }
         open.clear();
         bytes = 0;
-    }
-
-    private void rankVersions(List<List<String>> groups) {
-        int position = query.groupBy().indexOf(Dimension.APP_VERSION);
-        if (position >= 0 && !groups.stream().allMatch(values -> versionRanks.containsKey(values.get(position)))) {
-            groups.forEach(values -> versionRanks.put(values.get(position), 0));
-            List<String> oldestFirst = versionRanks.keySet().stream()
-                    .sorted(VersionOrder.OLDEST_FIRST)
-                    .toList();
-            for (int rank = 0; rank < oldestFirst.size(); rank++) {
-                versionRanks.put(oldestFirst.get(rank), rank);
-            }
-        }
-    }
-
-    /** By one dimension after another: versions from the oldest, and other values as people expect. */
-    private int compare(List<String> a, List<String> b) {
-        int order = 0;
-        for (int i = 0; order == 0 && i < a.size(); i++) {
-            order = query.groupBy().get(i).equals(Dimension.APP_VERSION)
-                    ? requireNonNull(versionRanks.get(a.get(i))).compareTo(requireNonNull(versionRanks.get(b.get(i))))
-                    : sortText(a.get(i)).compareTo(sortText(b.get(i)));
-        }
-        return order;
-    }
-
-    private String sortText(String value) {
-        return sortTexts.computeIfAbsent(value, GroupKey::sortText);
     }
 }

@@ -73,6 +73,13 @@ public class Rollups {
         return grouping.finish();
     }
 
+    /** A query as far back as {@link #read} can count its sessions. */
+    public Query asFarAsKnown(Query query) {
+        return Layout.answering(query.dimensions(), List.of(Measure.SESSIONS)).isPresent()
+                ? query
+                : query.during(query.window().since(cutoffs.rawStart()));
+    }
+
     /** The rows of the sessions that {@link #read} counts for a query, in the same groups. */
     public SessionSql sessionRows(Query query) {
         SessionSql sql = new SessionSql(client, query).joiningRates();
@@ -98,7 +105,6 @@ public class Rollups {
 
     /** No layout has every combination of dimensions, but the sessions' own rows do, for as long as they are kept. */
     private void countRows(Query query, List<Measure> measures, Grouping<?> grouping) {
-
         boolean peaks = measures.contains(Measure.PEAK) || measures.contains(Measure.ANON_PEAK);
         AlikeSessions.forEach(
                 sessionRows(query),

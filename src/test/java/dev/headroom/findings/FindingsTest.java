@@ -170,6 +170,13 @@ class FindingsTest {
 
         fleet.add(2, 0, batch -> batch.version("2.0").leak(search));
         assertThat(only("regressed_leak", "256M").get("summary").asString()).contains("came back in 2.0");
+
+        // However many leaks do more harm.
+        for (int i = 0; i < 30; i++) {
+            String worse = cart.replace("CartBadge", "Holder" + (char) ('a' + i % 26) + "x".repeat(i / 26));
+            fleet.add(2, 0, batch -> batch.leak(worse));
+        }
+        assertThat(fleet.get("findings").findValuesAsString("kind")).contains("regressed_leak");
     }
 
     @Test

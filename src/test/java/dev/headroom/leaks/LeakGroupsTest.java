@@ -251,11 +251,11 @@ class LeakGroupsTest {
             JsonNode group = app.get("leaks/" + app.worstLeak(field));
             assertThat(group.get("sessions").asInt()).isEqualTo(2);
             assertThat(group.get("trace").asString()).contains("CartBadge.context");
+            assertThat(app.get("sessions?leak=" + app.worstLeak(field))
+                            .get("sessions")
+                            .findValuesAsString("id"))
+                    .containsExactlyInAnyOrder("small", "large");
         }
-        assertThat(app.get("sessions?leak=" + app.worstLeak("signature"))
-                        .get("sessions")
-                        .findValuesAsString("id"))
-                .containsExactlyInAnyOrder("small", "large");
         assertThat(app.get("leaks?deviceClass=512M").get("leaks")).hasSize(1);
         app.refused("leaks/none", 404);
     }

@@ -35,11 +35,7 @@ class CauseEventsTest {
             assertThat(message.get("link").asString())
                     .endsWith("/oom-causes/" + cause().get("signature").asString());
 
-            app.put("mappings/2.0", "com.example.Log -> a.b:\n    java.util.List events -> c\n");
-            await().until(() -> {
-                analyses.followSessionsAndMappings();
-                return cause().get("heldBy").asString().equals(PlantedHeaps.EVENTS);
-            });
+            mapTheCause();
             assertThat(titlesAfterALook()).hasSize(1);
         }
     }
@@ -65,6 +61,33 @@ class CauseEventsTest {
             dies("1.2");
             assertThat(titlesAfterALook()).hasSize(1);
         }
+    }
+
+    @Test
+    void aRegressedCauseIsNotToldAgainWhenAMappingRenamesIt() {
+        try (var receiver = new Receiver()) {
+            receiver.addTo(app, "json");
+            analyses.upload(app, "appVersion=2.0&growthLimitBytes=268435456&trigger=oom", heaps.heap("a.b.c", 400));
+            app.put(
+                    "oom-causes/" + cause().get("signature").asString() + "/status",
+                    Map.of("status", "resolved", "fixedIn", "2.0"));
+            analyses.upload(app, "appVersion=2.0&growthLimitBytes=268435456&trigger=oom", heaps.heap("a.b.c", 410));
+            assertThat(titlesAfterALook()).singleElement().asString().startsWith("Regressed cause of OOMs");
+
+            mapTheCause();
+
+            assertThat(cause().get("status").asString()).isEqualTo("regressed");
+            assertThat(titlesAfterALook()).hasSize(1);
+        }
+    }
+
+    private void mapTheCause() {
+        app.put("mappings/2.0", "com.example.Log -> a.b:\n    java.util.List events -> c\n");
+        await().until(() -> {
+            analyses.followSessionsAndMappings();
+            return app.get("oom-causes").get("causes").size() == 1
+                    && cause().get("heldBy").asString().equals(PlantedHeaps.EVENTS);
+        });
     }
 
     private void dies(String version) {

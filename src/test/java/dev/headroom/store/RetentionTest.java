@@ -47,6 +47,12 @@ class RetentionTest {
             assertThat(app.groups("heap-utilization?from=0").at("/0/snapshots").asInt())
                     .isEqualTo(3);
 
+            // No rollup has both, so only an answer that needs none can go back so far.
+            String narrow = "?from=0&manufacturer=Acme&build=1";
+            assertThat(app.refused("oom-rate" + narrow, 400)).contains("known together only");
+            assertThat(app.get("ooms" + narrow).get("debugSessionsLeftOut").asInt())
+                    .isZero();
+
             Instant lastDay = Instant.ofEpochMilli(start)
                     .atZone(ZoneOffset.UTC)
                     .plusMonths(13)

@@ -3,7 +3,6 @@ package dev.headroom.ingest.logcat;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.http.Refusal;
-import dev.headroom.http.Text;
 import dev.headroom.logcat.LogTimes;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Parameters;
@@ -17,17 +16,11 @@ import org.jspecify.annotations.Nullable;
 record LogcatOptions(@Nullable Long growthLimitBytes, String appVersion, LogTimes times) {
     static LogcatOptions of(Parameters parameters, Instant now) {
         Long limit = parameters.growthLimit();
-        String version = requireNonNullElse(parameters.text("appVersion"), "");
+        String version = requireNonNullElse(parameters.name("appVersion"), Dimension.UNKNOWN);
         int year = parameters.integer("year", 1970, now.atOffset(ZoneOffset.UTC).getYear() + 1, 0);
         ZoneId zone = zone(requireNonNullElse(parameters.text("zone"), "UTC"));
         parameters.end();
-        if (version.length() > Text.MAX_NAME) {
-            throw Refusal.badRequest("appVersion is over " + Text.MAX_NAME + " characters.");
-        }
-        return new LogcatOptions(
-                limit,
-                version.isEmpty() ? Dimension.UNKNOWN : version,
-                new LogTimes(year == 0 ? null : year, zone, now));
+        return new LogcatOptions(limit, version, new LogTimes(year == 0 ? null : year, zone, now));
     }
 
     private static ZoneId zone(String text) {
