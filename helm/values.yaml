@@ -44,7 +44,7 @@ replicas: 2
 autoscaling:
   enabled: false
   minReplicas: 2
-  # A busy replica opens up to 19 connections, and 8 more for a scrape. PostgreSQL allows 100 unless told otherwise.
+  # docs/configuration.md counts the connections of a replica. PostgreSQL allows 100 unless told otherwise.
   maxReplicas: 4
   targetCpuPercent: 70
 disruptionBudget:
