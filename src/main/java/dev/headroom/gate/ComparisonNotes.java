@@ -14,8 +14,8 @@ final class ComparisonNotes {
 
     private ComparisonNotes() {}
 
-    static List<String> of(ComparisonReader.Tables tables, Instant from, long debugSessions) {
-        DeathTable ooms = tables.ooms();
+    static List<String> of(DeathReader.Deaths deaths, PeakReader.Peaks peaks, Instant from, long debugSessions) {
+        DeathTable ooms = deaths.ooms();
         PairedCounts compared = ooms.compared(ooms.deviceClasses());
         List<String> notes = new ArrayList<>();
         deviceMix(ooms, compared).ifPresent(notes::add);
@@ -26,20 +26,19 @@ final class ComparisonNotes {
         count(notes, repeats(ooms), "OOMs left out because their install had already died that day: %,d.");
         count(
                 notes,
-                repeats(tables.kills()),
+                repeats(deaths.kills()),
                 "Kills left out because their install had already been killed that day: %,d.");
         count(
                 notes,
-                tables.anonymousDeaths(),
+                deaths.anonymous(),
                 "Deaths without an install id: %,d. Each counts in full, so a crash loop among them could decide the verdict.");
         count(notes, debugSessions, "Sessions of debug builds left out: %,d. Name an environment to compare those.");
-        if (tables.peaksSampled()) {
+        if (peaks.sampled()) {
             notes.add(Words.format(
-                    "Peaks are compared on a sample of at most about %,d sessions a side.",
-                    ComparisonReader.PEAKS_A_SIDE));
+                    "Peaks are compared on a sample of at most about %,d sessions a side.", PeakReader.PEAKS_A_SIDE));
         }
-        if (tables.peaksFrom().isAfter(from)) {
-            notes.add("Peaks are compared only for the sessions since " + tables.peaksFrom()
+        if (peaks.from().isAfter(from)) {
+            notes.add("Peaks are compared only for the sessions since " + peaks.from()
                     + ", since older ones have expired.");
         }
         return notes;

@@ -1,5 +1,6 @@
 package dev.headroom.gate;
 
+import dev.headroom.database.Part;
 import dev.headroom.reports.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -36,12 +37,10 @@ final class Gate {
     Gate(DeathTable ooms, DeathTable kills, PeakTable heapPeaks, PeakTable anonPeaks, Thresholds thresholds) {
         this.ooms = ooms;
         this.thresholds = thresholds;
-        oomCheck = new Check(CheckName.OOM, ooms, thresholds);
-        checks = List.of(
-                oomCheck,
-                new Check(CheckName.KILLS, kills, thresholds),
-                new Check(CheckName.HEAP_PEAK, heapPeaks, thresholds),
-                new Check(CheckName.ANON_PEAK, anonPeaks, thresholds));
+        List<Evidence> evidence = List.of(ooms, kills, heapPeaks, anonPeaks);
+        checks = Part.forEach(
+                List.of(CheckName.values()), name -> new Check(name, evidence.get(name.ordinal()), thresholds));
+        oomCheck = checks.get(0);
     }
 
     Verdict verdict() {

@@ -50,7 +50,8 @@ class ReleaseComparisons {
         }
     }
 
-    private final ComparisonReader reader;
+    private final DeathReader deathReader;
+    private final PeakReader peakReader;
     private final OomRates rates;
     private final Answers answers;
     private final MemoryReports memory;
@@ -58,13 +59,15 @@ class ReleaseComparisons {
     private final CauseNotes causeNotes;
 
     ReleaseComparisons(
-            ComparisonReader reader,
+            DeathReader deathReader,
+            PeakReader peakReader,
             OomRates rates,
             Answers answers,
             MemoryReports memory,
             Leaks leaks,
             CauseNotes causeNotes) {
-        this.reader = reader;
+        this.deathReader = deathReader;
+        this.peakReader = peakReader;
         this.rates = rates;
         this.answers = answers;
         this.memory = memory;
@@ -79,37 +82,42 @@ class ReleaseComparisons {
         Query settled = both.during(new Window(window.from(), cut));
         Query baseline = query.where(asked.by(), List.of(asked.baseline()));
         Query candidate = query.where(asked.by(), List.of(asked.candidate()));
+        DeathReader.Deaths deaths = deathReader.read(settled, asked);
+        DeathTable ooms = deaths.ooms();
+        // Reading the peaks takes longest, so all else is read meanwhile.
         Part<List<RankedLeak>> newLeaks = Part.start(() -> leaks.onlyInCandidate(candidate, baseline));
-        Part<Map<List<String>, SessionPeak>> peaks = Part.start(() -> peaksByClassAndSide(settled, asked));
-        ComparisonReader.Tables tables = reader.read(settled, asked);
-        DeathTable ooms = tables.ooms();
-        var gate = new Gate(ooms, tables.kills(), tables.heapPeaks(), tables.anonPeaks(), asked.thresholds());
+        Part<Map<List<String>, SessionPeak>> utilization = Part.start(() -> peaksByClassAndSide(settled, asked));
+        Part<Map<String, Long>> young =
+                Part.start(() -> sessionsBy(asked.by(), both.during(new Window(cut, window.to()))));
+        Part<Long> debugSessions = Part.start(() -> answers.debugSessionsLeftOut(both));
+        Part<List<String>> causes = Part.start(() -> causeNotes.of(baseline, candidate));
+        PeakReader.Peaks peaks = peakReader.read(settled, asked, deaths.sessions(), ooms.sharesDays());
+
+        var gate = new Gate(ooms, deaths.kills(), peaks.heap(), peaks.anon(), asked.thresholds());
         Set<String> classes = ooms.allClasses();
         List<Judged> judged = Part.forEach(gate.checks, check -> Judged.of(check, classes, asked.thresholds()));
         List<CheckResult> checks = judged.stream().map(Judged::overall).toList();
-        Map<String, Long> young = sessionsBy(asked.by(), both.during(new Window(cut, window.to())));
         PairedCounts all = ooms.total(ooms.allClasses());
         Side missing = all.candidate().sessions() == 0 ? Side.CANDIDATE : Side.BASELINE;
-        List<DeviceGroup> groups = groups(judged, ooms, peaks.result(), asked);
-        long debugSessions = answers.debugSessionsLeftOut(both);
-        List<String> notes = new ArrayList<>(causeNotes.of(baseline, candidate));
-        notes.addAll(ComparisonNotes.of(tables, window.from(), debugSessions));
+        List<DeviceGroup> groups = groups(judged, ooms, utilization.result(), asked);
+        List<String> notes = new ArrayList<>(causes.result());
+        notes.addAll(ComparisonNotes.of(deaths, peaks, window.from(), debugSessions.result()));
         return new ReleaseComparison(
                 window.from(),
                 window.to(),
                 cut,
                 asked.by().label(),
                 gate.verdict(),
-                all.hasBoth() ? gate.reason() : whyMissing(missing, asked, young, query, cut),
+                all.hasBoth() ? gate.reason() : whyMissing(missing, asked, young.result(), query, cut),
                 checks,
                 OomRatio.of(checks.get(0).figures()),
                 asked.thresholds(),
                 gate.moreSessionsNeeded(),
                 ooms.sharesDays(),
-                version(Side.BASELINE, asked, ooms, young),
-                version(Side.CANDIDATE, asked, ooms, young),
+                version(Side.BASELINE, asked, ooms, young.result()),
+                version(Side.CANDIDATE, asked, ooms, young.result()),
                 ooms.baselineRateOnCandidateMix(),
-                debugSessions,
+                debugSessions.result(),
                 peakShift(groups),
                 groups,
                 newLeaks.result(),

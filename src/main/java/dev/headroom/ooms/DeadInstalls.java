@@ -1,5 +1,6 @@
 package dev.headroom.ooms;
 
+import dev.headroom.database.Part;
 import dev.headroom.query.GroupKey;
 import dev.headroom.query.Installs;
 import dev.headroom.query.Query;
@@ -8,7 +9,9 @@ import dev.headroom.rollup.AdmittedValues;
 import dev.headroom.rollup.Rollups;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +45,11 @@ public class DeadInstalls {
         return recaps.sum(subject, query.every(null), cohort -> cohort.groupIn(query), topic -> true)
                 .map(sums -> {
                     Map<GroupKey, DeathsByInstall> groups = new HashMap<>();
-                    sums.forEach((group, cells) ->
-                            cells.values().forEach(dead -> count(dead, group, query.interval(), groups)));
+                    Part.forEach(
+                                    List.copyOf(sums.entrySet()),
+                                    group -> count(
+                                            group.getKey(), group.getValue().values(), query.interval()))
+                            .forEach(groups::putAll);
                     Map<Long, String> ids = subject.worstIds(query.app().number(), groups.values());
                     Map<GroupKey, Installs.Dead> figures = new HashMap<>();
                     groups.forEach(
@@ -52,16 +58,21 @@ public class DeadInstalls {
                 });
     }
 
-    private static void count(
-            DeadSessions dead, GroupKey group, @Nullable ChronoUnit interval, Map<GroupKey, DeathsByInstall> into) {
+    private static Map<GroupKey, DeathsByInstall> count(
+            GroupKey group, Collection<DeadSessions> cells, @Nullable ChronoUnit interval) {
         if (interval == null) {
-            dead.forEach(into.computeIfAbsent(group, added -> new DeathsByInstall())::add);
-            return;
+            var all = new DeathsByInstall(
+                    cells.stream().mapToInt(DeadSessions::size).sum());
+            cells.forEach(dead -> dead.forEach(all::add));
+            return Map.of(group, all);
         }
-        dead.forEach((install, startedAt, ofOom) -> {
+        Map<GroupKey, DeathsByInstall> series = new HashMap<>();
+        cells.forEach(dead -> dead.forEach((install, startedAt, ofOom) -> {
             Instant at = Instant.ofEpochMilli(startedAt).truncatedTo(interval);
-            into.computeIfAbsent(new GroupKey(at, group.dimensions(), group.values()), added -> new DeathsByInstall())
+            series.computeIfAbsent(
+                            new GroupKey(at, group.dimensions(), group.values()), added -> new DeathsByInstall(0))
                     .add(install, startedAt, ofOom);
-        });
+        }));
+        return series;
     }
 }

@@ -38,6 +38,10 @@ final class DeadSessions implements RecapCell {
         startsAndKinds.add(startedAt << 1 | (ofOom ? 1 : 0));
     }
 
+    int size() {
+        return installs.size();
+    }
+
     void forEach(Visitor visitor) {
         for (int i = 0; i < installs.size(); i++) {
             visitor.visit(installs.get(i), startsAndKinds.get(i) >> 1, (startsAndKinds.get(i) & 1) == 1);

@@ -10,14 +10,19 @@ final class DeathsByInstall {
     /** An install's entry is twice its deaths, plus this if any was an OOM. */
     private static final int HAD_OOM = 1;
 
-    private final LongIntHashMap entries = new LongIntHashMap();
-    private final LongHashSet daysWithOom = new LongHashSet();
+    private final LongIntHashMap entries;
+    private final LongHashSet daysWithOom;
     private long withOom;
     private long repeatOoms;
     private long kills;
     private int worstDeaths;
     private long worstInstall;
     private long worstStart;
+
+    DeathsByInstall(int expectedDeaths) {
+        entries = new LongIntHashMap(expectedDeaths);
+        daysWithOom = new LongHashSet(expectedDeaths);
+    }
 
     void add(long install, long startedAt, boolean ofOom) {
         kills += ofOom ? 0 : 1;

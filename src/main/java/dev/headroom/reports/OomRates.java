@@ -1,5 +1,6 @@
 package dev.headroom.reports;
 
+import dev.headroom.database.Part;
 import dev.headroom.ooms.DeadInstalls;
 import dev.headroom.query.Group;
 import dev.headroom.query.GroupKey;
@@ -36,13 +37,14 @@ public class OomRates {
     }
 
     public List<Group<OomRate>> ratesWithInstalls(Query query) {
+        Part<Map<GroupKey, Installs.Dead>> dying = Part.start(() -> deadInstalls.byGroup(query));
         boolean hasAllRows = rollups.hasAllRows(query);
         List<Group<OomRate>> rates = rollups.read(query, MEASURES, FIGURES, () -> hasAllRows);
         long groups =
                 rates.stream().map(group -> group.key().values()).distinct().count();
         Map<GroupKey, Long> installs =
                 groups <= InstallCounts.MAX_GROUPS ? installCounts.byGroup(query, hasAllRows) : Map.of();
-        Map<GroupKey, Installs.Dead> dead = deadInstalls.byGroup(query);
+        Map<GroupKey, Installs.Dead> dead = dying.result();
 
         return rates.stream()
                 .map(group -> new Group<>(
