@@ -5,6 +5,7 @@ import dev.headroom.database.Rows;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSearch;
+import dev.headroom.recaps.BuildTopics;
 import dev.headroom.recaps.RecapCohort;
 import dev.headroom.recaps.Recaps;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ public class LeakReach {
 
     /** Those of the groups whose signatures are {@code among}, or all where that is null. */
     public ReportedTraces traces(Query query, @Nullable Collection<String> among) {
-        Predicate<String> wanted = among == null ? topic -> true : Set.copyOf(among)::contains;
+        Predicate<String> wanted = among == null ? topic -> !BuildTopics.isOne(topic) : Set.copyOf(among)::contains;
         return recaps.sum(traceSubject, filtersOf(query), RecapCohort::deviceClass, wanted)
                 .<ReportedTraces>map(RecappedTraces::new)
                 .orElseGet(() -> new TraceQueries(jdbc, query, among));

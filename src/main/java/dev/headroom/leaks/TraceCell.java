@@ -6,19 +6,21 @@ import dev.headroom.recaps.RecapInput;
 import dev.headroom.recaps.RecapOutput;
 import dev.headroom.rollup.DistinctSketch;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What a recap keeps of the traces of one group, or of those that have none. */
+/** What a recap keeps of the traces of one group, of those that have none, or of one build. */
 final class TraceCell implements RecapCell {
     private long traces;
     private long analyses;
     private final DistinctSessions sessions = new DistinctSessions();
     private final DistinctSketch installs = new DistinctSketch();
     private long sizedTraces;
+    private long lastMillis;
 
     /** Junk sizes could overflow a long. Real ones add up exactly. */
     private double bytes;
@@ -64,6 +66,16 @@ final class TraceCell implements RecapCell {
         }
     }
 
+    /** A build's cell has only its traces, and it alone the time of the last. */
+    void countForBuild(long at) {
+        traces++;
+        lastMillis = Math.max(lastMillis, at);
+    }
+
+    Instant lastAt() {
+        return Instant.ofEpochMilli(lastMillis);
+    }
+
     long traces() {
         return traces;
     }
@@ -89,6 +101,7 @@ final class TraceCell implements RecapCell {
     @Override
     public void writeTo(RecapOutput out) throws IOException {
         out.number(traces);
+        out.number(lastMillis);
         out.number(analyses);
         sessions.writeTo(out);
         installs.writeTo(out.bytes());
@@ -103,6 +116,7 @@ final class TraceCell implements RecapCell {
     @Override
     public void addFrom(RecapInput in) throws IOException {
         traces += in.number();
+        lastMillis = Math.max(lastMillis, in.number());
         analyses += in.number();
         sessions.addFrom(in);
         installs.addFrom(in.bytes());

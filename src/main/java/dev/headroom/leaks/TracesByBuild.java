@@ -2,6 +2,8 @@ package dev.headroom.leaks;
 
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
+import dev.headroom.recaps.BuildTopics;
+import dev.headroom.recaps.Recaps;
 import dev.headroom.releases.BuildReports;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -11,13 +13,22 @@ import org.springframework.stereotype.Component;
 @Component
 public class TracesByBuild {
     private final JdbcClient jdbc;
+    private final Recaps recaps;
+    private final TraceSubject subject;
 
-    TracesByBuild(JdbcClient jdbc) {
+    TracesByBuild(JdbcClient jdbc, Recaps recaps, TraceSubject subject) {
         this.jdbc = jdbc;
+        this.recaps = recaps;
+        this.subject = subject;
     }
 
     /** The builds that reported most come first. */
     public List<BuildReports> count(Query query, int limit) {
+        return BuildTopics.busiest(recaps, subject, query, limit, TraceCell::traces, TraceCell::lastAt)
+                .orElseGet(() -> countRows(query, limit));
+    }
+
+    private List<BuildReports> countRows(Query query, int limit) {
         SessionSql sql = new SessionSql(jdbc, query).ofFleet();
         return sql.statement("""
                 select s.app_version, s.build, count(*) as reports, max(l.at) as last_at

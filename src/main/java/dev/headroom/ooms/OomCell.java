@@ -41,6 +41,12 @@ final class OomCell implements RecapCell {
         }
     }
 
+    /** A build's cell has only its reports, with the newest as the sample. */
+    void countForBuild(Instant at) {
+        reports++;
+        offerSample(false, false, at);
+    }
+
     void addFatalInstall(String install) {
         fatalInstalls.add(install);
     }

@@ -5,6 +5,7 @@ import dev.headroom.http.Text;
 import dev.headroom.mappings.Mappings;
 import dev.headroom.query.Group;
 import dev.headroom.query.Query;
+import dev.headroom.recaps.BuildTopics;
 import dev.headroom.recaps.Recaps;
 import dev.headroom.telemetry.OomKind;
 import dev.headroom.texts.SharedTexts;
@@ -68,7 +69,11 @@ public class OomGroups {
 
     private Optional<OomCounts> recapped(Query query, @Nullable OomKind kind) {
         String start = kind == null ? "" : new OomTopic(kind, null, null).text();
-        return recaps.sum(subject, query, cohort -> cohort.groupIn(query), topic -> topic.startsWith(start))
+        return recaps.sum(
+                        subject,
+                        query,
+                        cohort -> cohort.groupIn(query),
+                        topic -> topic.startsWith(start) && !BuildTopics.isOne(topic))
                 .map(RecappedOoms::new);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.database.Rows;
 import dev.headroom.query.SessionSql;
 import dev.headroom.query.Window;
+import dev.headroom.recaps.BuildTopics;
 import dev.headroom.recaps.Recap;
 import dev.headroom.recaps.RecapCohort;
 import dev.headroom.recaps.RecapSubject;
@@ -21,7 +22,7 @@ import org.springframework.stereotype.Component;
 @Component
 class OomSubject implements RecapSubject<OomCell> {
     private static final String ROWS = """
-            select %s, s.origin, %s as install, o.session_key, o.at, o.kind, o.stack_signature, o.screen, o.fatal,
+            select %s, s.origin, s.build, %s as install, o.session_key, o.at, o.kind, o.stack_signature, o.screen, o.fatal,
                    o.text_dropped, o.requested_bytes, o.stack_digest is not null as has_stack,
                    exists (select from ooms other where other.session_key = o.session_key
                            and (other.batch_id, other.position) <> (o.batch_id, o.position)) as has_others
@@ -76,6 +77,9 @@ class OomSubject implements RecapSubject<OomCell> {
         }
         if (requestedBytes != null) {
             group.addSize(requestedBytes);
+        }
+        if (row.getBoolean("has_stack")) {
+            into.cell(cohort, BuildTopics.of(row.getString("build"))).countForBuild(Rows.instant(row, "at"));
         }
         if (stack != null) {
             into.cell(cohort, new OomTopic(kind, stack, requireNonNullElse(screen, "")).text())

@@ -2,6 +2,8 @@ package dev.headroom.ooms;
 
 import dev.headroom.query.Query;
 import dev.headroom.query.SessionSql;
+import dev.headroom.recaps.BuildTopics;
+import dev.headroom.recaps.Recaps;
 import dev.headroom.releases.BuildReports;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -11,13 +13,22 @@ import org.springframework.stereotype.Component;
 @Component
 public class StacksByBuild {
     private final JdbcClient jdbc;
+    private final Recaps recaps;
+    private final OomSubject subject;
 
-    StacksByBuild(JdbcClient jdbc) {
+    StacksByBuild(JdbcClient jdbc, Recaps recaps, OomSubject subject) {
         this.jdbc = jdbc;
+        this.recaps = recaps;
+        this.subject = subject;
     }
 
     /** The builds that reported most come first. */
     public List<BuildReports> count(Query query, int limit) {
+        return BuildTopics.busiest(recaps, subject, query, limit, OomCell::reports, OomCell::sampleAt)
+                .orElseGet(() -> countRows(query, limit));
+    }
+
+    private List<BuildReports> countRows(Query query, int limit) {
         SessionSql sql = new SessionSql(jdbc, query).ofFleet();
         return sql.statement("""
                 select s.app_version, s.build, count(*) as reports, max(o.at) as last_at

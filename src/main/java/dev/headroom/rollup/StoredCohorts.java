@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -62,10 +63,18 @@ final class StoredCohorts {
             }
             for (CodedInputStream names = inflated(cohorts); !names.isAtEnd(); ) {
                 List<byte[]> tallies = new ArrayList<>(measures);
+                int bytes = 0;
                 for (CodedInputStream list : lists) {
-                    tallies.add(list == null ? NONE : list.readByteArray());
+                    byte[] tally = list == null ? NONE : list.readByteArray();
+                    tallies.add(tally);
+                    bytes += tally.length;
                 }
-                visitor.visit(names.readString(), tallies);
+                // Most cohorts tell readings apart, and have nothing in the measures of sessions.
+                if (bytes == 0) {
+                    names.skipRawBytes(names.readUInt32());
+                } else {
+                    visitor.visit(names.readString(), tallies);
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -96,8 +105,12 @@ final class StoredCohorts {
     }
 
     private static CodedInputStream inflated(byte[] column) throws IOException {
-        try (var in = new InflaterInputStream(new ByteArrayInputStream(column))) {
+        var inflater = new Inflater();
+        // By default it would be fed 512 bytes at a time, which keeps zlib out of its fast loop.
+        try (var in = new InflaterInputStream(new ByteArrayInputStream(column), inflater, column.length)) {
             return CodedInputStream.newInstance(in.readAllBytes());
+        } finally {
+            inflater.end();
         }
     }
 }

@@ -143,7 +143,8 @@ class RecapsTest {
                     "ooms?" + grouped,
                     "oom-shares?" + grouped,
                     "oom-rate?" + grouped + fleet.pick("", "&interval=day", "&interval=hour"),
-                    "leaks?" + asked)) {
+                    "leaks?" + asked,
+                    "unmapped-builds?" + asked)) {
                 assertThat(figures(report)).as("%s after %s", report, when).isEqualTo(figures(report + FROM_ROWS));
             }
         }

@@ -39,6 +39,9 @@ final class ReportingFleet {
                 .version(number % 2 == 0 ? "1.0" : OBFUSCATED.version())
                 .limitMib(number % 3 == 0 ? 192 : 256)
                 .set("app.environment", number % 11 == 0 ? "debug" : "production");
+        if (number % 4 == 0) {
+            batch.set("app.build", "b" + number % 8);
+        }
         if (number % 7 != 0) {
             batch.set("device.installId", "i" + number % 5);
         }
