@@ -41,7 +41,7 @@ final class Helpers {
 
     synchronized void cancel() {
         dismissed = true;
-        atWork.forEach(Reading::cancel);
+        atWork.forEach(Reading::cancelOnThread);
     }
 
     /** Waits until all have left. They do so at once, unless the report failed and no longer wants their parts. */
@@ -74,7 +74,7 @@ final class Helpers {
         if (dismissed || waiting.isEmpty()) {
             return null;
         }
-        var own = new Reading(pool, received, null);
+        var own = new Reading(pool, received, this);
         atWork.add(own);
         return own;
     }

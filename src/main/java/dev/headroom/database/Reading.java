@@ -23,7 +23,7 @@ public final class Reading implements AutoCloseable {
     private @Nullable Connection borrowed;
     private volatile boolean cancelled;
 
-    /** A helper has a reading of its own, which adds to the report's bytes. */
+    /** A helper has a reading of its own, which shares the report's bytes and helpers. */
     Reading(HikariDataSource pool, ReceivedBytes received, @Nullable Helpers helpers) {
         this.pool = pool;
         this.received = received;
@@ -36,11 +36,15 @@ public final class Reading implements AutoCloseable {
     }
 
     /** Ends the statement that runs, and fails all later ones. One that was just setting out needs another call. */
-    public synchronized void cancel() {
-        cancelled = true;
+    public void cancel() {
+        cancelOnThread();
         if (helpers != null) {
             helpers.cancel();
         }
+    }
+
+    synchronized void cancelOnThread() {
+        cancelled = true;
         try {
             if (borrowed != null && !borrowed.isClosed()) {
                 borrowed.unwrap(PGConnection.class).cancelQuery();

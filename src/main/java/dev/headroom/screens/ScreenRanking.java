@@ -1,6 +1,7 @@
 package dev.headroom.screens;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.headroom.database.Part;
 import dev.headroom.screens.Screen.Keeps;
 import dev.headroom.telemetry.DeviceClass;
 import java.util.Arrays;
@@ -76,8 +77,9 @@ final class ScreenRanking {
                 .mapToInt(visit -> visit.seenOnce() ? 1 : 0)
                 .average()
                 .orElse(0);
+        Part<KeptMemory> ofAnon = Part.start(() -> new KeptMemory(judged, sessions, Visit::anonLevel));
         heap = new KeptMemory(judged, sessions, Visit::heapLevel);
-        anon = new KeptMemory(judged, sessions, Visit::anonLevel);
+        anon = ofAnon.result();
     }
 
     List<Screen> screens(ScreenSample sample) {

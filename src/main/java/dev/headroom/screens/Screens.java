@@ -3,6 +3,7 @@ package dev.headroom.screens;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.database.Cutoffs;
+import dev.headroom.database.Part;
 import dev.headroom.http.Refusal;
 import dev.headroom.ooms.FatalOoms;
 import dev.headroom.query.Group;
@@ -184,16 +185,21 @@ public class Screens {
                 .sorted(Comparator.comparingLong(StoredSession::firstReceivedAt))
                 .toList();
         Map<UUID, List<Visit>> visits = new HashMap<>();
-        transaction.executeWithoutResult(status -> {
-            for (int from = 0; from < byArrival.size(); from += READ_AT_ONCE) {
-                List<StoredSession> some = byArrival.subList(from, Math.min(byArrival.size(), from + READ_AT_ONCE));
-                Map<UUID, Journey> journeys = new HashMap<>();
-                some.forEach(session -> journeys.put(session.key(), new Journey()));
-                events.forEachBatchOfLevels(
-                        some, (key, batch) -> requireNonNull(journeys.get(key)).add(batch.heapSnapshots()));
-                journeys.forEach((key, journey) -> visits.put(key, journey.visits()));
-            }
-        });
+        List<List<StoredSession>> shares = new ArrayList<>();
+        for (int from = 0; from < byArrival.size(); from += READ_AT_ONCE) {
+            shares.add(byArrival.subList(from, Math.min(byArrival.size(), from + READ_AT_ONCE)));
+        }
+        Part.forEach(shares, this::visitsOfSome).forEach(visits::putAll);
+        return visits;
+    }
+
+    private Map<UUID, List<Visit>> visitsOfSome(List<StoredSession> sessions) {
+        Map<UUID, Journey> journeys = new HashMap<>();
+        sessions.forEach(session -> journeys.put(session.key(), new Journey()));
+        transaction.executeWithoutResult(status -> events.forEachBatchOfLevels(
+                sessions, (key, batch) -> requireNonNull(journeys.get(key)).add(batch.heapSnapshots())));
+        Map<UUID, List<Visit>> visits = new HashMap<>();
+        journeys.forEach((key, journey) -> visits.put(key, journey.visits()));
         return visits;
     }
 

@@ -10,17 +10,19 @@ import dev.headroom.telemetry.GcEvent;
 import dev.headroom.telemetry.HeapSnapshot;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a row of the batches table back into events. */
 final class Unpacker {
+    private static final int FIELDS = Field.values().length;
+
     private final long firstAt;
     private final String[] names;
-    private final Map<Field, long[]> values = new EnumMap<>(Field.class);
+
+    /** By the field's ordinal. */
+    private final long[] @Nullable [] values = new long[FIELDS][];
 
     private Unpacker(long firstAt, String names) {
         this.firstAt = firstAt;
@@ -43,8 +45,8 @@ final class Unpacker {
         for (Field field : fields) {
             byte[] packed = row.getBytes(field.column);
             if (packed != null) {
-                batch.values.put(
-                        field, PackedColumn.unpack(packed, field.isOfSnapshots() ? snapshots : collections, format));
+                batch.values[field.ordinal()] =
+                        PackedColumn.unpack(packed, field.isOfSnapshots() ? snapshots : collections, format);
             }
         }
         Events events = Events.collector();
@@ -101,11 +103,11 @@ final class Unpacker {
     }
 
     private @Nullable Long get(Field field, int i) {
-        long[] column = values.get(field);
+        long[] column = values[field.ordinal()];
         return column == null || column[i] == PackedColumn.MISSING ? null : column[i];
     }
 
     private long need(Field field, int i) {
-        return requireNonNull(get(field, i));
+        return requireNonNull(values[field.ordinal()])[i];
     }
 }

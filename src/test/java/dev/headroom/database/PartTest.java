@@ -30,11 +30,12 @@ class PartTest {
     }
 
     @Test
-    void resultsKeepTheirOrderAndAFailureItsKind() {
-        List<Integer> numbers = IntStream.range(0, 50).boxed().toList();
+    void partsOfPartsKeepTheirOrderAndAFailureItsKind() {
+        List<Integer> numbers = IntStream.range(0, 10).boxed().toList();
         try (Reading unused = pools.beginReading(Pool.REPORTS)) {
-            assertThat(Part.forEach(numbers, number -> number("select " + number)))
-                    .isEqualTo(numbers);
+            assertThat(Part.forEach(numbers, tens -> Part.forEach(numbers, ones -> number("select " + tens + ones))))
+                    .flatMap(some -> some)
+                    .isEqualTo(IntStream.range(0, 100).boxed().toList());
             Part<Object> refused = Part.start(() -> {
                 throw Refusal.badRequest("No.");
             });
