@@ -37,9 +37,15 @@ final class Gate {
     Gate(DeathTable ooms, DeathTable kills, PeakTable heapPeaks, PeakTable anonPeaks, Thresholds thresholds) {
         this.ooms = ooms;
         this.thresholds = thresholds;
-        List<Evidence> evidence = List.of(ooms, kills, heapPeaks, anonPeaks);
-        checks = Part.forEach(
-                List.of(CheckName.values()), name -> new Check(name, evidence.get(name.ordinal()), thresholds));
+        checks = Part.forEach(List.of(CheckName.values()), name -> {
+            Evidence evidence = switch (name) {
+                case OOM -> ooms;
+                case KILLS -> kills;
+                case HEAP_PEAK -> heapPeaks;
+                case ANON_PEAK -> anonPeaks;
+            };
+            return new Check(name, evidence, thresholds);
+        });
         oomCheck = checks.get(0);
     }
 

@@ -44,6 +44,11 @@ public final class PackedEvents {
         boolean isOfSnapshots() {
             return compareTo(GC_AT) < 0;
         }
+
+        @SuppressWarnings("EnumOrdinal") // An index in memory, never stored.
+        int slot() {
+            return ordinal();
+        }
     }
 
     /** A state is stored as its position here, which the view {@code raw_heap_snapshots} also knows. */

@@ -45,7 +45,7 @@ final class Packer {
         }
         Map<Field, byte[]> columns = new EnumMap<>(Field.class);
         for (Field field : FIELDS) {
-            long[] column = values[slot(field)];
+            long[] column = values[field.slot()];
             if (column != null) {
                 columns.put(field, PackedColumn.pack(column));
             }
@@ -113,17 +113,12 @@ final class Packer {
     }
 
     private void set(Field field, long value) {
-        long[] column = values[slot(field)];
+        long[] column = values[field.slot()];
         if (column == null) {
             column = new long[count];
             Arrays.fill(column, PackedColumn.MISSING);
-            values[slot(field)] = column;
+            values[field.slot()] = column;
         }
         column[index] = value;
-    }
-
-    @SuppressWarnings("EnumOrdinal") // An index in memory, never stored.
-    private static int slot(Field field) {
-        return field.ordinal();
     }
 }

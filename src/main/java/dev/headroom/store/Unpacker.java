@@ -21,7 +21,7 @@ final class Unpacker {
     private final long firstAt;
     private final String[] names;
 
-    /** By the field's ordinal. */
+    /** By the field's slot. */
     private final long[] @Nullable [] values = new long[FIELDS][];
 
     private Unpacker(long firstAt, String names) {
@@ -45,7 +45,7 @@ final class Unpacker {
         for (Field field : fields) {
             byte[] packed = row.getBytes(field.column);
             if (packed != null) {
-                batch.values[field.ordinal()] =
+                batch.values[field.slot()] =
                         PackedColumn.unpack(packed, field.isOfSnapshots() ? snapshots : collections, format);
             }
         }
@@ -103,11 +103,11 @@ final class Unpacker {
     }
 
     private @Nullable Long get(Field field, int i) {
-        long[] column = values[field.ordinal()];
+        long[] column = values[field.slot()];
         return column == null || column[i] == PackedColumn.MISSING ? null : column[i];
     }
 
     private long need(Field field, int i) {
-        return requireNonNull(values[field.ordinal()])[i];
+        return requireNonNull(values[field.slot()])[i];
     }
 }

@@ -168,8 +168,11 @@ class LogcatTest extends LogcatFixture {
 
     @Test
     void anotherAppInTheLogGetsNeitherTheVersionNorTheLimit() {
-        String crash = "E/AndroidRuntime(%d): FATAL EXCEPTION: main\nE/AndroidRuntime(%1$d): Process: %s, PID: %1$d\n"
-                + "E/AndroidRuntime(%1$d): java.lang.OutOfMemoryError\n";
+        String crash = """
+                E/AndroidRuntime(%1$d): FATAL EXCEPTION: main
+                E/AndroidRuntime(%1$d): Process: %2$s, PID: %1$d
+                E/AndroidRuntime(%1$d): java.lang.OutOfMemoryError
+                """;
         String log =
                 crash.formatted(1, app.id() + ".debug:sync") + crash.formatted(2, "org.other") + CLAMP.formatted(3);
 
