@@ -182,6 +182,7 @@ class ApiDescriptionTest {
         call("DELETE", app.path("mappings/4.0"), null);
         call("DELETE", app.path("heap-dumps/" + dump), null);
         call("DELETE", app.path("installs/none"), null);
+        call("DELETE", app.path("sessions/none"), null);
         call("DELETE", "/api/v1/apps/" + app.id(), null);
         call("DELETE", "/api/v1/sign-in", null);
     }
