@@ -12,7 +12,6 @@ import dev.headroom.query.Window;
 import dev.headroom.rollup.Rollups;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,19 +41,21 @@ class PeakReader {
     Peaks read(Query sides, Question asked, List<Group<Long>> sessions, boolean byDay) {
         Window window = window(sides.window(), sessions, byDay, asked);
         Map<String, Double> shares = sampleShares(sessions, window, asked);
-        List<PeakTable.Peak> heap = new ArrayList<>();
-        List<PeakTable.Peak> anon = new ArrayList<>();
+        var heap = new PeakSample();
+        var anon = new PeakSample();
         Query strata = DeathRepeats.inStrata(sides, asked.by()).during(window);
         SampledPeaks.forEach(rollups.sessionRows(strata), asked.by(), shares, group -> {
             Stratum stratum = Stratum.of(group);
             long day = requireNonNull(group.at()).toEpochMilli();
             Side side = asked.side(group.value(asked.by()));
+            PeakSample.Cell ofHeap = heap.cell(stratum, day, side);
+            PeakSample.Cell ofAnon = anon.cell(stratum, day, side);
             return session -> {
                 if (session.heapBytes() != null) {
-                    heap.add(new PeakTable.Peak(stratum, day, side, session.install(), session.heapBytes()));
+                    ofHeap.add(session.install(), session.heapBytes());
                 }
                 if (session.anonBytes() != null) {
-                    anon.add(new PeakTable.Peak(stratum, day, side, session.install(), session.anonBytes()));
+                    ofAnon.add(session.install(), session.anonBytes());
                 }
             };
         });

@@ -7,12 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Both releases' session peaks of one kind, in groups of sessions that are alike. */
 final class PeakTable implements Evidence {
-    /** One session's peak. {@code install} is any number that tells installs apart. */
-    record Peak(Stratum stratum, long day, Side side, long install, long bytes) {}
-
     private record StratumDay(Stratum stratum, long day) {}
 
     private final SidePeaks baseline;
@@ -24,12 +23,12 @@ final class PeakTable implements Evidence {
     /** A check's verdict, its words and its figures all ask for the same ratios, which remember their work. */
     private final Map<Set<String>, PeakRatio> ratios = new HashMap<>();
 
-    PeakTable(List<Peak> peaks, boolean byDay) {
+    PeakTable(PeakSample peaks, boolean byDay) {
         Map<StratumDay, Integer> numbers = new LinkedHashMap<>();
-        baseline = side(Side.BASELINE, peaks, byDay, numbers);
+        baseline = side(peaks.cellsOf(Side.BASELINE), byDay, numbers);
         // A group that only the candidate has gets a later number than any of the baseline's.
         List<StratumDay> ofBaseline = List.copyOf(numbers.keySet());
-        candidate = side(Side.CANDIDATE, peaks, byDay, numbers);
+        candidate = side(peaks.cellsOf(Side.CANDIDATE), byDay, numbers);
         for (int group = 0; group < ofBaseline.size(); group++) {
             if (candidate.start(group) < candidate.end(group)) {
                 groupsOfClass
@@ -63,12 +62,12 @@ final class PeakTable implements Evidence {
     }
 
     /** Gives the groups that are new their numbers. */
-    private static SidePeaks side(Side side, List<Peak> all, boolean byDay, Map<StratumDay, Integer> numbers) {
-        List<Peak> peaks = all.stream().filter(peak -> peak.side() == side).toList();
-        int[] groups = peaks.stream()
-                .mapToInt(peak -> numbers.computeIfAbsent(
-                        new StratumDay(peak.stratum(), byDay ? peak.day() : 0), added -> numbers.size()))
-                .toArray();
-        return new SidePeaks(peaks, groups, numbers.size());
+    private static SidePeaks side(List<PeakSample.Cell> cells, boolean byDay, Map<StratumDay, Integer> numbers) {
+        Map<Integer, List<PeakSample.Cell>> byGroup = cells.stream()
+                .collect(Collectors.groupingBy(cell -> numbers.computeIfAbsent(
+                        new StratumDay(cell.stratum(), byDay ? cell.day() : 0), added -> numbers.size())));
+        return new SidePeaks(IntStream.range(0, numbers.size())
+                .mapToObj(group -> byGroup.getOrDefault(group, List.of()))
+                .toList());
     }
 }

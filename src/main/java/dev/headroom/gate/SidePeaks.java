@@ -5,6 +5,8 @@ import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * One release's session peaks of one kind: group after group, and each group's highest first. Every ratio that is tried
@@ -27,41 +29,67 @@ final class SidePeaks {
     final double[] groupWeights;
     private final int[] groupStarts;
 
-    /** {@code groups} has each peak's group, as a number below {@code groupCount}. */
-    SidePeaks(List<PeakTable.Peak> peaks, int[] groups, int groupCount) {
-        int count = peaks.size();
+    /** Takes each group's cells. */
+    SidePeaks(List<List<PeakSample.Cell>> groups) {
+        groupStarts = new int[groups.size() + 1];
+        for (int group = 0; group < groups.size(); group++) {
+            groupStarts[group + 1] = start(group)
+                    + groups.get(group).stream()
+                            .mapToInt(cell -> cell.bytes().size())
+                            .sum();
+        }
+        int count = groupStarts[groups.size()];
         long[] bytesOf = new long[count];
         int[] installOf = new int[count];
-        long[] installDayOf = new long[count];
+        long[] dayOf = new long[count];
         var installNumbers = new LongIntHashMap(count);
-        var sessionsOfInstallDay = new LongIntHashMap(count);
-        groupStarts = new int[groupCount + 1];
-        for (int i = 0; i < count; i++) {
-            PeakTable.Peak peak = peaks.get(i);
-            bytesOf[i] = peak.bytes();
-            installOf[i] = installNumbers.putOrAdd(peak.install(), installNumbers.size(), 0);
-            installDayOf[i] = peak.day() * count + installOf[i];
-            sessionsOfInstallDay.addTo(installDayOf[i], 1);
-            groupStarts[groups[i] + 1]++;
+        int next = 0;
+        for (PeakSample.Cell cell : groups.stream().flatMap(List::stream).toList()) {
+            for (int i = 0; i < cell.bytes().size(); i++, next++) {
+                bytesOf[next] = cell.bytes().get(i);
+                installOf[next] = installNumbers.putOrAdd(cell.installs().get(i), installNumbers.size(), 0);
+                dayOf[next] = cell.day();
+            }
         }
         installCount = installNumbers.size();
-        Arrays.parallelPrefix(groupStarts, Integer::sum);
+        double[] weightOf = weigh(installOf, dayOf, installCount);
 
         bytes = new long[count];
         weights = new double[count];
         installs = new int[count];
-        groupWeights = new double[groupCount];
-        int[] order = IndirectSort.mergesort(
-                0,
-                count,
-                (a, b) -> groups[a] != groups[b] ? groups[a] - groups[b] : Long.compare(bytesOf[b], bytesOf[a]));
-        for (int place = 0; place < count; place++) {
-            int i = order[place];
-            bytes[place] = bytesOf[i];
-            weights[place] = Math.min(1, MOST_SESSIONS_A_DAY / sessionsOfInstallDay.get(installDayOf[i]));
-            installs[place] = installOf[i];
-            groupWeights[groups[i]] += weights[place];
+        groupWeights = new double[groups.size()];
+        for (int group = 0; group < groups.size(); group++) {
+            int place = start(group);
+            for (int i :
+                    IndirectSort.mergesort(place, end(group) - place, (a, b) -> Long.compare(bytesOf[b], bytesOf[a]))) {
+                bytes[place] = bytesOf[i];
+                weights[place] = weightOf[i];
+                installs[place++] = installOf[i];
+                groupWeights[group] += weightOf[i];
+            }
         }
+    }
+
+    /** Few installs have enough sessions in a sample to lose weight, and only theirs are counted by day. */
+    private static double[] weigh(int[] installOf, long[] dayOf, int installCount) {
+        int[] sessionsOfInstall = new int[installCount];
+        for (int install : installOf) {
+            sessionsOfInstall[install]++;
+        }
+        int[] ofBusyInstalls = IntStream.range(0, installOf.length)
+                .filter(i -> sessionsOfInstall[installOf[i]] > MOST_SESSIONS_A_DAY)
+                .toArray();
+        IntToLongFunction installDay = i -> dayOf[i] * installCount + installOf[i];
+        var sessionsOfInstallDay = new LongIntHashMap();
+        for (int i : ofBusyInstalls) {
+            sessionsOfInstallDay.addTo(installDay.applyAsLong(i), 1);
+        }
+        double[] weights = new double[installOf.length];
+        Arrays.fill(weights, 1);
+        for (int i : ofBusyInstalls) {
+            weights[i] = Math.min(1, MOST_SESSIONS_A_DAY / sessionsOfInstallDay.get(installDay.applyAsLong(i)));
+        }
+        return weights;
     }
 
     int start(int group) {

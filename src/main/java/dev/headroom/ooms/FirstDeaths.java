@@ -1,7 +1,5 @@
 package dev.headroom.ooms;
 
-import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.headroom.query.Dimension;
 import dev.headroom.query.GroupKey;
@@ -12,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Counts {@link DeadSessions} of one kind as {@link RepeatedDeaths#ofStoredSessions} counts their rows. */
 final class FirstDeaths {
@@ -65,7 +64,7 @@ final class FirstDeaths {
             Day day = byNumber.get(number);
             if (day == null) {
                 Instant start = Instant.ofEpochMilli(TimeUnit.DAYS.toMillis(number));
-                day = new Day(new GroupKey(start, key.dimensions(), key.values()));
+                day = new Day(number, new GroupKey(start, key.dimensions(), key.values()));
                 byNumber.put(number, day);
                 days.add(day);
             }
@@ -75,6 +74,7 @@ final class FirstDeaths {
 
     /** One group's deaths of one day. */
     private static final class Day {
+        final long number;
         final GroupKey key;
         final String values;
         long deaths;
@@ -82,41 +82,68 @@ final class FirstDeaths {
         long firsts;
         long installDays;
 
-        Day(GroupKey key) {
+        Day(long number, GroupKey key) {
+            this.number = number;
             this.key = key;
             values = String.join("\t", key.values());
         }
     }
 
-    /** The earliest death so far of each install on each day. The three lists have an entry for each. */
+    /** The earliest death so far of each install on each day. */
     private static final class Side {
-        private final LongIntHashMap entryOfInstallDay = new LongIntHashMap();
-        private final LongIntHashMap daysOfInstall = new LongIntHashMap();
-        private final LongArrayList installs = new LongArrayList();
-        private final LongArrayList hours = new LongArrayList();
-        private final List<Day> groups = new ArrayList<>();
+        /** Most installs die on one day only. So a table finds the install, and its further days hang on a chain. */
+        private final LongObjectHashMap<First> chainOfInstall = new LongObjectHashMap<>();
+
+        private final List<First> firsts = new ArrayList<>();
 
         void add(long install, long startedAt, Day group) {
             long hour = TimeUnit.MILLISECONDS.toHours(startedAt);
-            long installDay = DeadSessions.installDay(install, startedAt);
-            int entry = entryOfInstallDay.getOrDefault(installDay, -1);
-            if (entry < 0) {
-                entryOfInstallDay.put(installDay, groups.size());
-                daysOfInstall.addTo(install, 1);
-                installs.add(install);
-                hours.add(hour);
-                groups.add(group);
-            } else if (hour < hours.get(entry)
-                    || (hour == hours.get(entry) && group.values.compareTo(groups.get(entry).values) < 0)) {
-                hours.set(entry, hour);
-                groups.set(entry, group);
+            First head = chainOfInstall.get(install);
+            First known = head;
+            while (known != null && known.group.number != group.number) {
+                known = known.next;
+            }
+            if (known == null) {
+                var added = new First(head, hour, group);
+                firsts.add(added);
+                if (head == null) {
+                    chainOfInstall.put(install, added);
+                }
+            } else if (hour < known.hour || (hour == known.hour && group.values.compareTo(known.group.values) < 0)) {
+                known.hour = hour;
+                known.group = group;
             }
         }
 
         void creditFirsts() {
-            for (int entry = 0; entry < groups.size(); entry++) {
-                groups.get(entry).firsts++;
-                groups.get(entry).installDays += daysOfInstall.get(installs.get(entry));
+            for (First first : firsts) {
+                first.group.firsts++;
+                first.group.installDays += first.head.daysInChain;
+            }
+        }
+    }
+
+    private static final class First {
+        final First head;
+
+        @Nullable
+        First next;
+
+        /** Only the head counts them. */
+        int daysInChain;
+
+        long hour;
+        Day group;
+
+        /** Joins the chain of a head, or starts one. */
+        First(@Nullable First head, long hour, Day group) {
+            this.head = head == null ? this : head;
+            this.hour = hour;
+            this.group = group;
+            this.head.daysInChain++;
+            if (head != null) {
+                next = head.next;
+                head.next = this;
             }
         }
     }

@@ -26,7 +26,7 @@ public record SampledPeaks(
             Dimension dimension,
             Map<String, Double> shares,
             Function<GroupKey, Consumer<SampledPeaks>> actions) {
-        String sampled = KeySample.byValue(sql, dimension.sql(), shares);
+        String sampled = KeySample.byFewValues(sql, dimension, shares);
         String statement = SessionSql.ofLiveAndErased(table -> """
                 select %s, hashtextextended(%s, 0) as install, s.peak_bytes, s.anon_peak_bytes from %s s
                 where %s and coalesce(s.peak_bytes, s.anon_peak_bytes) is not null and %s""".formatted(

@@ -146,7 +146,7 @@ public final class SessionSql {
      * The planner has statistics of a bare column. Of any expression it guesses that one row in 200 matches, and then
      * sorts and loops over what it takes for a few rows.
      */
-    private String isAmong(Dimension dimension, Set<String> values) {
+    String isAmong(Dimension dimension, Set<String> values) {
         boolean bare = dimension.ofSession() && !capped.containsKey(dimension) && !values.contains(Dimension.UNKNOWN);
         return "%s = any(%s)"
                 .formatted(

@@ -2,11 +2,10 @@ package dev.headroom.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GateTest {
-    private static final PeakTable NO_PEAKS = new PeakTable(List.of(), true);
+    private static final PeakTable NO_PEAKS = new PeakTable(new PeakSample(), true);
 
     private final DeathTable ooms = new DeathTable();
     private final DeathTable kills = new DeathTable();

@@ -3,8 +3,6 @@ package dev.headroom.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -14,12 +12,12 @@ import net.jqwik.api.constraints.DoubleRange;
 import org.junit.jupiter.api.Test;
 
 class PeakRatioTest {
-    private final List<PeakTable.Peak> peaks = new ArrayList<>();
+    private PeakSample peaks = new PeakSample();
 
     @Property(seed = "1", tries = 30)
     void findsTheFactorByWhichPeaksWereScaled_whateverTheMixOfClasses(
             @ForAll @DoubleRange(min = 0.2, max = 5) double factor) {
-        peaks.clear();
+        peaks = new PeakSample();
         add("192M", 0, Side.BASELINE, 600, i -> i, i -> 1_000_000 + i % 200 * 5000L);
         add("192M", 0, Side.CANDIDATE, 200, i -> i, i -> (long) (factor * (1_000_000 + i % 200 * 5000)));
         add("512M", 0, Side.BASELINE, 200, i -> 1000 + i, i -> 3_000_000 + i % 200 * 5000L);
@@ -36,7 +34,8 @@ class PeakRatioTest {
         assertThat(ratio().estimate()).isEqualTo(1);
         assertThat(check().verdict()).isEqualTo(Verdict.PASS);
 
-        peaks.removeIf(peak -> peak.side() == Side.CANDIDATE);
+        peaks = new PeakSample();
+        add("256M", 0, Side.BASELINE, 100, i -> i, i -> 100);
         add("256M", 0, Side.CANDIDATE, 100, i -> i, i -> 125);
         assertThat(ratio().estimate()).isEqualTo(1.25);
         assertThat(check().verdict()).isEqualTo(Verdict.FAIL);
@@ -69,7 +68,7 @@ class PeakRatioTest {
         var random = new SplittableRandom(1);
         int missed = 0;
         for (int run = 0; run < 100; run++) {
-            peaks.clear();
+            peaks = new PeakSample();
             long[] habits = random.longs(100, 100, 10_000).toArray();
             for (int day = 0; day < 7; day++) {
                 add("256M", day, Side.BASELINE, 250, i -> i % 50, i -> habits[i % 50]);
@@ -94,7 +93,7 @@ class PeakRatioTest {
             String deviceClass, int day, Side side, int sessions, IntUnaryOperator install, IntToLongFunction bytes) {
         var stratum = new Stratum(deviceClass, "main", "sdk", "true");
         for (int i = 0; i < sessions; i++) {
-            peaks.add(new PeakTable.Peak(stratum, day, side, install.applyAsInt(i), bytes.applyAsLong(i)));
+            peaks.cell(stratum, day, side).add(install.applyAsInt(i), bytes.applyAsLong(i));
         }
     }
 }

@@ -53,8 +53,8 @@ public final class SimulatedRollout {
     private final Install[] installs;
     private final Deaths ooms;
     private final Deaths kills;
-    private final List<PeakTable.Peak> heapPeaks = new ArrayList<>();
-    private final List<PeakTable.Peak> anonPeaks = new ArrayList<>();
+    private final PeakSample heapPeaks = new PeakSample();
+    private final PeakSample anonPeaks = new PeakSample();
     private final List<List<Runnable>> dueAtHour = new ArrayList<>();
     private int hour;
 
@@ -153,8 +153,8 @@ public final class SimulatedRollout {
 
     private void peak(Install install, int day, Side side, double heapMib, double anonMib) {
         Stratum stratum = FLEET.get(install.phones()).stratum();
-        heapPeaks.add(new PeakTable.Peak(stratum, day, side, install.number(), (long) (heapMib * (1 << 20))));
-        anonPeaks.add(new PeakTable.Peak(stratum, day, side, install.number(), (long) (anonMib * (1 << 20))));
+        heapPeaks.cell(stratum, day, side).add(install.number(), (long) (heapMib * (1 << 20)));
+        anonPeaks.cell(stratum, day, side).add(install.number(), (long) (anonMib * (1 << 20)));
     }
 
     private void reportLate(Runnable report) {
