@@ -35,7 +35,8 @@ final class ComparisonNotes {
         count(notes, debugSessions, "Sessions of debug builds left out: %,d. Name an environment to compare those.");
         if (peaks.sampled()) {
             notes.add(Words.format(
-                    "Peaks are compared on a sample of at most about %,d sessions a side.", PeakReader.PEAKS_A_SIDE));
+                    "Peaks are compared on a sample of about %,d sessions a side, with %,d of a rare class.",
+                    PeakReader.PEAKS_A_SIDE, PeakReader.PEAKS_A_CLASS));
         }
         if (peaks.from().isAfter(from)) {
             notes.add("Peaks are compared only for the sessions since " + peaks.from()

@@ -34,7 +34,7 @@ final class Gate {
     private final Check oomCheck;
     private final Thresholds thresholds;
 
-    Gate(DeathTable ooms, DeathTable kills, PeakTable heapPeaks, PeakTable anonPeaks, Thresholds thresholds) {
+    Gate(DeathTable ooms, DeathTable kills, Evidence heapPeaks, Evidence anonPeaks, Thresholds thresholds) {
         this.ooms = ooms;
         this.thresholds = thresholds;
         checks = Part.forEach(List.of(CheckName.values()), name -> {

@@ -2,7 +2,6 @@ package dev.headroom.query;
 
 import java.util.Collections;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -18,13 +17,6 @@ final class KeySample {
 
     static String of(double share) {
         return share >= 1 ? "true" : "s.key <= '" + bound(share) + "'";
-    }
-
-    /** With a share for each of a few values of a dimension. Each has its own condition, and so its own best index. */
-    static String byFewValues(SessionSql sql, Dimension dimension, Map<String, Double> shares) {
-        return shares.entrySet().stream()
-                .map(own -> sql.isAmong(dimension, Set.of(own.getKey())) + " and " + of(own.getValue()))
-                .collect(Collectors.joining(" or ", "(", ")"));
     }
 
     /** With a share for each value of an expression, and none of the sessions that have another value. */
