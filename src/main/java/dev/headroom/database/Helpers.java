@@ -1,16 +1,19 @@
 package dev.headroom.database;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One report's waiting {@link Part}s, and the threads that have joined it to run them. All reports share those. */
 final class Helpers {
+    private static final Logger log = LoggerFactory.getLogger(Helpers.class);
     private static final long CANCEL_AFTER_MILLIS = 250;
 
     private final Executor threads;
@@ -59,24 +62,29 @@ final class Helpers {
         }
     }
 
+    /** A helper takes no part before it has a connection, since the report's own thread could still do that part. */
     private void help() {
-        Reading own = join();
-        if (own != null) {
-            try {
+        if (waiting.isEmpty()) {
+            return;
+        }
+        Reading own;
+        try {
+            own = new Reading(pool, received, this, pool.getConnection());
+        } catch (SQLException e) {
+            log.debug("A report's helper got no connection", e);
+            return;
+        }
+        try {
+            if (join(own)) {
                 workUntil(() -> false);
-            } finally {
-                leave(own);
             }
+        } finally {
+            leave(own);
         }
     }
 
-    private synchronized @Nullable Reading join() {
-        if (dismissed || waiting.isEmpty()) {
-            return null;
-        }
-        var own = new Reading(pool, received, this);
-        atWork.add(own);
-        return own;
+    private synchronized boolean join(Reading own) {
+        return !dismissed && atWork.add(own);
     }
 
     private synchronized void leave(Reading own) {

@@ -21,7 +21,8 @@ public final class MeteredSockets extends SocketFactory {
                     @Override
                     protected void afterRead(int bytes) throws IOException {
                         Reading reading = Reading.current();
-                        if (reading != null) {
+                        // A cancellation reads only the end of a stream, and must not wait for room.
+                        if (reading != null && bytes > 0) {
                             reading.received(bytes);
                         }
                     }

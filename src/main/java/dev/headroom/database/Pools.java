@@ -75,7 +75,10 @@ public final class Pools implements AutoCloseable {
         var received = new ReceivedBytes(pool);
         // The other pools' work already runs for many apps at once.
         return new Reading(
-                of(pool), received, pool == Pool.REPORTS ? new Helpers(helpers, of(Pool.HELPERS), received) : null);
+                of(pool),
+                received,
+                pool == Pool.REPORTS ? new Helpers(helpers, of(Pool.HELPERS), received) : null,
+                null);
     }
 
     DataSource dataSource() {

@@ -23,8 +23,9 @@ public final class Reading implements AutoCloseable {
     private @Nullable Connection borrowed;
     private volatile boolean cancelled;
 
-    /** A helper has a reading of its own, which shares the report's bytes and helpers. */
-    Reading(HikariDataSource pool, ReceivedBytes received, @Nullable Helpers helpers) {
+    /** A helper has a reading of its own, which shares the report's bytes and helpers. It brings its connection. */
+    Reading(HikariDataSource pool, ReceivedBytes received, @Nullable Helpers helpers, @Nullable Connection borrowed) {
+        this.borrowed = borrowed;
         this.pool = pool;
         this.received = received;
         this.helpers = helpers;
@@ -43,8 +44,13 @@ public final class Reading implements AutoCloseable {
         }
     }
 
-    synchronized void cancelOnThread() {
+    void cancelOnThread() {
+        // The thread may hold the monitor while it waits for room, which only this ends.
         cancelled = true;
+        cancelStatement();
+    }
+
+    private synchronized void cancelStatement() {
         try {
             if (borrowed != null && !borrowed.isClosed()) {
                 borrowed.unwrap(PGConnection.class).cancelQuery();
@@ -54,6 +60,12 @@ public final class Reading implements AutoCloseable {
         }
     }
 
+    /** Whether it has the one turn for a report that has read much, until it is closed. */
+    public boolean isLarge() {
+        return received.isLarge();
+    }
+
+    /** It may be called again. */
     @Override
     public void close() {
         if (helpers != null) {

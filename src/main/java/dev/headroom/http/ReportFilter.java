@@ -57,11 +57,13 @@ final class ReportFilter extends OncePerRequestFilter {
         try (var unused =
                         places.enter(app, request.getRemoteUser(), () -> turnDue.hasPassed() || hungUp.getAsBoolean());
                 Reading reading = pools.beginReading(Pool.REPORTS);
-                var answer = new WatchedAnswer(response, reading, settings.timeout(), hungUp)) {
+                var answer = new WatchedAnswer(response, reading, settings.timeout(), hungUp);
+                var spooled = new SpooledAnswer(answer, reading)) {
             ScheduledFuture<?> watch =
                     watchers.scheduleWithFixedDelay(answer::check, CHECK_MILLIS, CHECK_MILLIS, MILLISECONDS);
             try {
-                chain.doFilter(request, answer);
+                chain.doFilter(request, spooled);
+                spooled.send();
                 answer.requireWhole();
             } finally {
                 watch.cancel(false);

@@ -2,7 +2,6 @@ package dev.headroom.http;
 
 import dev.headroom.database.Reading;
 import jakarta.servlet.ServletOutputStream;
-import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
@@ -58,7 +57,7 @@ final class WatchedAnswer extends HttpServletResponseWrapper implements AutoClos
         close();
         Deadline sendingDue = Deadline.in(timeout);
         ServletOutputStream out = super.getOutputStream();
-        return new ServletOutputStream() {
+        return new BlockingOutput() {
             @Override
             public void write(byte[] bytes, int from, int length) throws IOException {
                 if (sendingDue.hasPassed()) {
@@ -69,23 +68,8 @@ final class WatchedAnswer extends HttpServletResponseWrapper implements AutoClos
             }
 
             @Override
-            public void write(int oneByte) throws IOException {
-                write(new byte[] {(byte) oneByte}, 0, 1);
-            }
-
-            @Override
             public void flush() throws IOException {
                 out.flush();
-            }
-
-            @Override
-            public boolean isReady() {
-                return out.isReady();
-            }
-
-            @Override
-            public void setWriteListener(WriteListener listener) {
-                out.setWriteListener(listener);
             }
         };
     }

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.http.Refusal;
 import dev.headroom.testing.TestServer;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +28,21 @@ class PartTest {
             await().until(backend::isDone);
             assertThat(backend.join()).isNotEqualTo(backend());
             assertThat(part.result()).isTrue();
+        }
+    }
+
+    @Test
+    void aHelperWithoutAConnectionLeavesThePartToItsReport() {
+        try (var unreachable = new HikariDataSource()) {
+            unreachable.close();
+            var ran = new AtomicBoolean();
+            var helpers = new Helpers(Runnable::run, unreachable, new ReceivedBytes(Pool.REPORTS));
+
+            helpers.offer(() -> ran.set(true));
+            assertThat(ran).isFalse();
+
+            helpers.workUntil(ran::get);
+            assertThat(ran).isTrue();
         }
     }
 

@@ -114,6 +114,19 @@ class NeighboursTest {
     }
 
     @Test
+    void aLargeAnswerThatIsNotBeingReadDelaysNoOtherApps() throws IOException {
+        Socket slow = ask(busy.path("large"), "Connection: close");
+        assertThat(RawRequests.statusOf(slow)).isEqualTo(200);
+
+        assertThat(quiet.get("large").size()).isEqualTo(CostlyReports.LARGE_ANSWER_MIB);
+
+        // Had the other one waited for it, this one would have been cut off before its last chunk.
+        byte[] rest = slow.getInputStream().readAllBytes();
+        assertThat(rest.length).isGreaterThan(CostlyReports.LARGE_ANSWER_MIB << 20);
+        assertThat(new String(rest, rest.length - 9, 9, UTF_8)).isEqualTo("\"]\r\n0\r\n\r\n");
+    }
+
+    @Test
     void aReportEndsWhenItsTimeIsUp() {
         try (var impatient = serverWith("headroom.reports.timeout=1s")) {
             assertThat(impatient.api().get(busy.path(sql(sleep))).problem(503)).contains("took too long");
