@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Deletes an install's or an app's dumps, with their files and results, in the caller's transaction. */
+/** Deletes a session's, an install's or an app's dumps, with their files and results, in the caller's transaction. */
 @Component
 public class DumpErasure {
     /** Each can take a file of gigabytes along. */
@@ -28,7 +28,7 @@ public class DumpErasure {
         this.jdbc = jdbc;
     }
 
-    /** Those that name one of these sessions of the install. */
+    /** Those that name one of these sessions. */
     public ErasedDumps ofSessions(Collection<UUID> keys) {
         return delete(deleting("session_key = any(:keys)").param("keys", keys.toArray(UUID[]::new)));
     }
@@ -66,7 +66,7 @@ public class DumpErasure {
             if (!dump.finished()) {
                 // Its leaks would be stored after this, where nothing could find them again.
                 throw Refusal.unavailable(
-                        "The leaks of one of this install's heap dumps are being stored. Send the same request again.");
+                        "The leaks of one of its heap dumps are being stored. Send the same request again.");
             }
             leakSessions.add(dump.leakSession());
         }

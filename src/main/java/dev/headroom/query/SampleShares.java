@@ -22,7 +22,7 @@ public record SampleShares(double even, Map<String, Double> ofRareClasses) {
         return new SampleShares(
                 even,
                 sessionsOfClass.entrySet().stream()
-                        .filter(own -> share(inAClass, own.getValue()) > even)
+                        .filter(own -> !own.getKey().equals(Dimension.OTHER) && share(inAClass, own.getValue()) > even)
                         .sorted(Map.Entry.<String, Long>comparingByValue(Comparator.reverseOrder())
                                 .thenComparing(Map.Entry::getKey))
                         .limit(MOST_RARE_CLASSES)

@@ -259,6 +259,19 @@ class ErasureTest {
     }
 
     @Test
+    void aDeathIsNotPartedFromItsInstall() {
+        TestApp app = server.newApp();
+        app.store(new TestBatch("died").set("device.installId", "looping").oom());
+        app.store(new TestBatch("lived").set("device.installId", "looping"));
+
+        assertThat(app.api().admin("DELETE", app.path("sessions/died"), null).problem(409))
+                .contains("Delete its install");
+        app.api().admin("DELETE", app.path("sessions/lived"), null).ok();
+
+        assertThat(app.get("sessions").get("sessions").findValuesAsString("id")).containsExactly("died");
+    }
+
+    @Test
     void anInstallWaitsForADumpWhoseLeaksAreOnTheirWay() {
         // Such a job has its result, and has yet to be marked as done.
         server.jdbc()
