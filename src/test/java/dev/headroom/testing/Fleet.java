@@ -16,6 +16,9 @@ public final class Fleet {
     public static final long DAY = 86_400_000;
     public static final long START = (System.currentTimeMillis() / DAY - 2) * DAY + DAY / 2;
 
+    /** The funnel refuses an app that has many more waiting. */
+    private static final int MOST_IN_FLIGHT = 500;
+
     private final TestServer server = TestServer.shared();
     private final List<CompletableFuture<BatchDoor.Receipt>> posted = new ArrayList<>();
     public final TestApp app = server.newApp();
@@ -32,6 +35,9 @@ public final class Fleet {
 
     /** Straight into the door, so that batches share commits. */
     public void add(TestBatch batch) {
+        if (posted.size() >= MOST_IN_FLIGHT) {
+            posted.get(posted.size() - MOST_IN_FLIGHT).join();
+        }
         posted.add(server.submit(stored, batch));
     }
 
