@@ -41,28 +41,25 @@ final class TraceQueries implements ReportedTraces {
                     + "::bigint as mean_bytes";
 
     private final SessionSql sql;
-    private final String fromLeaks;
-    private final String fromAnalyses;
+    private final Query query;
     private final @Nullable Collection<String> among;
 
     /** @param among the signatures of the only groups to look at, or null for all */
     TraceQueries(JdbcClient jdbc, Query query, @Nullable Collection<String> among) {
         sql = new SessionSql(jdbc, query);
-        // These bind all of the query's parameters, after which several threads may make statements.
-        fromLeaks = from("leaks", query, sql);
-        fromAnalyses = from("leak_analyses", query, sql);
+        this.query = query;
         this.among = among;
     }
 
     long analyses() {
-        return sql.statement("select count(*) " + fromAnalyses)
+        return sql.statement("select count(*) " + from("leak_analyses"))
                 .query(Long.class)
                 .single();
     }
 
     @Override
     public long ungrouped() {
-        return sql.statement("select count(*) " + fromLeaks + " and signature is null")
+        return sql.statement("select count(*) " + from("leaks") + " and signature is null")
                 .query(Long.class)
                 .single();
     }
@@ -131,11 +128,11 @@ final class TraceQueries implements ReportedTraces {
     }
 
     private String traces(@Nullable Collection<String> signatures) {
-        return fromLeaks + (signatures == null ? " and signature is not null" : " and signature = any(:among)");
+        return from("leaks") + (signatures == null ? " and signature is not null" : " and signature = any(:among)");
     }
 
     /** The rows of a table that the query covers. It reads sessions only if a filter needs them. */
-    private static String from(String table, Query query, SessionSql sql) {
+    private String from(String table) {
         String rows = COPIED.containsAll(query.filters().keySet())
                 ? "select * from %s s where %s".formatted(table, sql.where("s.at"))
                 : "select r.* from %s r join sessions s on s.key = r.session_key where r.app_number = :app and %s"

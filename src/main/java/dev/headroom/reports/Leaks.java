@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headroom.apps.App;
-import dev.headroom.database.Part;
 import dev.headroom.http.Refusal;
 import dev.headroom.leaks.LeakGroup;
 import dev.headroom.leaks.LeakGroups;
@@ -159,15 +158,13 @@ public class Leaks {
 
     private RankedLeaks figures(Query query, ReportedTraces reported, Map<String, LeakReach.Reach> totals) {
         // Counted after the traces, so that an analysis which arrives in between can't take a share past 1.
-        Part<Long> counting = Part.start(() -> reach.analyses(query));
+        long analyses = reach.analyses(query);
         if (totals.isEmpty()) {
-            return new RankedLeaks(counting.result(), List.of());
+            return new RankedLeaks(analyses, List.of());
         }
-        Part<Map<String, List<String>>> listing = Part.start(() -> reported.leakCanarySignatures(totals.keySet()));
         Map<String, LeakGroup> found = groups.find(query.app(), totals.keySet());
         Map<String, Map<String, LeakReach.Reach>> byClass = reported.byDeviceClass(totals.keySet());
-        Map<String, List<String>> printed = listing.result();
-        long analyses = counting.result();
+        Map<String, List<String>> printed = reported.leakCanarySignatures(totals.keySet());
         List<RankedLeak> leaks = new ArrayList<>();
         totals.forEach((signature, total) -> {
             // A mapping may have just regrouped it.
